@@ -7,12 +7,12 @@ const LIBRARIES = {
   ovn: ['manifests', 'engine'],
   wording: ['manifests', 'engine'],
   checks: ['manifests', 'engine', 'ovn', 'wording'],
-  requests: ['manifests', 'engine', 'checks'],
+  generators: ['manifests', 'engine', 'checks'],
   domain: ['manifests', 'engine', 'checks'],
   contracts: ['manifests', 'engine', 'checks', 'ovn', 'domain'],
   'event-store': [],
 };
-const PURE = '^libs/(manifests|engine|ovn|wording|checks|requests|domain|contracts)/';
+const PURE = '^libs/(manifests|engine|ovn|wording|checks|generators|domain|contracts)/';
 
 module.exports = {
   forbidden: [

@@ -1,17 +1,17 @@
 import { Module } from '@nestjs/common';
-import { ChangesModule } from './changes/changes.module.ts';
-import { ClustersModule } from './clusters/clusters.module.ts';
-import { DemoModule } from './demo/demo.module.ts';
-import { ExportsModule } from './exports/exports.module.ts';
-import { GuaranteesModule } from './guarantees/guarantees.module.ts';
-import { HistoryModule } from './history/history.module.ts';
-import { HttpModule } from './http/http.module.ts';
-import { IdentityModule } from './identity/identity.module.ts';
-import { ObservationsModule } from './observations/observations.module.ts';
-import { OperationsModule } from './operations/operations.module.ts';
-import { RequestsModule } from './requests/requests.module.ts';
-import { TenantsModule } from './tenants/tenants.module.ts';
-import { WebhooksModule } from './webhooks/webhooks.module.ts';
+import { ChangesModule } from './features/changes/changes.module.ts';
+import { ClustersModule } from './core/clusters/clusters.module.ts';
+import { DemoModule } from './features/demo/demo.module.ts';
+import { ExportsModule } from './features/exports/exports.module.ts';
+import { GuaranteesModule } from './features/guarantees/guarantees.module.ts';
+import { HistoryModule } from './features/history/history.module.ts';
+import { HttpModule } from './platform/http/http.module.ts';
+import { IdentityModule } from './core/identity/identity.module.ts';
+import { ObservationsModule } from './features/observations/observations.module.ts';
+import { OperationsModule } from './features/operations/operations.module.ts';
+import { RequestsModule } from './features/requests/requests.module.ts';
+import { TenantsModule } from './core/tenants/tenants.module.ts';
+import { WebhooksModule } from './features/webhooks/webhooks.module.ts';
 
 /** The features. Each finds what it needs of the runtime by injection. */
 @Module({

@@ -3,8 +3,8 @@ import { BadRequestException, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { ProblemFilter } from './http/problem.filter.ts';
-import { type Foundation, nestLogger, requestIdOf, RuntimeModule } from './runtime/index.ts';
+import { ProblemFilter } from './platform/http/problem.filter.ts';
+import { type Foundation, nestLogger, requestIdOf, RuntimeModule } from './platform/runtime/index.ts';
 
 /** Wires the features to the runtime. Nothing runs or listens yet. */
 export function createApplication(features: Type, foundation: Foundation): Promise<NestFastifyApplication> {

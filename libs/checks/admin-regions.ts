@@ -8,9 +8,9 @@ import {
   type EndpointSet,
   type Model,
   type Region,
-  type Scope,
+  type FlowBounds,
 } from '#engine';
-import type { Scene } from './check.ts';
+import type { CheckInput } from './check.ts';
 import { isNetwork } from './written.ts';
 
 /** The regions that share their destinations. */
@@ -19,13 +19,13 @@ export interface Stripe {
   readonly regions: readonly Region[];
 }
 
-const cache = new WeakMap<Model | Scene, Map<Direction, Stripe[]>>();
+const cache = new WeakMap<Model | CheckInput, Map<Direction, Stripe[]>>();
 
-/** All of them when the admin tiers are in question, and then kept with the model. Else those of the scene's subjects. */
-export function adminStripes(scene: Scene, direction: Direction): Stripe[] {
-  const { model, adminTiers, subjects } = scene;
+/** All of them when the admin tiers are in question, and then kept with the model. Else those of the input's subjects. */
+export function adminStripes(input: CheckInput, direction: Direction): Stripe[] {
+  const { model, adminTiers, subjects } = input;
   return memo(
-    memo(cache, adminTiers ? model : scene, () => new Map()),
+    memo(cache, adminTiers ? model : input, () => new Map()),
     direction,
     () => {
       const alone = model.edited({ delete: model.policies.filter(isNetwork).map(({ id }) => id) });
@@ -38,7 +38,7 @@ export function adminStripes(scene: Scene, direction: Direction): Stripe[] {
   );
 }
 
-export function scopeOf(direction: Direction, subjects: EndpointSet, peers?: EndpointSet): Scope {
+export function scopeOf(direction: Direction, subjects: EndpointSet, peers?: EndpointSet): FlowBounds {
   return direction === 'ingress'
     ? { sources: peers, destinations: subjects }
     : { sources: subjects, destinations: peers };

@@ -6,7 +6,7 @@ import type { OwnedGuarantee } from './guarantees/guarantee.ts';
 import type { Settings } from './settings.ts';
 
 /** What a check looks at: one model, and the part of it in which faults are wanted. */
-export interface Scene {
+export interface CheckInput {
   readonly model: Model;
   readonly settings: Settings;
   readonly guarantees: readonly OwnedGuarantee[];
@@ -60,7 +60,7 @@ export interface Check {
   readonly reports: string;
   readonly why: string;
   readonly remedy: string;
-  find(scene: Scene): Iterable<Fault>;
+  find(input: CheckInput): Iterable<Fault>;
 }
 
 export function defineCheck(check: Check): Check {

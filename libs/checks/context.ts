@@ -1,4 +1,4 @@
-import type { Distinctions, Model } from '#engine';
+import type { SplitCriteria, Model } from '#engine';
 import type { Manifests, PolicyFault } from '#manifests';
 import { distinctionsOfGuarantees, type OwnedGuarantee } from './guarantees/guarantee.ts';
 import { lifelinesOf } from './lifelines.ts';
@@ -18,10 +18,10 @@ export interface CheckContext {
 }
 
 /** What the checks tell apart, beyond the policies. A model that is refined for it is not compiled again by them. */
-export function distinctionsFor(
+export function splitCriteriaFor(
   { inventory, profile }: Pick<Model, 'inventory' | 'profile'>,
   { settings, guarantees = [] }: CheckContext,
-): Partial<Distinctions> {
+): Partial<SplitCriteria> {
   const { selections, addressSets } = distinctionsOfGuarantees(guarantees);
   const lifelines = lifelinesOf(inventory, profile, settings).flatMap((it) => ('pods' in it ? it.pods : []));
   return { selections: [...selections, ...lifelines], addressSets };

@@ -1,10 +1,10 @@
-export { distinctionsFor, type CheckContext } from './context.ts';
+export { splitCriteriaFor, type CheckContext } from './context.ts';
 export { type Finding, type Severity } from './finding.ts';
 export type { Guarantee, GuaranteeEnd } from './guarantees/guarantee.ts';
 export { checkGuarantees, type GuaranteeResult } from './guarantees/prove.ts';
 export { endpointsOfLifeline, lifelinesOf, type Lifeline } from './lifelines.ts';
 export { lint } from './lint.ts';
-export { priorityMap, type PriorityMap, type Proposal } from './priorities/map.ts';
+export { priorityMap, type PriorityMap, type RequestedPriority } from './priorities/map.ts';
 export { renumber, type Renumbering } from './priorities/renumber.ts';
 export { NoSuchSlot, suggestSlot, type Position, type Slot } from './priorities/slot.ts';
 export { reviewChange } from './review.ts';

@@ -12,7 +12,7 @@ import {
   type Region,
   type Rule,
 } from '#engine';
-import type { Scene } from './check.ts';
+import type { CheckInput } from './check.ts';
 import { Flows, type Block } from './flows/flows.ts';
 import { blockOf } from './flows/of-rules.ts';
 import { endpointsOfLifeline, hostAt, primaryFamily, type Lifeline } from './lifelines.ts';
@@ -24,7 +24,7 @@ export interface Cut {
   readonly flows: Flows;
 }
 
-export function cutsOf({ model, subjects, change }: Scene, lifeline: Lifeline): Cut[] {
+export function cutsOf({ model, subjects, change }: CheckInput, lifeline: Lifeline): Cut[] {
   const { topology } = model;
   const destinations = endpointsOfLifeline(topology, lifeline);
   const everyone = topology.allWorkloads.minus(destinations);

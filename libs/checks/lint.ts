@@ -1,20 +1,20 @@
 import type { Model } from '#engine';
-import type { Scene } from './check.ts';
-import { distinctionsFor, type CheckContext } from './context.ts';
+import type { CheckInput } from './check.ts';
+import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';
 import { extentOf, report } from './report.ts';
 import { resolveSettings } from './settings.ts';
 
 /** Every finding on a model. */
 export function lint(model: Model, context: CheckContext = {}): Finding[] {
-  const scene = wholeScene(model.refinedFor(distinctionsFor(model, context)), context);
-  return report(scene, context, (check) => [...check.find(scene)].map((fault) => [fault, extentOf(fault)]));
+  const input = wholeScene(model.refinedFor(splitCriteriaFor(model, context)), context);
+  return report(input, context, (check) => [...check.find(input)].map((fault) => [fault, extentOf(fault)]));
 }
 
 export function wholeScene(
   model: Model,
   { settings, guarantees = [], tenantNamespaces, faults = [] }: CheckContext,
-): Scene {
+): CheckInput {
   const { all } = model.topology;
   return {
     model,

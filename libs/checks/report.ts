@@ -1,6 +1,6 @@
 import { ascending, type Topology } from '#engine';
 import { formatPath } from '#manifests';
-import type { Check, Extent, Fault, Scene } from './check.ts';
+import type { Check, Extent, Fault, CheckInput } from './check.ts';
 import type { CheckContext } from './context.ts';
 import { SEVERITIES, type Finding } from './finding.ts';
 import { digestOfFlows, sha256 } from './flows/digest.ts';
@@ -17,7 +17,7 @@ export function extentOf({ facts, flows }: Fault): Extent {
 
 /** Runs the checks that are on, and words the faults that `faultsOf` picks for each. Errors come first. */
 export function report(
-  { model, settings }: Scene,
+  { model, settings }: CheckInput,
   { locate }: CheckContext,
   faultsOf: (check: Check) => Iterable<readonly [Fault, Extent]>,
 ): Finding[] {

@@ -4,7 +4,7 @@ import { compile, propose } from '#engine';
 import { policyId } from '#manifests';
 import { policies, RUNS, state as clusters } from '../engine/testing/random-cluster.ts';
 import { reviewWithin } from './review.ts';
-import { CHECKS, distinctionsFor, lint, reviewChange } from './index.ts';
+import { CHECKS, splitCriteriaFor, lint, reviewChange } from './index.ts';
 import {
   anp,
   app,
@@ -49,7 +49,7 @@ function forAnyEdit(states, test) {
   fc.assert(
     fc.property(states, edit, (state, { put, dropped }) => {
       const deleted = state.policies.filter((_, i) => dropped.includes(i)).map(policyId);
-      test(propose(compile(state, distinctionsFor(state, context)), { put, delete: deleted }));
+      test(propose(compile(state, splitCriteriaFor(state, context)), { put, delete: deleted }));
     }),
     RUNS,
   );

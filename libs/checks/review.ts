@@ -1,6 +1,6 @@
 import { Bitset, compare, memo, subjectsOf, type Direction, type Impact, type Model } from '#engine';
-import type { Change, Check, Extent, Fault, Scene } from './check.ts';
-import { distinctionsFor, type CheckContext } from './context.ts';
+import type { Change, Check, Extent, Fault, CheckInput } from './check.ts';
+import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';
 import { Flows } from './flows/flows.ts';
 import { wholeScene } from './lint.ts';
@@ -22,9 +22,9 @@ export function reviewWithin(impact: Impact, context: CheckContext, policiesOnly
 
 function refined(impact: Impact, context: CheckContext): Impact {
   const { before, after } = impact;
-  const extra = distinctionsFor(after, context);
-  const distinctions = { selections: [], portNames: [], addressSets: [], ...extra };
-  const fits = [...new Set([before.topology, after.topology])].every((topology) => topology.fits(distinctions));
+  const extra = splitCriteriaFor(after, context);
+  const criteria = { selections: [], portNames: [], addressSets: [], ...extra };
+  const fits = [...new Set([before.topology, after.topology])].every((topology) => topology.fits(criteria));
   return fits ? impact : compare(before.state, after.state, extra);
 }
 
@@ -39,10 +39,11 @@ function editedPolicies({ before, after }: Impact): Set<string> {
   return new Set([...differing(before, after), ...differing(after, before)]);
 }
 
-function sceneOf(model: Model, context: CheckContext, change: Change): Scene {
+function sceneOf(model: Model, context: CheckContext, change: Change): CheckInput {
   const whole = { ...wholeScene(model, context), change };
   if (!change.policiesOnly) return whole;
-  const editedIn = (side: Model): Scene['policies'] => [...change.edited].sort().flatMap((id) => side.policy(id) ?? []);
+  const editedIn = (side: Model): CheckInput['policies'] =>
+    [...change.edited].sort().flatMap((id) => side.policy(id) ?? []);
   const versions = [...editedIn(change.impact.before), ...editedIn(change.impact.after)];
   const terms = versions.flatMap((policy) => policy.terms);
   const subjects = (direction: Direction): Bitset =>
@@ -55,7 +56,7 @@ function sceneOf(model: Model, context: CheckContext, change: Change): Scene {
   };
 }
 
-function* introduced(check: Check, before: Scene, after: Scene): Generator<[Fault, Extent]> {
+function* introduced(check: Check, before: CheckInput, after: CheckInput): Generator<[Fault, Extent]> {
   const faults = [...check.find(after)];
   if (faults.length === 0) return;
   const old = new Map<string, Extent[]>();

@@ -40,7 +40,7 @@ export const PolicyEdit = z
   .meta({ id: 'PolicyEdit' });
 export type PolicyEdit = z.infer<typeof PolicyEdit>;
 
-export const Need = z
+export const ApprovalRequirement = z
   .object({
     kind: z
       .enum(['platform', 'tenant', 'outside'])
@@ -51,7 +51,7 @@ export const Need = z
     missing: z.number().int().describe('How many of them are still to come'),
   })
   .meta({ id: 'Need' });
-export type Need = z.infer<typeof Need>;
+export type ApprovalRequirement = z.infer<typeof ApprovalRequirement>;
 
 export const Rival = z
   .object({ change: z.number().int(), title: z.string(), priority: z.number().int() })
@@ -131,7 +131,7 @@ const summary = {
     .describe('Of all that are not waived, listed or not'),
   conflicts: z.array(z.string()).describe('Policies that someone else has edited since the change was proposed'),
   failure: z.string().optional().describe('Why it could not be evaluated'),
-  needs: z.array(Need),
+  needs: z.array(ApprovalRequirement),
   approvals: z.array(
     z.object({
       by: z.string(),
@@ -177,7 +177,7 @@ export const DryRun = z
     findings: z.array(Finding),
     conflicts: z.array(z.string()),
     impact: Impact,
-    needs: z.array(Need),
+    needs: z.array(ApprovalRequirement),
     rivals: z.array(Rival),
   })
   .meta({ id: 'DryRun' });

@@ -5,7 +5,7 @@ import { AtRevision } from './revisions.ts';
 
 const Priority = z.number().int();
 const Rung = z.object({ policy: z.string(), priority: Priority });
-const Proposal = Rung.extend({ change: z.number().int().optional() });
+const RequestedPriority = Rung.extend({ change: z.number().int().optional() });
 
 export const PriorityMap = mirrorOf<Checks.PriorityMap>()(
   z
@@ -15,7 +15,7 @@ export const PriorityMap = mirrorOf<Checks.PriorityMap>()(
       band: z.object({ from: Priority, to: Priority }),
       used: z.array(Rung).readonly(),
       proposed: z
-        .array(Proposal.extend({ clashes: z.array(Proposal).readonly() }))
+        .array(RequestedPriority.extend({ clashes: z.array(RequestedPriority).readonly() }))
         .readonly()
         .describe('By open changes, each with what is nearer to it than the gap. Empty for any revision but the last'),
       free: z.array(Priority).readonly().describe('The values that keep the gap to all that are used or proposed'),

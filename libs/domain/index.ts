@@ -7,7 +7,7 @@ export * from './change/authoring.ts';
 export * from './change/events.ts';
 export * from './change/footprint.ts';
 export * from './change/merging.ts';
-export * from './change/needs.ts';
+export * from './change/requirements.ts';
 export * from './change/reviewing.ts';
 export * from './change/state.ts';
 export * from './cluster/assessment.ts';

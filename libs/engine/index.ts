@@ -41,7 +41,7 @@ export {
   readAclLogging,
   type Obstacle,
 } from './lowering/installation.ts';
-export { distinctionsOf } from './lowering/lower.ts';
+export { splitCriteriaOf } from './lowering/lower.ts';
 export { networkSelection } from './lowering/network-peers.ts';
 export { isolates } from './lowering/network-policy.ts';
 export { ovnPortDepartures } from './lowering/network-ports.ts';
@@ -60,7 +60,7 @@ export { ascending, groupBy, memo } from './memo.ts';
 export { compile, ENGINE_VERSION, Model, type Edit, type State } from './model.ts';
 export { defaultProfile, isOvn, PROFILES, type Profile } from './profile.ts';
 export { sourcesOf } from './rows/cells.ts';
-export { regionsOf, type Region, type Scope } from './rows/regions.ts';
+export { regionsOf, type Region, type FlowBounds } from './rows/regions.ts';
 export { judge, resolvePorts, type Judgement, type Match, type Verdict } from './rows/tiers.ts';
 export {
   describeSelector,
@@ -101,7 +101,7 @@ export {
   type Ports,
   type PortSet,
 } from './sets/ports.ts';
-export type { Distinctions } from './topology/distinctions.ts';
+export type { SplitCriteria } from './topology/split-criteria.ts';
 export type { Endpoint, EndpointSet, WorkloadEndpoint } from './topology/endpoint.ts';
 export { hostNetworkNamespaceLabels } from './topology/hosts.ts';
 export { podNetworkOf } from './topology/layout.ts';

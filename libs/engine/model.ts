@@ -1,11 +1,11 @@
 import { policyId, type Inventory, type Policy } from '#manifests';
-import { distinctionsOf, lower } from './lowering/lower.ts';
+import { splitCriteriaOf, lower } from './lowering/lower.ts';
 import type { Direction, LoweredPolicy, Term } from './lowering/rule.ts';
 import { ascending, memo } from './memo.ts';
 import type { Profile } from './profile.ts';
 import { Rows } from './rows/rows.ts';
 import { firstWhere, resorted } from './sorted.ts';
-import { mergeDistinctions, type Distinctions } from './topology/distinctions.ts';
+import { mergeSplitCriteria, type SplitCriteria } from './topology/split-criteria.ts';
 import { layOut, type Setting } from './topology/layout.ts';
 import { recut } from './topology/recut.ts';
 import type { Topology } from './topology/topology.ts';
@@ -33,7 +33,7 @@ export class Model {
     readonly rows: Readonly<Record<Direction, Rows>>,
     private readonly podCidrs: readonly string[] | undefined,
     /** What the endpoints were refined for beyond the policies. A further refinement keeps it. */
-    private readonly extra: Partial<Distinctions>,
+    private readonly extra: Partial<SplitCriteria>,
   ) {}
 
   get inventory(): Inventory {
@@ -58,9 +58,9 @@ export class Model {
    * This model, with endpoints fine enough for further selectors, port names or addresses. Call it before selecting by
    * anything that no policy mentions. Sets from this model mean nothing in the result, unless that is this model.
    */
-  refinedFor(extra: Partial<Distinctions>): Model {
-    const further = mergeDistinctions([extra]);
-    const all = (): Distinctions => mergeDistinctions([this.extra, extra]);
+  refinedFor(extra: Partial<SplitCriteria>): Model {
+    const further = mergeSplitCriteria([extra]);
+    const all = (): SplitCriteria => mergeSplitCriteria([this.extra, extra]);
     if (!this.topology.hasWorkloadsFor(further)) return compile(this.state, all());
     if (this.topology.hasRangesFor(further)) return this;
 
@@ -88,14 +88,14 @@ export class Model {
   }
 }
 
-export function compile(state: State, extra: Partial<Distinctions> = {}): Model {
+export function compile(state: State, extra: Partial<SplitCriteria> = {}): Model {
   return compileTogether([state], extra)[0]!;
 }
 
 /** Models whose endpoints are cut and numbered alike. */
-export function compileTogether(states: readonly State[], extra: Partial<Distinctions> = {}): Model[] {
-  const distinctions = mergeDistinctions([extra, ...states.map(({ policies }) => distinctionsOf(policies))]);
-  return layOut(states, distinctions).map((topology, i) => {
+export function compileTogether(states: readonly State[], extra: Partial<SplitCriteria> = {}): Model[] {
+  const criteria = mergeSplitCriteria([extra, ...states.map(({ policies }) => splitCriteriaOf(policies))]);
+  return layOut(states, criteria).map((topology, i) => {
     const { policies, podCidrs } = states[i]!;
     const lowered = policies.map((policy) => lower(topology, policy)).sort(byId);
     const rows = byDirection((direction) => Rows.of(direction, termsOf(lowered, direction), topology.all));

@@ -5,7 +5,7 @@ import { networkPolicy, toYaml } from '../../bench/cluster.ts';
 import type { Random } from '../../bench/random.ts';
 import type { User } from '../../bench/server/user.ts';
 import type { Ledger } from './ledger.ts';
-import { CLUSTER, type Scene } from './scene.ts';
+import { CLUSTER, type Fixture } from './fixture.ts';
 
 /** One look at the open changes, and at most one command. */
 export type Step = (random: Random) => Promise<void>;
@@ -22,13 +22,13 @@ const RECORDS = {
 const MOST_OPEN = 3;
 const IDLE_MS = 1000;
 
-export function peopleOf(scene: Scene, ledger: Ledger): Step[] {
-  const { admin, reviewers, teams } = scene;
+export function peopleOf(fixture: Fixture, ledger: Ledger): Step[] {
+  const { admin, reviewers, teams } = fixture;
   const person = (user: User): Person => new Person(user, ledger);
   return [
     ...teams.map(({ dev, namespace }) => author(person(dev), (random) => opening(namespace, random))),
     ...[...reviewers, ...teams.map(({ lead }) => lead)].map((user) => reviewer(person(user))),
-    administrator(person(admin), scene, ledger),
+    administrator(person(admin), fixture, ledger),
   ];
 }
 
@@ -87,7 +87,7 @@ function reviewer(me: Person): Step {
 }
 
 /** Moves the ground under everyone's open changes. */
-function administrator(me: Person, { inventory }: Scene, ledger: Ledger): Step {
+function administrator(me: Person, { inventory }: Fixture, ledger: Ledger): Step {
   const propose = author(me, (random) => {
     const policy = adminChange();
     return { ...policy, spec: { ...policy.spec, priority: 14 + random.below(3) } };

@@ -8,7 +8,7 @@ import { type Fault, planFaults } from './faults.ts';
 import { Ledger } from './ledger.ts';
 import { peopleOf, type Step } from './people.ts';
 import { Remote } from './remote.ts';
-import { CLUSTER, setScene } from './scene.ts';
+import { CLUSTER, setUpFixture } from './fixture.ts';
 
 /** The next fault waits for so many commands, so that a slow machine does as much between faults as a fast one. */
 const COMMANDS_BETWEEN_FAULTS = 5;
@@ -20,16 +20,16 @@ const POLL_MS = 100;
 /** The seed fixes the faults and everyone's dice. How they interleave is up to the machine. */
 export async function runFaults(deployment: Deployment, count: number, seed: number): Promise<Evidence> {
   const remote = new Remote(join(deployment.folder, 'policies.git'));
-  const scene = await setScene(deployment, remote);
+  const fixture = await setUpFixture(deployment, remote);
   const abandon = new AbortController();
   const ledger = new Ledger(abandon.signal);
   const random = seeded(seed);
   const plan = planFaults(count, random, deployment, remote);
   const list = async (status: string): Promise<readonly ChangeSummary[]> =>
-    (await ledger.read<Page<ChangeSummary>>(scene.admin, `${CLUSTER}/changes?status=${status}`)).items;
+    (await ledger.read<Page<ChangeSummary>>(fixture.admin, `${CLUSTER}/changes?status=${status}`)).items;
   const atRest = async (): Promise<boolean> =>
     (await list('open')).every(({ status, stale }) => !stale && status !== 'evaluating' && status !== 'approved') &&
-    (await ledger.read<GitStatus>(scene.admin, `${CLUSTER}/git`)).state === 'up-to-date';
+    (await ledger.read<GitStatus>(fixture.admin, `${CLUSTER}/git`)).state === 'up-to-date';
 
   let working = true;
   const work = async (step: Step, dice: Random): Promise<void> => {
@@ -41,7 +41,7 @@ export async function runFaults(deployment: Deployment, count: number, seed: num
     working = false;
   };
   try {
-    const people = peopleOf(scene, ledger).map((step) => work(step, seeded(1 + random.below(2 ** 30))));
+    const people = peopleOf(fixture, ledger).map((step) => work(step, seeded(1 + random.below(2 ** 30))));
     await Promise.all([disturb(), ...people]);
     // What is still not at rest after that is for the checks to name.
     await within(REST_LIMIT_MS, atRest);

@@ -4,10 +4,10 @@ import { exportFiles } from '#manifests';
 import { np, read } from '../../libs/checks/testing/cluster.ts';
 import { Remote } from './remote.ts';
 import { tempDir } from '../support/index.ts';
-import { Config } from '../../apps/server/runtime/config.ts';
-import { Folder } from '../../apps/server/exports/git/folder.ts';
-import { Repository } from '../../apps/server/exports/git/repository.ts';
-import { pushToBranch } from '../../apps/server/exports/steps.ts';
+import { Config } from '../../apps/server/platform/runtime/config.ts';
+import { Folder } from '../../apps/server/features/exports/git/folder.ts';
+import { Repository } from '../../apps/server/features/exports/git/repository.ts';
+import { pushToBranch } from '../../apps/server/features/exports/steps.ts';
 
 const settings = new Config({}, { PATH: process.env.PATH }).git;
 const filesOf = (...names) => exportFiles(read(names.map((name) => np(name))).state.policies);

@@ -1,5 +1,5 @@
 import {
-  distinctionsFor,
+  splitCriteriaFor,
   endpointsOfLifeline,
   lifelinesOf,
   lint,
@@ -54,9 +54,9 @@ async function findingsInFiles(options: LintOptions): Promise<Finding[]> {
     faults: manifests.faults,
     locate: (policy, path) => manifests.locate(policy, path),
   };
-  const distinctions = distinctionsFor(state, context);
+  const criteria = splitCriteriaFor(state, context);
   if (!old) {
-    const model = compile(state, distinctions);
+    const model = compile(state, criteria);
     warnOfBlindSpots(model, context);
     return lint(model, context);
   }
@@ -64,7 +64,7 @@ async function findingsInFiles(options: LintOptions): Promise<Finding[]> {
   // Old policies that come without an inventory are taken to have run on the same one.
   const { workloads, pods, nodes } = old.state.inventory;
   const inventory = workloads.length + pods.length + nodes.length > 0 ? old.state.inventory : state.inventory;
-  const impact = compare({ ...state, inventory, policies: old.state.policies }, state, distinctions);
+  const impact = compare({ ...state, inventory, policies: old.state.policies }, state, criteria);
   warnOfBlindSpots(impact.after, context);
   return reviewChange(impact, { ...context, faultsBefore: old.manifests.faults });
 }
@@ -79,7 +79,7 @@ function warnOfBlindSpots(model: Model, context: CheckContext): void {
       'The input has no pods or workloads, so only the text of its policies is checked. Add them with another -f.',
     );
   }
-  for (const gap of gapsInInventory(model.state, distinctionsFor(model, context).selections)) warn(gap);
+  for (const gap of gapsInInventory(model.state, splitCriteriaFor(model, context).selections)) warn(gap);
   const unseen = lifelinesOf(inventory, profile, settings).filter(
     (lifeline) => lifeline.direction === 'egress' && endpointsOfLifeline(topology, lifeline).isEmpty,
   );

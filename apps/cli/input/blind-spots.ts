@@ -1,7 +1,7 @@
 // Where an answer is right for the input, and yet may not be right for the cluster.
 import {
   adminRulesOf,
-  distinctionsOf,
+  splitCriteriaOf,
   labelOf,
   obstaclesTo,
   PER_POD_LABELS,
@@ -28,7 +28,7 @@ export function blindSpotsOf(state: State): string[] {
 
 /** `further` is what is selected beside the policies, as by guarantees. */
 export function gapsInInventory(state: State, further: readonly Selection[] = []): string[] {
-  const asked = { ...state, selections: [...distinctionsOf(state.policies).selections, ...further] };
+  const asked = { ...state, selections: [...splitCriteriaOf(state.policies).selections, ...further] };
   return [noNamespaces, noNodes, noPods, otherPodNetwork, pendingRollouts].flatMap((find) => find(asked));
 }
 

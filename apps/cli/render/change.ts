@@ -1,4 +1,4 @@
-import type { Change, ChangeStatus, ChangeSummary, DryRun, Need, PolicyEdit, Rival } from '#contracts';
+import type { Change, ChangeStatus, ChangeSummary, DryRun, ApprovalRequirement, PolicyEdit, Rival } from '#contracts';
 import { counted, indented, plain, plainLines, type Style, styled, table } from '../terminal/text.ts';
 import { reviewLines, section } from './review.ts';
 
@@ -155,8 +155,8 @@ function blockedWords({ id, failure, conflicts, findings }: Change): string {
   return `Blocked by ${counted(errors.length, 'error')}. ${revise}${waive}.`;
 }
 
-function needWords(needs: readonly Need[]): string {
-  const who = ({ kind, tenant, later }: Need): string =>
+function needWords(needs: readonly ApprovalRequirement[]): string {
+  const who = ({ kind, tenant, later }: ApprovalRequirement): string =>
     ({
       tenant: `a member of ${tenant}, a reviewer or an admin`,
       platform: 'a reviewer or an admin',

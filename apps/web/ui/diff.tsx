@@ -9,7 +9,7 @@ import { Stepwise } from './stepwise.tsx';
 import { count } from './words.tsx';
 import { YamlLine } from './yaml.tsx';
 
-type Edit = Schemas['PolicyEdit'];
+type PolicyEdit = Schemas['PolicyEdit'];
 type Line = { sign: string; text: string; number?: number } | { skipped: number };
 
 const OPEN_AT_FIRST = 5;
@@ -18,13 +18,13 @@ const CONTEXT_LINES = 12;
 const MAX_EDITS = 2000;
 const TAGS: Record<string, 'ins' | 'del'> = { '+': 'ins', '-': 'del' };
 
-const ActionLabel = labelsFor<Edit['action']>({
+const ActionLabel = labelsFor<PolicyEdit['action']>({
   create: ['New', 'green'],
   update: ['Edited', 'blue'],
   delete: ['Deleted', 'red'],
 });
 
-export function PolicyDiffs({ edits }: { edits: readonly Edit[] }): ReactNode {
+export function PolicyDiffs({ edits }: { edits: readonly PolicyEdit[] }): ReactNode {
   return (
     <Stepwise items={edits} first={20}>
       {(shown) => shown.map((edit, index) => <PolicyDiff key={edit.policy} edit={edit} open={index < OPEN_AT_FIRST} />)}
@@ -32,7 +32,7 @@ export function PolicyDiffs({ edits }: { edits: readonly Edit[] }): ReactNode {
   );
 }
 
-function PolicyDiff({ edit, open: atFirst }: { edit: Edit; open: boolean }): ReactNode {
+function PolicyDiff({ edit, open: atFirst }: { edit: PolicyEdit; open: boolean }): ReactNode {
   const [open, setOpen] = useState(atFirst);
   const unreadable = edit.action !== 'delete' && edit.after === undefined;
   return (
@@ -45,7 +45,11 @@ function PolicyDiff({ edit, open: atFirst }: { edit: Edit; open: boolean }): Rea
   );
 }
 
-export function DiffLines({ edit: { policy, before = '', after = '' } }: { edit: Omit<Edit, 'action'> }): ReactNode {
+export function DiffLines({
+  edit: { policy, before = '', after = '' },
+}: {
+  edit: Omit<PolicyEdit, 'action'>;
+}): ReactNode {
   const lines = useMemo(() => linesOf(before, after), [before, after]);
   return (
     <Stepwise items={lines} first={1000}>

@@ -1,4 +1,4 @@
-import { cidrSet, type AddressSet, type Distinctions, type Ports, type Selection } from '#engine';
+import { cidrSet, type AddressSet, type SplitCriteria, type Ports, type Selection } from '#engine';
 
 /** Pods, or with `cidrs` addresses. */
 export interface GuaranteeEnd extends Selection {
@@ -25,7 +25,7 @@ export function addressesOf({ cidrs = [], except = [] }: GuaranteeEnd): AddressS
   return cidrSet(cidrs).minus(cidrSet(except));
 }
 
-export function distinctionsOfGuarantees(guarantees: readonly Guarantee[]): Omit<Distinctions, 'portNames'> {
+export function distinctionsOfGuarantees(guarantees: readonly Guarantee[]): Omit<SplitCriteria, 'portNames'> {
   const ends = guarantees.flatMap(({ from, to }) => [from, to]);
   return {
     selections: ends.filter(({ cidrs }) => !cidrs),

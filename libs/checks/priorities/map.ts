@@ -3,7 +3,7 @@ import { resolveSettings, type CheckSettings } from '../settings.ts';
 import { freeValues, highestPriority, laddersOf, type Rung } from './ladder.ts';
 
 /** A priority that an open change asks for. */
-export interface Proposal extends Rung {
+export interface RequestedPriority extends Rung {
   readonly change?: number;
 }
 
@@ -15,12 +15,16 @@ export interface PriorityMap {
   /** In the order of evaluation. */
   readonly used: readonly Rung[];
   /** Each with the other policies, merged or proposed, that are nearer to it than the minimum gap. */
-  readonly proposed: readonly (Proposal & { readonly clashes: readonly Proposal[] })[];
+  readonly proposed: readonly (RequestedPriority & { readonly clashes: readonly RequestedPriority[] })[];
   /** The values that keep the minimum gap to all that is used or proposed. */
   readonly free: readonly number[];
 }
 
-export function priorityMap(model: Model, stated?: CheckSettings, proposals: readonly Proposal[] = []): PriorityMap {
+export function priorityMap(
+  model: Model,
+  stated?: CheckSettings,
+  proposals: readonly RequestedPriority[] = [],
+): PriorityMap {
   const { minimumGap, band } = resolveSettings(model.profile, stated);
   const highest = highestPriority(model.profile);
   const used = laddersOf(model).get('admin') ?? [];

@@ -1,7 +1,7 @@
 import type { Model } from '#engine';
 import { nearest } from '#manifests';
 import type { CheckSettings } from '../settings.ts';
-import { priorityMap, type Proposal } from './map.ts';
+import { priorityMap, type RequestedPriority } from './map.ts';
 import { renumber, type Renumbering } from './renumber.ts';
 
 /** Next to a policy, given by its id or its name. Before means evaluated earlier, so a lower number. */
@@ -21,7 +21,7 @@ export function suggestSlot(
   model: Model,
   position: Position,
   settings?: CheckSettings,
-  proposals?: readonly Proposal[],
+  proposals?: readonly RequestedPriority[],
 ): Slot {
   const { used, free, band, highest, minimumGap } = priorityMap(model, settings, proposals);
   const name = 'before' in position ? position.before : position.after;

@@ -10,7 +10,7 @@ import {
   type Term,
 } from '#engine';
 import { scopeOf } from '../admin-regions.ts';
-import { defineCheck, type Scene } from '../check.ts';
+import { defineCheck, type CheckInput } from '../check.ts';
 import { Flows } from '../flows/flows.ts';
 import { blockOf } from '../flows/of-rules.ts';
 import { endpointsOfLifeline, lifelinesOf } from '../lifelines.ts';
@@ -25,12 +25,12 @@ export const allowWithoutDeny = defineCheck({
     'Unlike a NetworkPolicy, an admin policy has no implicit deny. The check leaves alone an Allow that overrules some ' +
     'Deny or isolation, and one that only secures DNS or the API server.',
   remedy: 'End the list with a Deny, or put one in the BaselineAdminNetworkPolicy.',
-  *find(scene) {
-    const { model, subjects } = scene;
+  *find(input) {
+    const { model, subjects } = input;
     const { topology } = model;
     for (const policy of model.policies.filter(isAdmin)) {
       for (const direction of DIRECTIONS.filter((it) => policy.subjects.intersects(subjects[it]))) {
-        const allows = allowListOf(scene, policy, direction);
+        const allows = allowListOf(input, policy, direction);
         if (allows.length === 0 || allows.some((allow) => overrulesADeny(model, allow))) continue;
         const others = direction === 'ingress' ? topology.allWorkloads : topology.all;
         const rest = others.minus(Bitset.union(allows.map(peersOf))).minus(policy.subjects);
@@ -53,7 +53,7 @@ export const allowWithoutDeny = defineCheck({
 });
 
 /** The Allow terms of a policy that denies nothing itself, but for those that lead to a lifeline. */
-function allowListOf({ model, settings }: Scene, policy: LoweredPolicy, direction: Direction): Term[] {
+function allowListOf({ model, settings }: CheckInput, policy: LoweredPolicy, direction: Direction): Term[] {
   if (policy.rules.some((rule) => rule.direction === direction && rule.action === 'Deny')) return [];
   const { topology, inventory, profile } = model;
   const lifelines = lifelinesOf(inventory, profile, settings).filter((lifeline) => lifeline.direction === 'egress');

@@ -12,9 +12,9 @@ export const cidrCoversPods = defineCheck({
   why: 'A CIDR compares addresses and nothing else. 0.0.0.0/0 is not the internet: it is every pod and node as well.',
   remedy:
     'Decide traffic to pods in an earlier rule with a namespaces peer, or leave the pod network out of the CIDRs.',
-  *find(scene) {
-    const { topology, policies } = scene.model;
-    for (const policy of scene.adminTiers ? policies.filter(isAdmin) : []) {
+  *find(input) {
+    const { topology, policies } = input.model;
+    for (const policy of input.adminTiers ? policies.filter(isAdmin) : []) {
       for (const { rule, path, peers } of rulesOf(policy)) {
         // A CIDR inside the pod network, like a selector beside it, is aimed at pods on purpose.
         const wide = peers
@@ -24,7 +24,7 @@ export const cidrCoversPods = defineCheck({
         const meant = Bitset.union(peers.map(({ pods }) => (pods ? topology.select(pods) : Bitset.EMPTY)));
         const unmeant = Bitset.union(wide.map((cidr) => podsIn(topology, cidr))).minus(meant);
         const flows = new Flows(
-          adminStripes(scene, 'egress').flatMap(({ destinations, regions }) =>
+          adminStripes(input, 'egress').flatMap(({ destinations, regions }) =>
             regions.flatMap(({ sources, hits }) =>
               hits
                 .filter(({ term }) => term.rule === rule)

@@ -1,5 +1,5 @@
 import type { Rule } from '#engine';
-import { defineCheck, type Fault, type Scene } from '../check.ts';
+import { defineCheck, type Fault, type CheckInput } from '../check.ts';
 import { labelsUsedBy } from '../labels.ts';
 import { registeredLabel } from '../settings.ts';
 import { tenantNamespacesOf } from '../tenants.ts';
@@ -16,42 +16,42 @@ export const escapableLabel = defineCheck({
   reports: 'An admin Deny that a tenant can leave, or an admin Allow that it can join, by changing its own labels.',
   why: 'Tenants set the labels of their pods, so a rule that goes by those binds only the tenants that choose to be bound.',
   remedy: REMEDY,
-  *find(scene) {
-    for (const policy of scene.policies.filter(isAdmin)) {
+  *find(input) {
+    for (const policy of input.policies.filter(isAdmin)) {
       const rules = rulesOf(policy).filter(({ terms }) => terms.length > 0);
       for (const action of ['Deny', 'Allow'] as const) {
         const acting = rules.filter(({ rule }) => rule.action === action);
         // The subjects of a baseline may overrule it anyway, with a NetworkPolicy.
         if (acting.length > 0 && policy.tier === 'admin') {
           yield* escapesFrom(
-            scene,
+            input,
             subjectOf(policy),
             'subject',
             acting.map(({ rule }) => rule),
           );
         }
         for (const { rule, peers } of acting) {
-          for (const peer of peers) yield* escapesFrom(scene, peer, 'peer', [rule]);
+          for (const peer of peers) yield* escapesFrom(input, peer, 'peer', [rule]);
         }
       }
     }
   },
 });
 
-function escapesFrom(scene: Scene, party: Party, role: string, rules: readonly Rule[]): Fault[] {
+function escapesFrom(input: CheckInput, party: Party, role: string, rules: readonly Rule[]): Fault[] {
   const { policy, action } = rules[0]!;
   const uses = labelsUsedBy(party).filter(({ carrier, requirement }) => {
     const { controlledBy = carrier === 'pod' ? 'tenant' : 'platform' } =
-      registeredLabel(scene.settings, carrier, requirement.key) ?? {};
+      registeredLabel(input.settings, carrier, requirement.key) ?? {};
     return controlledBy === 'tenant';
   });
   if (uses.length === 0) return [];
 
   // A namespace that labels itself can join from outside the selection.
   const fromAnywhere = action === 'Allow' && uses.some(({ carrier }) => carrier === 'namespace');
-  const { topology } = scene.model;
+  const { topology } = input.model;
   const selected = new Set(topology.selectNamespaces(fromAnywhere ? undefined : party.pods?.namespaceSelector));
-  const able = tenantNamespacesOf(scene)
+  const able = tenantNamespacesOf(input)
     .filter((namespace) => selected.has(namespace))
     .map(({ name }) => name);
   if (able.length === 0) return [];

@@ -1,5 +1,5 @@
 import { Bitset, decisionsFor, portRange, sourcesOf, trace, type Decision, type EndpointSet } from '#engine';
-import { defineCheck, type Description, type Fault, type Scene } from '../check.ts';
+import { defineCheck, type Description, type Fault, type CheckInput } from '../check.ts';
 import type { Flows } from '../flows/flows.ts';
 import { countPairs } from '../flows/pairs.ts';
 import { breachesOf, claimed, claimOf, type Claim } from '../guarantees/breaches.ts';
@@ -18,9 +18,9 @@ export const guaranteeBroken = defineCheck({
     'Someone relies on it. A flow that is uncertain counts against a guarantee, and one that selects nothing is a ' +
     'warning, since it proves nothing.',
   remedy: REMEDY,
-  *find(scene) {
-    const { model, change } = scene;
-    for (const guarantee of scene.guarantees) {
+  *find(input) {
+    const { model, change } = input;
+    for (const guarantee of input.guarantees) {
       const key = JSON.stringify([guarantee.tenant?.name, guarantee.name, guarantee.expect]);
       const whole = claimOf(model.topology, guarantee);
       const reason = whyEmpty(model.topology, whole);
@@ -28,17 +28,17 @@ export const guaranteeBroken = defineCheck({
         yield emptyFault(key, guarantee, reason);
         continue;
       }
-      const claim = change?.policiesOnly ? touchedPart(scene, guarantee, whole) : whole;
+      const claim = change?.policiesOnly ? touchedPart(input, guarantee, whole) : whole;
       const { sure, uncertain } = breachesOf(model, guarantee.expect, claim);
       if (!sure.isEmpty) {
         const outweighs = [`${key} uncertain`];
-        yield { key, outweighs, flows: sure, describe: ({ flows }) => describe(scene, guarantee, flows, true) };
+        yield { key, outweighs, flows: sure, describe: ({ flows }) => describe(input, guarantee, flows, true) };
       }
       if (!uncertain.isEmpty) {
         yield {
           key: `${key} uncertain`,
           flows: uncertain,
-          describe: ({ flows }) => describe(scene, guarantee, flows, false),
+          describe: ({ flows }) => describe(input, guarantee, flows, false),
         };
       }
     }
@@ -46,7 +46,7 @@ export const guaranteeBroken = defineCheck({
 });
 
 /** An edit can break a guarantee only where it opens connections, or for `always`, where it closes them. */
-function touchedPart({ change, subjects }: Scene, { expect }: OwnedGuarantee, claim: Claim): Claim {
+function touchedPart({ change, subjects }: CheckInput, { expect }: OwnedGuarantee, claim: Claim): Claim {
   const reachable = subjects.egress.intersects(claim.from) || subjects.ingress.intersects(claim.to);
   const columns = reachable
     ? [...claimed(change!.impact[expect === 'never' ? 'opened' : 'closed'], claim).columns()]
@@ -74,10 +74,10 @@ function titleOf({ name, tenant }: OwnedGuarantee): string {
   return `The guarantee ${name}${tenant ? ` of tenant ${tenant.name}` : ''}`;
 }
 
-function describe(scene: Scene, guarantee: OwnedGuarantee, flows: Flows, sure: boolean): Description {
-  const { model, change } = scene;
+function describe(input: CheckInput, guarantee: OwnedGuarantee, flows: Flows, sure: boolean): Description {
+  const { model, change } = input;
   const { expect, tenant } = guarantee;
-  const editors = editorsOf(scene, flows);
+  const editors = editorsOf(input, flows);
   const readers = editors.length > 0 ? editors : (tenant?.namespaces ?? []);
   const known = readers.length > 0 ? model.topology.inNamespaces(readers) : undefined;
   const example = flows.example(model.topology, known)!;
@@ -88,7 +88,7 @@ function describe(scene: Scene, guarantee: OwnedGuarantee, flows: Flows, sure: b
     `${verdict}: ${example.from} ${verb} reach ${example.to} on ${example.protocol}/${example.port}` +
     `${pairs > 1 ? `, and the same goes for ${counted(pairs - 1, 'more pair')}` : ''}.`;
 
-  const deciders = decidersOf(scene, flows, expect, known);
+  const deciders = decidersOf(input, flows, expect, known);
   const rules = deciders.map(({ policy, rule }) => (rule ? `${policy} (${rule})` : `the isolation of ${policy}`));
   const blamed = deciders.find(({ policy }) => change?.edited.has(policy!)) ?? deciders[0];
   const ruleAt = blamed?.ruleIndex === undefined ? undefined : ['spec', blamed.direction, blamed.ruleIndex];
@@ -98,7 +98,7 @@ function describe(scene: Scene, guarantee: OwnedGuarantee, flows: Flows, sure: b
   const connects = editors.length > 0 || expect === 'never';
   const title = named ? titleOf(guarantee) : 'A guarantee of another tenant';
   return {
-    ...(!named && wasBroken(scene, guarantee) && { severity: 'warning' }),
+    ...(!named && wasBroken(input, guarantee) && { severity: 'warning' }),
     policy: blamed?.policy,
     path: ruleAt,
     message: `${titleOf(guarantee)} ${breach} ${rules.length > 0 ? `It is decided by ${listed(rules)}.` : 'No policy denies it.'}`,
@@ -113,12 +113,17 @@ function describe(scene: Scene, guarantee: OwnedGuarantee, flows: Flows, sure: b
 }
 
 /** A tenant could else hold up everyone, by promising what it has never enforced: that nobody reaches its open pods. */
-function wasBroken({ change }: Scene, guarantee: OwnedGuarantee): boolean {
+function wasBroken({ change }: CheckInput, guarantee: OwnedGuarantee): boolean {
   const { before } = change!.impact;
   return !breachesOf(before, guarantee.expect, claimOf(before.topology, guarantee)).sure.isEmpty;
 }
 
-function decidersOf({ model }: Scene, flows: Flows, expect: OwnedGuarantee['expect'], known?: EndpointSet): Decision[] {
+function decidersOf(
+  { model }: CheckInput,
+  flows: Flows,
+  expect: OwnedGuarantee['expect'],
+  known?: EndpointSet,
+): Decision[] {
   const { from, to, port } = flows.lowest(model.topology, known)!;
   return decisionsFor(model, [from], [to], portRange(port.protocol, port.port)).filter(
     ({ policy, outcome }) => policy && (outcome === 'allow') === (expect === 'never'),
@@ -126,7 +131,7 @@ function decidersOf({ model }: Scene, flows: Flows, expect: OwnedGuarantee['expe
 }
 
 /** The namespaces whose edited NetworkPolicies lie behind the flows. None, if an admin's edit could lie behind them. */
-function editorsOf({ model, change }: Scene, flows: Flows): string[] {
+function editorsOf({ model, change }: CheckInput, flows: Flows): string[] {
   const edited = [...(change?.edited ?? [])].map(namespaceOf);
   if (edited.includes(undefined) || change?.impact.before.inventory !== model.inventory) return [];
   return namespaceNames(model.topology, flows.sources.or(flows.destinations)).filter((name) => edited.includes(name));

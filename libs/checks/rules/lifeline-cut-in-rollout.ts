@@ -1,6 +1,6 @@
 import { Bitset, memo, subjectsOf, type Direction, type Model } from '#engine';
 import { parsePolicyId } from '#manifests';
-import { defineCheck, type Change, type Description, type Scene } from '../check.ts';
+import { defineCheck, type Change, type Description, type CheckInput } from '../check.ts';
 import { Flows } from '../flows/flows.ts';
 import { cutsOf, type Cut } from '../lifeline-cuts.ts';
 import { lifelinesOf, type Lifeline } from '../lifelines.ts';
@@ -15,8 +15,8 @@ export const lifelineCutInRollout = defineCheck({
     'Policies are applied one by one: in sync waves, in any order within a wave, and deletions last. A sync that ' +
     `stalls stays in that state. In a wave of up to ${LARGEST_SHUFFLED_WAVE} policies, each is tried as the first and as the last.`,
   remedy: 'Merge the policy that allows it in a change of its own first, or give it an earlier sync wave.',
-  *find(scene) {
-    const { model, settings, change } = scene;
+  *find(input) {
+    const { model, settings, change } = input;
     if (!change?.policiesOnly || change.edited.size < 2 || model !== change.impact.after) return;
     const lifelines = lifelinesOf(model.inventory, model.profile, settings).filter((it) => it.direction === 'egress');
     // What is cut on either side is no news, and neither is what an earlier stage has shown.
@@ -24,12 +24,12 @@ export const lifelineCutInRollout = defineCheck({
     const cutAtEitherEnd = (lifeline: Lifeline): Flows =>
       Flows.union(
         [change.impact.before, model].flatMap((side) =>
-          cutsOf({ ...scene, model: side }, lifeline).map(({ flows }) => flows),
+          cutsOf({ ...input, model: side }, lifeline).map(({ flows }) => flows),
         ),
       );
 
     for (const stage of stagesOf(change)) {
-      const staged = { ...scene, model: stage.model, subjects: subjectsIn(change, stage) };
+      const staged = { ...input, model: stage.model, subjects: subjectsIn(change, stage) };
       for (const lifeline of lifelines) {
         for (const cut of cutsOf(staged, lifeline)) {
           const old = memo(known, lifeline, () => cutAtEitherEnd(lifeline));
@@ -45,7 +45,7 @@ export const lifelineCutInRollout = defineCheck({
 });
 
 /** A stage differs from its neighbour only where its own policies apply. */
-function subjectsIn({ impact: { before, after } }: Change, { policies }: Stage): Scene['subjects'] {
+function subjectsIn({ impact: { before, after } }: Change, { policies }: Stage): CheckInput['subjects'] {
   const terms = policies.flatMap((id) => [before, after].flatMap((side) => side.policy(id)?.terms ?? []));
   const of = (direction: Direction): Bitset =>
     Bitset.union(terms.filter(({ rule }) => rule.direction === direction).map(subjectsOf));

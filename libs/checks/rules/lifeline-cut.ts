@@ -1,4 +1,4 @@
-import { defineCheck, type Description, type Scene } from '../check.ts';
+import { defineCheck, type Description, type CheckInput } from '../check.ts';
 import type { Flows } from '../flows/flows.ts';
 import { cutsOf, type Cut } from '../lifeline-cuts.ts';
 import { mendingRule } from '../lifeline-rules.ts';
@@ -14,11 +14,11 @@ export const lifelineCut = defineCheck({
     'A Deny of 0.0.0.0/0 also denies the pods and nodes that serve them, and policy sees their target ports, not those ' +
     "of their Services. It is a warning where the workloads' own NetworkPolicy does it, or where it is uncertain.",
   remedy: 'Add the rule that the finding offers.',
-  *find(scene) {
-    const { model, settings } = scene;
+  *find(input) {
+    const { model, settings } = input;
     for (const lifeline of lifelinesOf(model.inventory, model.profile, settings)) {
       if (lifeline.direction !== 'egress') continue;
-      for (const cut of cutsOf(scene, lifeline)) {
+      for (const cut of cutsOf(input, lifeline)) {
         // No tenant can mend what the admin tier cuts, so that is worse than the same cut further down.
         const tiers = cut.rule.tier === 'admin' ? ['admin', 'below'] : ['below'];
         const [key, ...outweighs] = (cut.sure ? ['sure', 'doubtful'] : ['doubtful']).flatMap((certainty) =>
@@ -28,14 +28,14 @@ export const lifelineCut = defineCheck({
           key: key!,
           outweighs,
           flows: cut.flows,
-          describe: ({ flows }) => describe(scene, lifeline, cut, flows),
+          describe: ({ flows }) => describe(input, lifeline, cut, flows),
         };
       }
     }
   },
 });
 
-function describe({ model }: Scene, lifeline: Lifeline, { rule, sure }: Cut, flows: Flows): Description {
+function describe({ model }: CheckInput, lifeline: Lifeline, { rule, sure }: Cut, flows: Flows): Description {
   const { topology } = model;
   const { kind } = model.policy(rule.policy)!.manifest;
   const isNetwork = rule.tier === 'network';

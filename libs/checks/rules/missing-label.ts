@@ -9,10 +9,10 @@ export const missingLabel = defineCheck({
   reports: 'A tenant namespace that lacks a label which the registry requires, or has it with an unregistered value.',
   why: 'Admin policies find their subjects by such labels. A namespace without one is outside their protection and their limits.',
   remedy: 'Have the platform team label the namespace.',
-  *find(scene) {
-    const required = scene.settings.labels.filter((label) => label.required);
-    if (required.length === 0 || scene.change?.policiesOnly) return;
-    for (const { name, labels, implied } of tenantNamespacesOf(scene)) {
+  *find(input) {
+    const required = input.settings.labels.filter((label) => label.required);
+    if (required.length === 0 || input.change?.policiesOnly) return;
+    for (const { name, labels, implied } of tenantNamespacesOf(input)) {
       const missing = required.filter(({ key, values }) => {
         const value = labelOf(labels, key);
         return value === undefined || (values && !values.includes(value));

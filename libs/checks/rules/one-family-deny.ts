@@ -13,9 +13,9 @@ export const oneFamilyDeny = defineCheck({
   reports: 'A Deny of all IPv4 that leaves IPv6 open on a dual-stack cluster, or the reverse.',
   why: 'Each family is judged by itself, and most clients try the other when one fails.',
   remedy: 'List both 0.0.0.0/0 and ::/0.',
-  *find(scene) {
-    const { topology, policies } = scene.model;
-    if (!scene.adminTiers) return;
+  *find(input) {
+    const { topology, policies } = input.model;
+    if (!input.adminTiers) return;
     const dualStack = setOf(topology.workloads.filter(({ families }) => families.length > 1));
     for (const policy of policies.filter(isAdmin)) {
       const subjects = policy.subjects.and(dualStack);
@@ -26,7 +26,7 @@ export const oneFamilyDeny = defineCheck({
         const open = closed === 'IPv4' ? 'IPv6' : 'IPv4';
         const { numbered } = terms[0].ports;
         const flows = new Flows(
-          adminStripes(scene, 'egress').flatMap(({ destinations, regions }) =>
+          adminStripes(input, 'egress').flatMap(({ destinations, regions }) =>
             regions
               .filter(({ family }) => family === open)
               .map(({ sources, undecided }) => ({

@@ -26,16 +26,16 @@ export const overriddenByAdmin = defineCheck({
     'A tenant cannot read admin policies, and will wait in vain for a connection that it has allowed. Where the admin ' +
     'tier allows it all anyway, the finding is only for information.',
   remedy: REMEDY,
-  *find(scene) {
-    const { model, adminTiers, subjects } = scene;
+  *find(input) {
+    const { model, adminTiers, subjects } = input;
     const { topology } = model;
     for (const direction of DIRECTIONS) {
       if (!model.rows[direction].terms.some(({ rule }) => rule.tier === 'admin')) continue;
-      for (const policy of (adminTiers ? model.policies : scene.policies).filter(isNetwork)) {
+      for (const policy of (adminTiers ? model.policies : input.policies).filter(isNetwork)) {
         if (!policy.subjects.intersects(subjects[direction])) continue;
         for (const { rule, path, peers, terms } of rulesOf(policy)) {
           if (rule.direction !== direction) continue;
-          const stripes = adminStripes(scene, direction);
+          const stripes = adminStripes(input, direction);
           const deciders = decidersOf(topology, stripes, terms);
           if (deciders.length > 0) {
             yield faultOf(topology, `Rule ${ruleName(rule)}`, path, terms, deciders);

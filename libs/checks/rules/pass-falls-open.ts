@@ -12,14 +12,14 @@ export const passFallsOpen = defineCheck({
   reports: 'Passed traffic that neither a NetworkPolicy nor the baseline decides.',
   why: 'Pass leaves the decision to the tenant. Where the tenant has no policy and the baseline no rule, the default allows it.',
   remedy: 'Deny the same traffic in the BaselineAdminNetworkPolicy, so that a tenant has to allow it.',
-  *find(scene) {
-    const { model, subjects } = scene;
+  *find(input) {
+    const { model, subjects } = input;
     const { topology } = model;
     for (const direction of DIRECTIONS) {
       if (subjects[direction].isEmpty || !model.rows[direction].terms.some(({ rule }) => isAdminPass(rule))) continue;
       // NetworkPolicies only take away from what would fall open without them, so they are asked about that alone.
       const candidates = new Flows(
-        adminStripes(scene, direction).flatMap(({ destinations, regions }) =>
+        adminStripes(input, direction).flatMap(({ destinations, regions }) =>
           regions.flatMap((region) =>
             fallingOpen(region).map(({ ports }) => ({ sources: region.sources, destinations, ports })),
           ),

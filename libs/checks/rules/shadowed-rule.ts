@@ -11,10 +11,10 @@ export const shadowedRule = defineCheck({
   reports: 'An admin rule that never decides, because earlier rules, alone or together, cover it.',
   why: 'The first match decides, and a Pass skips the rest of its tier. Readers will trust a rule that does nothing.',
   remedy: 'Move it before the rules that cover it, narrow those, or delete it.',
-  *find(scene) {
-    const { model } = scene;
-    for (const direction of scene.adminTiers ? DIRECTIONS : []) {
-      const regions = adminStripes(scene, direction).flatMap((stripe) => stripe.regions);
+  *find(input) {
+    const { model } = input;
+    for (const direction of input.adminTiers ? DIRECTIONS : []) {
+      const regions = adminStripes(input, direction).flatMap((stripe) => stripe.regions);
       const deciding = new Set(regions.flatMap(({ hits }) => hits.map(({ term }) => term.rule)));
       const coveredBy = new Map<Rule, Set<Rule>>();
       for (const { matches, hits } of regions) {

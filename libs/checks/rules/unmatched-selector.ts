@@ -14,7 +14,7 @@ import {
   type Topology,
 } from '#engine';
 import { NAMESPACE_NAME_LABEL, type Labels, type Selector } from '#manifests';
-import { defineCheck, type Description, type Scene } from '../check.ts';
+import { defineCheck, type Description, type CheckInput } from '../check.ts';
 import { labelsUsedBy, nearestLabel } from '../labels.ts';
 import { endpointsOfLifeline, lifelinesOf } from '../lifelines.ts';
 import { isSystemNamespace } from '../settings.ts';
@@ -40,12 +40,12 @@ export const unmatchedSelector = defineCheck({
     'Nothing else says so: a mistyped subject protects no pod, and a mistyped peer admits or denies nobody. The check ' +
     'is silent about what the input does not show, such as DNS or the labels of a namespace that it only mentions.',
   remedy: REMEDY,
-  *find(scene) {
-    for (const policy of scene.policies) {
+  *find(input) {
+    for (const policy of input.policies) {
       for (const [position, party] of partiesOf(policy).entries()) {
-        const { topology } = scene.model;
+        const { topology } = input.model;
         const homeless = position === 0 ? missedHome(topology, party) : undefined;
-        const miss = homeless ?? (party.pods ? missedPods(scene, policy, party) : missedNodes(topology, party.nodes));
+        const miss = homeless ?? (party.pods ? missedPods(input, policy, party) : missedNodes(topology, party.nodes));
         if (!miss) continue;
         const selected = party.pods ? selectionInWords(party.pods) : `nodes with ${describeSelector(party.nodes)}`;
         const role = position === 0 ? 'subject' : 'peer';
@@ -91,8 +91,8 @@ function missedNodes(topology: Topology, selector: Selector | undefined): Miss |
   };
 }
 
-function missedPods(scene: Scene, policy: LoweredPolicy, { pods = {}, path }: Party): Miss | undefined {
-  const { topology, inventory, profile } = scene.model;
+function missedPods(input: CheckInput, policy: LoweredPolicy, { pods = {}, path }: Party): Miss | undefined {
+  const { topology, inventory, profile } = input.model;
   const { namespace, namespaceSelector, podSelector } = pods;
   if (!topology.select(pods).isEmpty) return undefined;
 
@@ -101,10 +101,10 @@ function missedPods(scene: Scene, policy: LoweredPolicy, { pods = {}, path }: Pa
     return { message, among: () => [], remedy: 'Remove the podSelector, even if it is empty.' };
   }
   // Every cluster has DNS. Without it, the input is only a part, and what it leaves out may well exist.
-  const whole = lifelinesOf(inventory, profile, scene.settings).some(
+  const whole = lifelinesOf(inventory, profile, input.settings).some(
     (lifeline) => lifeline.name === 'dns' && !endpointsOfLifeline(topology, lifeline).isEmpty,
   );
-  if (!whole && meansThePlatform(scene, pods)) return undefined;
+  if (!whole && meansThePlatform(input, pods)) return undefined;
   const byLabel = requirementsOf(namespaceSelector).some(({ key }) => key !== NAMESPACE_NAME_LABEL);
   if (byLabel && inventory.namespaces.some(({ implied }) => implied)) return undefined;
 
@@ -155,7 +155,7 @@ function labelsIn({ pods, template }: PodGroup): Labels[] {
 }
 
 /** Whether a selection names a system namespace, or goes by a label that marks a lifeline in some profile. */
-function meansThePlatform({ model: { inventory, profile }, settings }: Scene, pods: Selection): boolean {
+function meansThePlatform({ model: { inventory, profile }, settings }: CheckInput, pods: Selection): boolean {
   const lifelines = [profile, 'openshift' as const].flatMap((it) => lifelinesOf(inventory, it, settings));
   const marks = new Set(lifelines.flatMap(labelsUsedBy).map(({ requirement }) => requirement.key));
   return labelsUsedBy({ pods }).some(({ carrier, requirement }) => {

@@ -1,6 +1,6 @@
 import { NAMESPACE_NAME_LABEL } from '#manifests';
 import { nearest } from '#manifests';
-import { defineCheck, type Scene } from '../check.ts';
+import { defineCheck, type CheckInput } from '../check.ts';
 import { labelsUsedBy, type LabelUse } from '../labels.ts';
 import { lifelinesOf } from '../lifelines.ts';
 import { registeredLabel, type Settings } from '../settings.ts';
@@ -15,10 +15,10 @@ export const unregisteredLabel = defineCheck({
     'A label that nobody governs can be mistyped, dropped or reused. Namespace names and the labels of lifelines need ' +
     'no entry, and a NetworkPolicy may select pods by any key that the registry does not list.',
   remedy: 'Select by a registered label, or have an admin add this one to the registry.',
-  *find(scene) {
-    const { policies, settings } = scene;
+  *find(input) {
+    const { policies, settings } = input;
     if (settings.labels.length === 0) return;
-    const builtIn = builtInKeys(scene);
+    const builtIn = builtInKeys(input);
     for (const policy of policies) {
       for (const party of partiesOf(policy)) {
         for (const use of labelsUsedBy(party)) {
@@ -49,7 +49,7 @@ export const unregisteredLabel = defineCheck({
   },
 });
 
-function builtInKeys({ model, settings }: Scene): Set<string> {
+function builtInKeys({ model, settings }: CheckInput): Set<string> {
   const uses = lifelinesOf(model.inventory, model.profile, settings).flatMap(labelsUsedBy);
   return new Set([`namespace ${NAMESPACE_NAME_LABEL}`, ...uses.map((it) => `${it.carrier} ${it.requirement.key}`)]);
 }

@@ -1,7 +1,7 @@
 import type { Policy } from '#manifests';
 import type { Signer } from '../actor.ts';
 
-export interface Edit {
+export interface PolicyEdit {
   readonly policy: string;
   readonly action: 'create' | 'update' | 'delete';
   /** The hash of the policy that the author meant to replace; absent for a new one. */
@@ -29,19 +29,19 @@ export interface Proposal {
   readonly description: string;
   /** The hash of its `ChangeContent`. */
   readonly content: string;
-  readonly edits: readonly Edit[];
+  readonly edits: readonly PolicyEdit[];
   readonly expiresAt?: string;
 }
 
 /** Approvals that a change must collect. An admin or reviewer counts towards every kind. */
-export type Need =
+export type ApprovalRequirement =
   | { readonly kind: 'platform'; readonly count: number }
   /** With `later`, it opens the outside only for workloads that are not deployed yet. */
   | { readonly kind: 'outside'; readonly count: number; readonly later?: true }
   | { readonly kind: 'tenant'; readonly tenant: string; readonly count: number };
 
 /** In whose name someone reviews. */
-export interface Standing {
+export interface ReviewerRoles {
   /** An admin or reviewer. */
   readonly platform: boolean;
   readonly tenants: readonly string[];
@@ -65,7 +65,7 @@ export interface Evaluation {
   readonly blockers: readonly Blocker[];
   /** The policies that someone else has edited since the change was proposed. */
   readonly conflicts: readonly string[];
-  readonly needs: readonly Need[];
+  readonly needs: readonly ApprovalRequirement[];
   /** The namespaces that lose connections. Their tenants are shown the change. */
   readonly closesIn: readonly string[];
   /** Why there is no impact to show. Such a change cannot merge. */
@@ -74,7 +74,7 @@ export interface Evaluation {
 
 export interface Approval {
   readonly by: Signer;
-  readonly standing: Standing;
+  readonly standing: ReviewerRoles;
   /** The approver issued an author's token, or an author issued theirs. */
   readonly related: boolean;
 }
@@ -106,7 +106,7 @@ export type ChangeEvent =
   | { readonly type: 'ChangeEvaluated'; readonly evaluation: Evaluation }
   /** The revisions up to this one cannot affect the change, so its evaluation was carried over. */
   | { readonly type: 'EvaluationConfirmed'; readonly revision: number }
-  | { readonly type: 'NeedsChanged'; readonly needs: readonly Need[] }
+  | { readonly type: 'NeedsChanged'; readonly needs: readonly ApprovalRequirement[] }
   | ({ readonly type: 'ChangeCommented' } & Remark)
   | ({ readonly type: 'ChangesRequested' } & Remark)
   /** Those who asked for changes have lost the role or membership that let them. */

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ClusterEvent, ClusterState } from '../cluster/state.ts';
 import { SYSTEM_USER } from '../user.ts';
-import type { ChangeEvent, DismissalCause, Evaluation, Need, Standing, Waiver } from './events.ts';
+import type { ChangeEvent, DismissalCause, Evaluation, ApprovalRequirement, ReviewerRoles, Waiver } from './events.ts';
 import type { ChangeState } from './state.ts';
 import { authorsOf, statusOf } from './state.ts';
 
@@ -26,7 +26,7 @@ export function confirmEvaluation(
 }
 
 /** What a user may do now, by every role that they hold. */
-export interface Entitlement extends Standing {
+export interface Entitlement extends ReviewerRoles {
   readonly admin: boolean;
 }
 
@@ -37,7 +37,7 @@ export function reviewersOf({ approvals, objections, waivers, emergency }: Chang
 }
 
 interface Present {
-  readonly needs: readonly Need[];
+  readonly needs: readonly ApprovalRequirement[];
   /** The tenants whose policies the change edits. */
   readonly owners: readonly string[];
   readonly entitlements: ReadonlyMap<string, Entitlement>;
@@ -59,11 +59,11 @@ export function reconsiderReview(change: ChangeState, { needs, owners, entitleme
   return [...events, ...lapseWaivers(change, ({ by }) => !entitlements.get(by)?.platform)];
 }
 
-function mayReview(now: Standing | undefined, owners: readonly string[]): boolean {
+function mayReview(now: ReviewerRoles | undefined, owners: readonly string[]): boolean {
   return now !== undefined && (now.platform || now.tenants.some((tenant) => owners.includes(tenant)));
 }
 
-function upholds(now: Standing | undefined, then: Standing): boolean {
+function upholds(now: ReviewerRoles | undefined, then: ReviewerRoles): boolean {
   if (!now) return false;
   return now.platform || (!then.platform && then.tenants.every((tenant) => now.tenants.includes(tenant)));
 }

@@ -1,9 +1,9 @@
 import type { Actor } from '../actor.ts';
 import { Refusal } from '../refusal.ts';
 import { signatureOf } from './authoring.ts';
-import type { ChangeEvent, Standing } from './events.ts';
+import type { ChangeEvent, ReviewerRoles } from './events.ts';
 import { notEntitled, requireEvaluation, requireOpen, requireSecondPerson } from './guards.ts';
-import { standingOf } from './needs.ts';
+import { standingOf } from './requirements.ts';
 import type { ChangeState } from './state.ts';
 import { isBeyondWaiving, statusOf } from './state.ts';
 
@@ -107,7 +107,7 @@ export function reviewEmergency(change: ChangeState, { actor, text, independent 
   return emergency.review ? [] : [{ type: 'EmergencyReviewed', by: actor.user, text }];
 }
 
-function requireOwner({ id, cluster, proposal }: ChangeState, actor: Actor): Standing {
+function requireOwner({ id, cluster, proposal }: ChangeState, actor: Actor): ReviewerRoles {
   const standing = standingOf(actor, cluster, proposal.edits);
   if (standing.platform || standing.tenants.length > 0) return standing;
   throw notEntitled(

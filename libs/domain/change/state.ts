@@ -9,7 +9,7 @@ import type {
   Remark,
   Waiver,
 } from './events.ts';
-import { stillMissing } from './needs.ts';
+import { stillMissing } from './requirements.ts';
 
 export const OPEN_STATUSES = ['evaluating', 'blocked', 'in-review', 'approved'] as const;
 type Outcome = 'merged' | 'rejected' | 'withdrawn';

@@ -4,7 +4,7 @@ import { NAMESPACE_NAME_LABEL, type Workload } from '#manifests';
 import { columnOf } from '../connections/column.ts';
 import { connectionOf, formatAccess, type Connection } from '../connections/connections.ts';
 import { matrixOf } from '../connections/matrix.ts';
-import { distinctionsOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../lowering/lower.ts';
 import { groupBy } from '../memo.ts';
 import { compile, type Model } from '../model.ts';
 import { accessIn } from '../rows/cells.ts';
@@ -117,7 +117,7 @@ function selectionsAround(model: Model, { index }: WorkloadEndpoint): readonly S
   const around = model.policies.filter(({ terms }) =>
     terms.some(({ rule, destinations }) => rule.index !== undefined && destinations.has(index)),
   );
-  return distinctionsOf(around.map(({ manifest }) => manifest)).selections;
+  return splitCriteriaOf(around.map(({ manifest }) => manifest)).selections;
 }
 
 function beyond(access: Access, wider: Access): Access {

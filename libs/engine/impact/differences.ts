@@ -40,7 +40,7 @@ function differenceOf(columnsIn: (family: Family) => Columns, dualStack: Endpoin
 /** For two models on one topology: looks only at the flows that the terms of the edited policies can match. */
 export function differencesOfEdit(before: Model, after: Model, edited: readonly Term[]): Map<number, Difference> {
   const { topology } = before;
-  const [egress, ingress] = DIRECTIONS.map((direction) => reachOf(edited, direction)) as [Reach, Reach];
+  const [egress, ingress] = DIRECTIONS.map((direction) => matchedEnds(edited, direction)) as [MatchedEnds, MatchedEnds];
   const egressChanges = rowComparison(egress.sources);
 
   const differences = new Map<number, Difference>();
@@ -100,9 +100,9 @@ function columnAt(side: StandIns, index: number, family: Family): Cell[] {
   return cells.map(({ sources, access }) => ({ sources: side.widened(sources), access }));
 }
 
-type Reach = Record<'sources' | 'destinations', EndpointSet>;
+type MatchedEnds = Record<'sources' | 'destinations', EndpointSet>;
 
-export function reachOf(terms: readonly Term[], direction: Direction): Reach {
+export function matchedEnds(terms: readonly Term[], direction: Direction): MatchedEnds {
   const acting = terms.filter((term) => term.rule.direction === direction && !term.inert && !term.sources.isEmpty);
   return {
     sources: Bitset.union(acting.map(({ sources }) => sources)),

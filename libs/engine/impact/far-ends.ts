@@ -3,7 +3,7 @@ import type { Edit, Model } from '../model.ts';
 import { FAMILIES } from '../sets/addresses.ts';
 import { Bitset } from '../sets/bitset.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
-import { editedTerms, reachOf, rowComparison } from './differences.ts';
+import { editedTerms, matchedEnds, rowComparison } from './differences.ts';
 import { propose } from './impact.ts';
 
 /**
@@ -19,7 +19,7 @@ export function farEndsOf(model: Model, edit: Edit): string[] {
     FAMILIES.map((family) =>
       changesIn([before.rows[direction].rowTo(destination, family), after.rows[direction].rowTo(destination, family)]),
     );
-  const reached = (direction: Direction): Endpoint[] => topology.list(reachOf(terms, direction).destinations);
+  const reached = (direction: Direction): Endpoint[] => topology.list(matchedEnds(terms, direction).destinations);
 
   const ends = [
     ...topology.list(Bitset.union(reached('ingress').flatMap((subject) => changedSources('ingress', subject)))),

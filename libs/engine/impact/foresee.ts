@@ -2,7 +2,7 @@
 // judged on imagined pods: the plainest that each of its selectors would take in.
 import { EMPTY_INVENTORY, NAMESPACE_NAME_LABEL, policyId } from '#manifests';
 import type { ContainerPort, Labels, Namespace, NetworkPolicy, Policy, Selector, Workload } from '#manifests';
-import { distinctionsOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../lowering/lower.ts';
 import { groupBy } from '../memo.ts';
 import { compile, type Edit, type Model } from '../model.ts';
 import { describeSelector, isNegative, labelsMatching, requirementsOf, type Selection } from '../selectors.ts';
@@ -38,7 +38,7 @@ export function foresee(model: Model, { put = [], delete: deleted = [] }: Edit):
     pods.set(`(new pod ${JSON.stringify(pod.labels)} in ${pod.home.name})`.replaceAll('/', ' '), pod);
   }
 
-  const ports = portsNamed(distinctionsOf(edited).portNames);
+  const ports = portsNamed(splitCriteriaOf(edited).portNames);
   const inventory = {
     ...EMPTY_INVENTORY,
     namespaces: [...new Map([...pods.values()].map(({ home }) => [home.name, home])).values()],
@@ -60,7 +60,7 @@ function* imaginedPods(
 ): Generator<ImaginedPod> {
   // A rule with no peers, or an isolation that ends, lets in a stranger whom no selector mentions.
   yield { home: imaginedNamespace('(new namespace)'), labels: {} };
-  for (const selection of distinctionsOf(edited).selections) {
+  for (const selection of splitCriteriaOf(edited).selections) {
     const plainest = variantsOf(selection.podSelector)
       .map(labelsMatching)
       .filter((labels) => labels !== undefined);

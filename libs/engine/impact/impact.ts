@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { policyId } from '#manifests';
 import { hostsOf } from '../connections/column.ts';
 import { Connections } from '../connections/connections.ts';
-import { distinctionsOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../lowering/lower.ts';
 import { compile, compileTogether, type Edit, type Model, type State } from '../model.ts';
 import { restrict, without, type Cell } from '../rows/cells.ts';
 import { Bitset } from '../sets/bitset.ts';
 import { NO_PORTS } from '../sets/ports.ts';
-import { mergeDistinctions, type Distinctions } from '../topology/distinctions.ts';
+import { mergeSplitCriteria, type SplitCriteria } from '../topology/split-criteria.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
 import { differencesOfEdit, differencesOfStates, editedTerms, type Difference, type Half } from './differences.ts';
 import { digestOf } from './digest.ts';
@@ -97,7 +97,7 @@ export class Impact {
 
 /** The impact of an edit. On a warm model it costs only the rows that the edit can touch. */
 export function propose(model: Model, edit: Edit): Impact {
-  const before = model.refinedFor(distinctionsOf(edit.put ?? []));
+  const before = model.refinedFor(splitCriteriaOf(edit.put ?? []));
   const after = before.edited(edit);
   return new Impact(before, after, () => differencesOfEdit(before, after, editedTerms(before, after, edit)));
 }
@@ -113,14 +113,14 @@ export function editBetween(before: State['policies'], after: State['policies'])
 }
 
 /** The impact of going from one state to any other. A workload that comes or goes opens or closes all it has. */
-export function compare(before: State, after: State, extra: Partial<Distinctions> = {}): Impact {
+export function compare(before: State, after: State, extra: Partial<SplitCriteria> = {}): Impact {
   const sameSetting =
     before.profile === after.profile &&
     isDeepStrictEqual(before.podCidrs ?? [], after.podCidrs ?? []) &&
     sameInventory(before.inventory, after.inventory);
   if (sameSetting) {
     const edit = editBetween(before.policies, after.policies);
-    return propose(compile(before, mergeDistinctions([extra, distinctionsOf(edit.put)])), edit);
+    return propose(compile(before, mergeSplitCriteria([extra, splitCriteriaOf(edit.put)])), edit);
   }
   const [was, is] = compileTogether([before, after], extra) as [Model, Model];
   return new Impact(was, is, ({ standIns }) => differencesOfStates(standIns.before, standIns.after));

@@ -1,5 +1,5 @@
 // Pods that are listed one by one come and go under new names. That alone must open and close nothing.
-import { distinctionsOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../lowering/lower.ts';
 import { groupBy, memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { Bitset } from '../sets/bitset.ts';
@@ -47,7 +47,7 @@ function pairs(own: Model, other: Model): [absent: WorkloadEndpoint, standIn: Wo
   const absent = there.workloads.filter(({ index, workload }) => !here.at(index) && siblingsOf.has(workload));
   if (absent.length === 0) return [];
 
-  const traitsAmong = traitsBy(distinctionsOf([...own.state.policies, ...other.state.policies]));
+  const traitsAmong = traitsBy(splitCriteriaOf([...own.state.policies, ...other.state.policies]));
   return [...groupBy(absent, ({ workload }) => workload)].flatMap(([workload, pods]) => {
     const siblings = siblingsOf.get(workload)!;
     const traitsOf = traitsAmong([...pods, ...siblings]);

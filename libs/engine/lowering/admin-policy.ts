@@ -18,7 +18,7 @@ import { leakedTerms } from './named-port-leak.ts';
 import {
   DIRECTIONS,
   termOf,
-  type Caveats,
+  type MatchNotes,
   type LoweredPolicy,
   type Peers,
   type PortMatch,
@@ -55,7 +55,7 @@ export function lowerAdminPolicy(topology: Topology, manifest: AdminPolicy): Low
 
   const [obstacle] = obstaclesTo(manifest, topology.profile);
   if (!obstacle) return { id, manifest, tier, subjects, rules, terms };
-  const caveats: Caveats =
+  const caveats: MatchNotes =
     obstacle.cause === 'domain-names'
       ? { doubt: `it may never be installed: ${obstacle.reason}` }
       : { inert: true, departure: `it is not installed: ${obstacle.reason}` };
@@ -70,7 +70,7 @@ export function lowerAdminPolicy(topology: Topology, manifest: AdminPolicy): Low
   };
 }
 
-function portMatches({ numberedPorts, portNames }: WrittenAdminRule, ovn: boolean): (PortMatch & Caveats)[] {
+function portMatches({ numberedPorts, portNames }: WrittenAdminRule, ovn: boolean): (PortMatch & MatchNotes)[] {
   const named = portNames.map((name) => ({ name }));
   const acting = { numbered: numberedPorts, named, onSidecars: !ovn };
   if (!ovn || named.length === 0) return [acting];

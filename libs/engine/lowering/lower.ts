@@ -1,7 +1,7 @@
 import type { AdminPolicy, NetworkPolicy, NetworkPolicyPeer, Policy } from '#manifests';
 import { memo } from '../memo.ts';
 import { cidrSet } from '../sets/addresses.ts';
-import { mergeDistinctions, type Distinctions } from '../topology/distinctions.ts';
+import { mergeSplitCriteria, type SplitCriteria } from '../topology/split-criteria.ts';
 import type { Topology } from '../topology/topology.ts';
 import { lowerAdminPolicy } from './admin-policy.ts';
 import { adminRulesOf, adminSelection, selectsPods } from './admin-rules.ts';
@@ -13,10 +13,10 @@ export function lower(topology: Topology, policy: Policy): LoweredPolicy {
   return policy.kind === 'NetworkPolicy' ? lowerNetworkPolicy(topology, policy) : lowerAdminPolicy(topology, policy);
 }
 
-const distinctionCache = new WeakMap<Policy, Distinctions>();
+const distinctionCache = new WeakMap<Policy, SplitCriteria>();
 
-export function distinctionsOf(policies: Iterable<Policy>): Distinctions {
-  return mergeDistinctions(
+export function splitCriteriaOf(policies: Iterable<Policy>): SplitCriteria {
+  return mergeSplitCriteria(
     [...policies].map((policy) =>
       memo(distinctionCache, policy, () =>
         policy.kind === 'NetworkPolicy' ? ofNetworkPolicy(policy) : ofAdminPolicy(policy),
@@ -25,7 +25,7 @@ export function distinctionsOf(policies: Iterable<Policy>): Distinctions {
   );
 }
 
-function ofNetworkPolicy({ metadata: { namespace }, spec }: NetworkPolicy): Distinctions {
+function ofNetworkPolicy({ metadata: { namespace }, spec }: NetworkPolicy): SplitCriteria {
   const rules = [...(spec.ingress ?? []), ...(spec.egress ?? [])];
   const peers = rules.flatMap(({ from, to }) => from ?? to ?? []);
   return {
@@ -39,7 +39,7 @@ function ofNetworkPolicy({ metadata: { namespace }, spec }: NetworkPolicy): Dist
   };
 }
 
-function ofAdminPolicy(policy: AdminPolicy): Distinctions {
+function ofAdminPolicy(policy: AdminPolicy): SplitCriteria {
   const rules = DIRECTIONS.flatMap((direction) => adminRulesOf(policy, direction));
   const peers = rules.flatMap((rule) => rule.peers);
   return {

@@ -1,6 +1,6 @@
 import type { NetworkPolicyPort } from '#manifests';
 import { everyPortOf, portRange, unitePorts } from '../sets/ports.ts';
-import type { Caveats, PortMatch } from './rule.ts';
+import type { MatchNotes, PortMatch } from './rule.ts';
 
 const WIDENED = 'OVN-Kubernetes does not resolve a port name in a NetworkPolicy, and opens every port of its protocol';
 const LOST = 'OVN-Kubernetes drops a named or portless entry when the same rule has a numbered one for that protocol';
@@ -16,10 +16,10 @@ export function ovnPortDepartures(
   };
 }
 
-export function lowerNetworkPorts(entries: readonly NetworkPolicyPort[], ovn: boolean): (PortMatch & Caveats)[] {
+export function lowerNetworkPorts(entries: readonly NetworkPolicyPort[], ovn: boolean): (PortMatch & MatchNotes)[] {
   if (!ovn) return [asWritten(entries)];
   const { lost, widened } = ovnPortDepartures(entries);
-  const matches: (PortMatch & Caveats)[] = [asWritten(entries.filter((entry) => !lost.includes(entry)))];
+  const matches: (PortMatch & MatchNotes)[] = [asWritten(entries.filter((entry) => !lost.includes(entry)))];
   if (widened.length > 0)
     matches.push({ ...asWritten(widened.map(({ protocol }) => ({ protocol }))), departure: WIDENED });
   if (lost.length > 0) matches.push({ ...asWritten(lost), departure: LOST, inert: true });

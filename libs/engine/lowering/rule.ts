@@ -39,7 +39,7 @@ export interface PortMatch {
 }
 
 /** How far a match can be trusted, and where it comes from. */
-export interface Caveats {
+export interface MatchNotes {
   /** Why it may or may not match. */
   readonly doubt?: string;
   /** How the profile departs from the API text here. */
@@ -48,7 +48,7 @@ export interface Caveats {
   readonly inert?: boolean;
 }
 
-export interface Peers extends Caveats {
+export interface Peers extends MatchNotes {
   readonly set: EndpointSet;
   /** Where the match goes by address, it holds for one family. */
   readonly family?: Family;
@@ -57,7 +57,7 @@ export interface Peers extends Caveats {
 }
 
 /** The tier-neutral form that every policy is lowered to: these sources, to these destinations, on these ports. */
-export interface Term extends Caveats, Pick<Peers, 'family' | 'addresses'> {
+export interface Term extends MatchNotes, Pick<Peers, 'family' | 'addresses'> {
   readonly rule: Rule;
   /** The order within a tier. Different policies with the same rank are tied. */
   readonly rank: number;
@@ -82,7 +82,7 @@ export function termOf(
   rank: number,
   subjects: EndpointSet,
   peers: Peers,
-  ports: PortMatch & Caveats,
+  ports: PortMatch & MatchNotes,
 ): Term {
   const ingress = rule.direction === 'ingress';
   return {

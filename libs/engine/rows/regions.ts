@@ -8,7 +8,7 @@ import { matchesOn, partition, signatureOf } from './partition.ts';
 import { TermIndex } from './term-index.ts';
 import { judge, type Judgement, type Match } from './tiers.ts';
 
-export interface Scope {
+export interface FlowBounds {
   readonly sources?: EndpointSet;
   readonly destinations?: EndpointSet;
 }
@@ -26,7 +26,7 @@ export interface Region extends Judgement {
  * One direction of the flows in a scope, with the rules that decide them. For questions about rules rather than
  * connections, such as whether one ever decides. A workload's flows to its own replicas are included.
  */
-export function* regionsOf(model: Model, direction: Direction, scope: Scope = {}): Generator<Region> {
+export function* regionsOf(model: Model, direction: Direction, scope: FlowBounds = {}): Generator<Region> {
   const { topology } = model;
   const { sources = topology.all, destinations = topology.all } = scope;
   const terms = model.rows[direction].terms.filter(

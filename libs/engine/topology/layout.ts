@@ -12,7 +12,7 @@ import {
   type AddressSet,
 } from '../sets/addresses.ts';
 import { Intervals } from '../sets/intervals.ts';
-import { cutsOf, groupsToldApart, type Distinctions } from './distinctions.ts';
+import { cutsOf, groupsToldApart, type SplitCriteria } from './split-criteria.ts';
 import type { Endpoint, RangeEndpoint, Unnumbered, WorkloadEndpoint } from './endpoint.ts';
 import { nodeEndpointsOf } from './hosts.ts';
 import { podGroupsOf, qualifiedName, shortName, type PodGroup } from './pod-groups.ts';
@@ -31,11 +31,11 @@ export interface Setting {
  * Decides what the endpoints are, and numbers them: workloads by namespace, then nodes, then address ranges. Several
  * settings get one numbering, so that their sets can be compared bit by bit.
  */
-export function layOut(settings: readonly Setting[], distinctions: Distinctions): Topology[] {
+export function layOut(settings: readonly Setting[], criteria: SplitCriteria): Topology[] {
   const sites = settings.map(siteOf);
-  const split = new Set(sites.flatMap(({ inventory }) => groupsToldApart(inventory, distinctions).map(qualifiedName)));
+  const split = new Set(sites.flatMap(({ inventory }) => groupsToldApart(inventory, criteria).map(qualifiedName)));
   const shared = new Set(sites.flatMap(({ inventory }) => sharedNames(inventory, split)));
-  const ranges = rangesOf(distinctions.addressSets);
+  const ranges = rangesOf(criteria.addressSets);
 
   const workloads = sites.map((site) => workloadEndpointsOf(site, split, shared));
   const nodes = sites.map(({ inventory, profile, podNetwork }) => nodeEndpointsOf(inventory, profile, podNetwork));

@@ -6,7 +6,7 @@ import type { AddressSet } from '../sets/addresses.ts';
 import { Bitset } from '../sets/bitset.ts';
 import { Intervals } from '../sets/intervals.ts';
 import { AddressIndex } from './address-index.ts';
-import { groupsToldApart, type Distinctions } from './distinctions.ts';
+import { groupsToldApart, type SplitCriteria } from './split-criteria.ts';
 import type { Endpoint, EndpointSet, NodeEndpoint, RangeEndpoint, WorkloadEndpoint } from './endpoint.ts';
 import { LabelIndex } from './label-index.ts';
 import { qualifiedName } from './pod-groups.ts';
@@ -139,17 +139,17 @@ export class Topology implements Site {
   }
 
   /** Whether these endpoints are fine enough for further policies. */
-  fits(distinctions: Distinctions): boolean {
-    return this.hasRangesFor(distinctions) && this.hasWorkloadsFor(distinctions);
+  fits(criteria: SplitCriteria): boolean {
+    return this.hasRangesFor(criteria) && this.hasWorkloadsFor(criteria);
   }
 
   /** Whether further policies would tell none of these workloads' pods apart. */
-  hasWorkloadsFor(distinctions: Distinctions): boolean {
-    return groupsToldApart(this.inventory, distinctions).every((group) => this.splitGroups.has(qualifiedName(group)));
+  hasWorkloadsFor(criteria: SplitCriteria): boolean {
+    return groupsToldApart(this.inventory, criteria).every((group) => this.splitGroups.has(qualifiedName(group)));
   }
 
   /** Whether further policies would cut none of these address ranges. */
-  hasRangesFor({ addressSets }: Distinctions): boolean {
+  hasRangesFor({ addressSets }: SplitCriteria): boolean {
     const cuts = new Set(this.ranges.flatMap(({ start, end }) => [start, end]));
     return addressSets.every(({ bounds }) => bounds.every((bound) => cuts.has(bound)));
   }

@@ -1,7 +1,7 @@
 import { groupBy } from '../memo.ts';
 import { matchesSelector, requirementsOf } from '../selectors.ts';
 import { FAMILIES, pointOf } from '../sets/addresses.ts';
-import { differingLabelKeys, type Distinctions } from './distinctions.ts';
+import { differingLabelKeys, type SplitCriteria } from './split-criteria.ts';
 import type { WorkloadEndpoint } from './endpoint.ts';
 
 type TraitsOf = (pod: WorkloadEndpoint) => string;
@@ -14,7 +14,7 @@ export function traitsBy({
   selections,
   portNames,
   addressSets,
-}: Distinctions): (pods: readonly WorkloadEndpoint[]) => TraitsOf {
+}: SplitCriteria): (pods: readonly WorkloadEndpoint[]) => TraitsOf {
   const uses = selections.flatMap((selection) =>
     requirementsOf(selection.podSelector).map(({ key }) => ({ key, selection })),
   );

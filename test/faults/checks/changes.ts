@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Evaluation, Proposal } from '#domain';
 import { type Policy, policyId } from '#manifests';
 import type { Evidence, Logged } from '../evidence.ts';
-import { APPROVALS, approversOf } from '../scene.ts';
+import { APPROVALS, approversOf } from '../fixture.ts';
 import { type Check, eventsOf, rewriting } from './check.ts';
 
 interface Review {
@@ -152,7 +152,7 @@ function follow(reviews: Map<number, Review>, event: Logged): void {
   }
 }
 
-/** Nobody in this scene waives a finding or declares an emergency. */
+/** Nobody in this fixture waives a finding or declares an emergency. */
 function obstacleTo({ closed, evaluation, proposal, approvals, authors, objectors }: Review): string | undefined {
   if (closed) return 'it was closed';
   if (!evaluation || evaluation.failure) return 'it was not evaluated';

@@ -21,7 +21,7 @@ interface EndForm {
 
 const END_KINDS = { labelled: 'Namespaces by label', named: 'One namespace', addresses: 'Addresses' };
 
-function formOf({ namespace, namespaceSelector, podSelector, cidrs, except }: Guarantee['from'] = {}): EndForm {
+function fieldsOfEnd({ namespace, namespaceSelector, podSelector, cidrs, except }: Guarantee['from'] = {}): EndForm {
   const inCluster = namespace ? 'named' : 'labelled';
   return {
     kind: cidrs ? 'addresses' : inCluster,
@@ -70,8 +70,8 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
     description: old?.description ?? '',
     tenant: (stated ? stated.tenant : tenants[0]) ?? '',
     expect: old?.expect ?? 'never',
-    from: formOf(old?.from),
-    to: formOf(old?.to),
+    from: fieldsOfEnd(old?.from),
+    to: fieldsOfEnd(old?.to),
     ports: textOf(old?.ports),
   });
   const command = useCommand(() => {

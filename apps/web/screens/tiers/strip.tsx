@@ -81,7 +81,7 @@ export function Strip({ map }: { map: PriorityMap }): ReactNode {
           {(shown) => (
             <ul className="tl-small tl-proposals" aria-label="Proposed priorities">
               {shown.map((proposal, index) => (
-                <Proposal key={index} proposal={proposal} fits={fits(proposal)} />
+                <RequestedPriority key={index} proposal={proposal} fits={fits(proposal)} />
               ))}
             </ul>
           )}
@@ -115,7 +115,13 @@ function Pin(props: { priority: number; policies: string[]; style: CSSProperties
   );
 }
 
-function Proposal({ proposal, fits }: { proposal: PriorityMap['proposed'][number]; fits: boolean }): ReactNode {
+function RequestedPriority({
+  proposal,
+  fits,
+}: {
+  proposal: PriorityMap['proposed'][number];
+  fits: boolean;
+}): ReactNode {
   const { name: cluster } = useCluster();
   const { policy, priority, change, clashes } = proposal;
   return (

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { readSelector } from '../../../ui/selectors.ts';
 import { withPriority } from '../draft.ts';
 import { yamlOf } from './model.ts';
-import { formOf } from './read.ts';
+import { readForm } from './read.ts';
 
 const ADMIN = `
 apiVersion: policy.networking.k8s.io/v1alpha1
@@ -41,11 +41,11 @@ describe('the form', () => {
       '[{from: [{ipBlock: {cidr: 10.0.0.0/8, except: [10.1.0.0/16]}}], ports: [{protocol: SCTP, port: 1, endPort: 5}]}]',
     ),
   ])('writes back the policy that it read (%#)', (text) => {
-    expect(load(yamlOf(formOf(text)!))).toEqual(load(text));
+    expect(load(yamlOf(readForm(text)!))).toEqual(load(text));
   });
 
   it('quotes a value that kubectl would read as a boolean', () => {
-    expect(yamlOf(formOf(ADMIN)!)).toMatch(/secure: ["']yes["']/);
+    expect(yamlOf(readForm(ADMIN)!)).toMatch(/secure: ["']yes["']/);
   });
 
   it.each([
@@ -56,7 +56,7 @@ describe('the form', () => {
     ['broken YAML', 'a: ['],
     ['no policy', 'kind: NetworkPolicy'],
   ])('does not open %s', (_, text) => {
-    expect(formOf(text)).toBeUndefined();
+    expect(readForm(text)).toBeUndefined();
   });
 });
 

@@ -6,7 +6,7 @@ import { Empty } from '../../../ui/states.tsx';
 import { blankForm, blankRule, type Direction, DIRECTIONS, type Form, type Kind, yamlOf } from './model.ts';
 import { PeerFields } from './peer-fields.tsx';
 import { PriorityField } from './priority-field.tsx';
-import { formOf } from './read.ts';
+import { readForm } from './read.ts';
 import { RuleFields } from './rule-fields.tsx';
 
 const KINDS = {
@@ -20,7 +20,8 @@ export function PolicyForm({ text, onChange }: { text: string; onChange: (text: 
   const namespace = useMemberships()[0]?.namespaces[0] ?? '';
   // What is half typed, such as "a=b, ", does not survive a trip through YAML, so it is kept beside the text it made.
   const [typed, setTyped] = useState<{ text: string; form: Form }>();
-  const fromText = (): Form | undefined => (text.trim() ? formOf(text) : { ...blankForm('NetworkPolicy'), namespace });
+  const fromText = (): Form | undefined =>
+    text.trim() ? readForm(text) : { ...blankForm('NetworkPolicy'), namespace };
   const form = typed?.text === text ? typed.form : fromText();
 
   if (!form) {

@@ -43,7 +43,7 @@ const KINDS: readonly string[] = ['AdminNetworkPolicy', 'NetworkPolicy', 'Baseli
  * The form for a text, if that is one policy and the form says all of it. It is read on trust, then written again and
  * compared, so that the form never drops or alters anything unseen.
  */
-export function formOf(text: string): Form | undefined {
+export function readForm(text: string): Form | undefined {
   try {
     const [manifest, ...others] = loadAll(text, { maxAliases: 0 }).filter(Boolean) as Manifest[];
     if (!manifest || others.length > 0 || !KINDS.includes(manifest.kind)) return undefined;

@@ -1,0 +1,23 @@
+import type { Change } from '#contracts';
+import { type Actor, type ChangeState, type PolicyEdit, type Scope, scopeOf } from '#domain';
+import type { Prisma } from '#event-store';
+import { seesPolicy } from './disclosure.ts';
+
+/** How much of a change the caller sees; nothing if they have no part in it. */
+export function viewOf(caller: Actor, change: ChangeState): Change['view'] | undefined {
+  const { cluster, author, proposal, evaluation } = change;
+  const scope = scopeOf(caller, cluster);
+  if (scope.everything) return 'whole';
+  const own = ({ policy }: PolicyEdit): boolean => seesPolicy(scope, policy);
+  if (proposal.edits.some(own)) return proposal.edits.every(own) ? 'whole' : 'part';
+  // The change behind an access request may edit nothing but the other end's namespace.
+  if (author === caller.user && scope.tenants.length > 0) return 'part';
+  return evaluation?.closesIn.some((namespace) => scope.namespaces.has(namespace)) ? 'affected' : undefined;
+}
+
+/** The same as `viewOf`, as a condition on the read table. */
+export function involving(scope: Scope, user: string): Prisma.ChangeWhereInput {
+  if (scope.everything) return {};
+  const hasSome = [...scope.namespaces];
+  return { OR: [{ namespaces: { hasSome } }, { author: user }, { closesIn: { hasSome } }] };
+}

@@ -1,0 +1,39 @@
+import { type CheckContext, splitCriteriaFor } from '#checks';
+import type { Tenant } from '#domain';
+import { splitCriteriaOf, type Edit, type Impact, type Model, propose } from '#engine';
+import type { RevisionFacts } from '../clusters/revisions.ts';
+
+/** What the checks need to know of a revision. The guarantees of a tenant that is gone bind nobody. */
+export function checkContext({ settings, guarantees }: RevisionFacts, tenants: readonly Tenant[]): CheckContext {
+  return {
+    settings: settings.checks,
+    tenantNamespaces: tenants.flatMap(({ namespaces }) => namespaces),
+    guarantees: guarantees.flatMap(({ guarantee, tenant: name }) => {
+      const tenant = tenants.find((it) => it.name === name);
+      return name !== undefined && !tenant ? [] : { ...guarantee, tenant };
+    }),
+  };
+}
+
+/** What the checks will tell apart. A model that is compiled with it does not have to be compiled again for them. */
+export function splitCriteriaAt(
+  model: Pick<Model, 'inventory' | 'profile'>,
+  { settings, guarantees }: RevisionFacts,
+): ReturnType<typeof splitCriteriaFor> {
+  return splitCriteriaFor(model, {
+    settings: settings.checks,
+    guarantees: guarantees.map(({ guarantee }) => guarantee),
+  });
+}
+
+/** As `propose`, but if the edit cuts the endpoints finer, they are cut for the checks in the same compilation. */
+export function proposeAt(model: Model, facts: RevisionFacts, edit: Edit): Impact {
+  const own = splitCriteriaOf(edit.put ?? []);
+  const { selections = [], addressSets = [] } = splitCriteriaAt(model, facts);
+  const both = {
+    ...own,
+    selections: [...own.selections, ...selections],
+    addressSets: [...own.addressSets, ...addressSets],
+  };
+  return propose(model.refinedFor(both), edit);
+}

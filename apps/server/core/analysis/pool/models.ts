@@ -1,0 +1,105 @@
+import { LRUCache } from 'lru-cache';
+import { compile, type Model } from '#engine';
+import { EMPTY_INVENTORY, type Inventory, type InventoryDifference, type Policy, withDifferences } from '#manifests';
+import type { InventoryBlob } from '../../clusters/inventories.ts';
+import type { RevisionFacts, RevisionRef } from '../../clusters/revisions.ts';
+import { splitCriteriaAt, proposeAt } from '../checking.ts';
+import type { Ask } from './protocol.ts';
+
+export interface Compiled extends RevisionFacts {
+  readonly model: Model;
+}
+
+const MAX_MODELS = 32;
+const MAX_INVENTORIES = 4;
+/** Workloads, pods and policies over all of one thread's models: about five of a 10,000-workload cluster. */
+const MAX_OBJECTS = 250_000;
+
+export class ModelCache extends LRUCache<string, Compiled> {
+  /** By hash. An agent's next inventory is stored as a difference from its last. */
+  readonly inventories = new LRUCache<string, Inventory>({ max: MAX_INVENTORIES });
+
+  constructor() {
+    super({
+      max: MAX_MODELS,
+      maxSize: MAX_OBJECTS,
+      // Capped, so that the two sides of a comparison fit however large the cluster is.
+      sizeCalculation: ({ inventory, policyCount }) =>
+        Math.min(
+          MAX_OBJECTS / 2,
+          1 + policyCount + (inventory ? inventory.counts.workloads + inventory.counts.pods : 0),
+        ),
+    });
+  }
+}
+
+/** A task's way to any revision, compiled. */
+export class Models {
+  constructor(
+    private readonly cache: ModelCache,
+    private readonly ask: Ask,
+  ) {}
+
+  async at({ cluster, revision }: RevisionRef): Promise<Compiled> {
+    const key = `${cluster}@${revision}`;
+    const cached = this.cache.get(key);
+    if (cached) return cached;
+
+    const facts = await this.ask('facts', { cluster, revision });
+    const [nearest] = [...this.cache.values()]
+      .filter((held) => differOnlyInPolicies(held, facts))
+      .sort((a, b) => Math.abs(a.revision - revision) - Math.abs(b.revision - revision));
+    const compiled = { ...facts, model: await (nearest ? this.derive(nearest, facts) : this.compile(facts)) };
+    this.cache.set(key, compiled);
+    return compiled;
+  }
+
+  async inventory(hash: string): Promise<Inventory> {
+    const differences: InventoryDifference[] = [];
+    let blob = await this.inventoryBlob(hash);
+    for (; 'base' in blob; blob = await this.inventoryBlob(blob.base)) differences.unshift(blob.difference);
+    const inventory = withDifferences(blob, differences);
+    this.cache.inventories.set(hash, inventory);
+    return inventory;
+  }
+
+  async haveSamePolicies(one: RevisionRef, { cluster, revision }: RevisionRef): Promise<boolean> {
+    const { put, delete: deleted } = await this.ask('difference', { cluster, revision }, one.revision);
+    return put.length + deleted.length === 0;
+  }
+
+  private async inventoryBlob(hash: string): Promise<InventoryBlob> {
+    return this.cache.inventories.get(hash) ?? (JSON.parse(await this.ask('inventory', hash)) as InventoryBlob);
+  }
+
+  private async derive(from: Compiled, facts: RevisionFacts): Promise<Model> {
+    const { cluster, revision } = facts;
+    const { put, delete: deleted } = await this.ask('difference', { cluster, revision }, from.revision);
+    if (put.length + deleted.length === 0) return from.model.refinedFor(splitCriteriaAt(from.model, facts));
+    return proposeAt(from.model, facts, { put: put.map(parsePolicy), delete: deleted }).after;
+  }
+
+  private async compile(facts: RevisionFacts): Promise<Model> {
+    const { cluster, revision, inventory, profile, settings } = facts;
+    const state = {
+      inventory: inventory ? await this.inventory(inventory.hash) : EMPTY_INVENTORY,
+      policies: (await this.ask('manifests', { cluster, revision })).map(parsePolicy),
+      profile,
+      podCidrs: settings.podCidrs,
+    };
+    return compile(state, splitCriteriaAt(state, facts));
+  }
+}
+
+export function differOnlyInPolicies(one: RevisionFacts, other: RevisionFacts): boolean {
+  return (
+    one.cluster === other.cluster &&
+    one.inventory?.hash === other.inventory?.hash &&
+    one.profile === other.profile &&
+    one.settings.podCidrs?.join() === other.settings.podCidrs?.join()
+  );
+}
+
+function parsePolicy(manifest: string): Policy {
+  return JSON.parse(manifest) as Policy;
+}

@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { Finding } from '#checks';
+import type { Impact } from '#contracts';
+import type { ChangeContent, ChangeEffects, Scope } from '#domain';
+import { Blobs } from '#event-store';
+import { discloseImpact } from '../access/disclosure.ts';
+import { Analysis } from './analysis.ts';
+import impactTask, { type ImpactSource } from './impact.task.ts';
+
+/** What an evaluation or an assessment found. The impact is stored apart, since lists do without it. */
+export interface Report {
+  readonly findings: readonly Finding[];
+  readonly impact: { readonly hash: string; readonly total: Impact['total'] };
+}
+
+export interface ChangeReport extends Report {
+  /** The engine's digest of the whole impact. */
+  readonly impactDigest: string;
+  readonly reach: ChangeEffects;
+}
+
+const CACHE_CHARACTERS = 32_000_000;
+
+/** Reads and writes the blobs of changes and revisions. They never change, so they are cached freely. */
+@Injectable()
+export class Reports {
+  private readonly cache = new LRUCache<string, object>({ maxSize: CACHE_CHARACTERS });
+
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly analysis: Analysis,
+  ) {}
+
+  async save({ impact, ...rest }: Omit<Report, 'impact'> & { impact: Impact }): Promise<string> {
+    return this.blobs.put({ ...rest, impact: { hash: await this.blobs.put(impact), total: impact.total } });
+  }
+
+  report<Kind extends Report = Report>(hash: string): Promise<Kind> {
+    return this.read(hash);
+  }
+
+  content(hash: string): Promise<ChangeContent> {
+    return this.read(hash);
+  }
+
+  /**
+   * A stored impact, as the caller may see it. If it was cut short, their part may be in what was cut, so it is worked
+   * out again from `source`. Leave `source` out only where every connection is known to be theirs.
+   */
+  async impact(hash: string, scope: Scope, source?: ImpactSource): Promise<Impact> {
+    const stored = await this.read<Impact>(hash);
+    const complete = !stored.truncated && !stored.byNamespace.truncated;
+    if (scope.everything) return stored;
+    const whose = [hash, [...scope.namespaces].sort()];
+    if (complete || !source)
+      return this.remember(JSON.stringify(whose), () => JSON.stringify(discloseImpact(scope, stored)));
+
+    const key = JSON.stringify([...whose, source.from, 'to' in source && source.to]);
+    const placement = { lane: 'heavy', turn: `${source.from.cluster}/${scope.tenants.join()}` } as const;
+    return this.remember(key, async () =>
+      JSON.stringify(await this.analysis.run(impactTask, { ...source, scope }, placement)),
+    );
+  }
+
+  private read<Value extends object>(hash: string): Promise<Value> {
+    return this.remember(hash, () => this.blobs.text(hash));
+  }
+
+  private async remember<Value extends object>(key: string, fetch: () => Promise<string> | string): Promise<Value> {
+    const known = this.cache.get(key);
+    if (known) return known as Value;
+    const text = await fetch();
+    const value = JSON.parse(text) as Value;
+    this.cache.set(key, value, { size: text.length });
+    return value;
+  }
+}

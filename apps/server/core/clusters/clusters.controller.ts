@@ -1,0 +1,136 @@
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { Guarantee } from '#checks/schema';
+import {
+  Cluster,
+  ClusterPage,
+  FileImport,
+  FilesImported,
+  GuaranteeOwner,
+  InventoryImport,
+  NewCluster,
+  NewRevision,
+  type Page,
+  PageQuery,
+  SettingsPatch,
+} from '#contracts';
+import type { Actor } from '#domain';
+import { Analysis } from '../analysis/analysis.ts';
+import { Caller, Context, MIB, type RequestContext, Route } from '../../platform/http/index.ts';
+import { Projector } from '../../platform/runtime/index.ts';
+import { CreateCluster } from './commands/create-cluster.ts';
+import { ImportInventory } from './commands/import-inventory.ts';
+import readFilesTask from './commands/read-files.task.ts';
+import { SetGuarantee } from './commands/set-guarantee.ts';
+import { UpdateSettings } from './commands/update-settings.ts';
+import { GetCluster, ListClusters } from './queries/clusters.ts';
+
+@Controller()
+export class ClustersController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+    private readonly projector: Projector,
+    private readonly analysis: Analysis,
+  ) {}
+
+  @Route('POST /clusters', {
+    summary: 'Create a cluster',
+    allow: 'administer',
+    body: NewCluster,
+    returns: Cluster,
+    status: 201,
+  })
+  async createCluster(@Context() context: RequestContext, @Body() body: NewCluster): Promise<Cluster> {
+    const { position } = await this.commands.execute(new CreateCluster(context, body));
+    await this.projector.caughtUp(position);
+    return this.getCluster(context.caller, body.name);
+  }
+
+  @Route('GET /clusters', { summary: 'List clusters', allow: 'read', query: PageQuery, returns: ClusterPage })
+  listClusters(@Caller() caller: Actor, @Query() query: PageQuery): Promise<Page<Cluster>> {
+    return this.queries.execute(new ListClusters(caller, query));
+  }
+
+  @Route('GET /clusters/:cluster', { summary: 'Show a cluster', allow: 'read', returns: Cluster })
+  getCluster(@Caller() caller: Actor, @Param('cluster') cluster: string): Promise<Cluster> {
+    return this.queries.execute(new GetCluster(caller, cluster));
+  }
+
+  @Route('PATCH /clusters/:cluster/settings', {
+    summary: "Change a cluster's settings",
+    allow: 'administer',
+    body: SettingsPatch,
+    returns: Cluster,
+  })
+  async updateSettings(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Body() body: SettingsPatch,
+  ): Promise<Cluster> {
+    const { position } = await this.commands.execute(new UpdateSettings(context, cluster, body));
+    await this.projector.caughtUp(position);
+    return this.getCluster(context.caller, cluster);
+  }
+
+  @Route('PUT /clusters/:cluster/inventory', {
+    summary: "Replace a cluster's inventory",
+    allow: 'report',
+    body: InventoryImport,
+    bodyLimit: 128 * MIB,
+    returns: NewRevision,
+  })
+  importInventory(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Body() body: InventoryImport,
+  ): Promise<NewRevision> {
+    return this.commands.execute(new ImportInventory(context, cluster, body));
+  }
+
+  @Route('POST /clusters/:cluster/import', {
+    summary: "Replace a cluster's inventory from manifests",
+    allow: 'administer',
+    body: FileImport,
+    bodyLimit: 128 * MIB,
+    returns: FilesImported,
+  })
+  async importFiles(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Body() body: FileImport,
+  ): Promise<FilesImported> {
+    const { request, warnings } = await this.analysis.run(readFilesTask, body, { lane: 'heavy', turn: context.actor });
+    return { ...(await this.importInventory(context, cluster, request)), warnings };
+  }
+
+  @Route('POST /clusters/:cluster/guarantees', {
+    summary: 'State a guarantee, or replace the one of its name',
+    allow: 'review',
+    query: GuaranteeOwner,
+    body: Guarantee,
+    returns: NewRevision,
+  })
+  putGuarantee(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Query() { tenant }: GuaranteeOwner,
+    @Body() body: Guarantee,
+  ): Promise<NewRevision> {
+    return this.commands.execute(new SetGuarantee(context, { cluster, tenant, name: body.name }, body));
+  }
+
+  @Route('DELETE /clusters/:cluster/guarantees/:name', {
+    summary: 'Remove a guarantee',
+    allow: 'review',
+    query: GuaranteeOwner,
+    returns: NewRevision,
+  })
+  removeGuarantee(
+    @Context() context: RequestContext,
+    @Param() { cluster, name }: { cluster: string; name: string },
+    @Query() { tenant }: GuaranteeOwner,
+  ): Promise<NewRevision> {
+    return this.commands.execute(new SetGuarantee(context, { cluster, tenant, name }));
+  }
+}

@@ -1,0 +1,70 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import type { Cluster, Page, PageQuery } from '#contracts';
+import { type Actor, scopeOf, unknownCluster } from '#domain';
+import { Database, type Rows } from '#event-store';
+import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { Revisions } from '../revisions.ts';
+
+export class GetCluster extends Query<Cluster> {
+  constructor(
+    readonly caller: Actor,
+    readonly name: string,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetCluster)
+export class GetClusterHandler implements IQueryHandler<GetCluster> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+  ) {}
+
+  async execute({ caller, name }: GetCluster): Promise<Cluster> {
+    const row = await this.db.cluster.findUnique({ where: { name } });
+    if (!row) throw unknownCluster(name);
+    return clusterView(caller, row, this.revisions);
+  }
+}
+
+export class ListClusters extends Query<Page<Cluster>> {
+  constructor(
+    readonly caller: Actor,
+    readonly query: PageQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListClusters)
+export class ListClustersHandler implements IQueryHandler<ListClusters> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+  ) {}
+
+  async execute({ caller, query }: ListClusters): Promise<Page<Cluster>> {
+    const own = caller.role === 'member' ? caller.memberships.map(({ cluster }) => cluster) : undefined;
+    const rows = await this.db.cluster.findMany({
+      where: { name: { gt: readCursor(query, z.string()), in: own } },
+      orderBy: { name: 'asc' },
+      take: query.limit + 1,
+    });
+    const page = toPage(rows, query, ({ name }) => name);
+    return { ...page, items: await Promise.all(page.items.map((row) => clusterView(caller, row, this.revisions))) };
+  }
+}
+
+async function clusterView(
+  caller: Actor,
+  { name, revision, createdAt }: Rows.Cluster,
+  revisions: Revisions,
+): Promise<Cluster> {
+  const { profile, settings, inventory, policyCount, at } = await revisions.facts({ cluster: name, revision });
+  const common = { name, revision, profile, createdAt: createdAt.toISOString(), updatedAt: at.toISOString() };
+  if (!scopeOf(caller, name).everything) return { ...common, settings: { review: settings.review } };
+  const counts = inventory?.counts ?? { namespaces: 0, workloads: 0, pods: 0, nodes: 0 };
+  return { ...common, settings, counts: { ...counts, policies: policyCount } };
+}

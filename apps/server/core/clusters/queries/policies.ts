@@ -1,0 +1,105 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import type { Page, PolicyHistoryQuery, PolicyQuery, PolicyVersion, StoredPolicy } from '#contracts';
+import { type Actor, Refusal, scopeOf } from '#domain';
+import { Database, type Rows } from '#event-store';
+import { type Policy, writePolicy } from '#manifests';
+import { seesPolicy } from '../../access/disclosure.ts';
+import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { partOf, Revisions } from '../revisions.ts';
+import { revisionSummary } from './revisions.ts';
+
+export class ListPolicies extends Query<Page<StoredPolicy>> {
+  constructor(
+    readonly caller: Actor,
+    readonly cluster: string,
+    readonly query: PolicyQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListPolicies)
+export class ListPoliciesHandler implements IQueryHandler<ListPolicies> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+  ) {}
+
+  async execute({ caller, cluster, query }: ListPolicies): Promise<Page<StoredPolicy>> {
+    // The cursor keeps the first page's revision, so that a merge between pages cannot mix two.
+    const [revision = query.revision, after] = readCursor(query, z.tuple([z.int32().min(1), z.string()])) ?? [];
+    const at = await this.revisions.resolve(cluster, revision);
+    const scope = scopeOf(caller, cluster);
+    const rows = await this.db.policyVersion.findMany({
+      where: {
+        ...partOf(at),
+        kind: query.kind,
+        namespace: { equals: query.namespace, in: scope.everything ? undefined : [...scope.namespaces] },
+        policy: { gt: after },
+      },
+      orderBy: { policy: 'asc' },
+      take: query.limit + 1,
+    });
+    return toPage(rows.map(policyView), query, ({ id }) => [at.revision, id]);
+  }
+}
+
+function policyView({ policy: id, namespace, managed, since, manifest }: Rows.PolicyVersion): StoredPolicy {
+  const policy = JSON.parse(manifest) as Policy;
+  const { kind, metadata, spec } = policy;
+  const priority = 'priority' in spec ? spec.priority : undefined;
+  return {
+    id,
+    kind,
+    namespace: namespace ?? undefined,
+    name: metadata.name,
+    priority,
+    managed,
+    since,
+    yaml: writePolicy(policy),
+  };
+}
+
+/** Every form that a policy has had, newest first. */
+export class ListPolicyVersions extends Query<Page<PolicyVersion>> {
+  constructor(
+    readonly caller: Actor,
+    readonly cluster: string,
+    readonly query: PolicyHistoryQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListPolicyVersions)
+export class ListPolicyVersionsHandler implements IQueryHandler<ListPolicyVersions> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+  ) {}
+
+  async execute({ caller, cluster, query }: ListPolicyVersions): Promise<Page<PolicyVersion>> {
+    await this.revisions.resolve(cluster);
+    const { policy, limit } = query;
+    const scope = scopeOf(caller, cluster);
+    const where = { cluster, policy, since: { lt: readCursor(query, z.int32()) } };
+    const rows = seesPolicy(scope, policy)
+      ? await this.db.policyVersion.findMany({ where, orderBy: { since: 'desc' }, take: limit + 1 })
+      : [];
+    if (rows.length === 0) {
+      const happened = `Cluster ${cluster} has never had a ${policy} that you may read.`;
+      throw new Refusal('not-found', 'unknown-policy', happened, 'Check the name with `tierline cluster policies`.');
+    }
+
+    const numbers = rows.flatMap(({ since, until }) => (until === null ? since : [since, until]));
+    const revisions = await this.db.revision.findMany({ where: { cluster, number: { in: numbers } } });
+    const summaries = new Map(revisions.map((row) => [row.number, revisionSummary(scope, row)]));
+    const versions = rows.map(({ since, until, manifest }) => ({
+      since: summaries.get(since)!,
+      until: until === null ? undefined : summaries.get(until),
+      yaml: writePolicy(JSON.parse(manifest) as Policy),
+    }));
+    return toPage(versions, query, ({ since }) => since.number);
+  }
+}

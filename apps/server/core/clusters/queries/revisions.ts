@@ -1,0 +1,101 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import type { Page, Revision, RevisionCause, RevisionQuery, RevisionSummary } from '#contracts';
+import { type Actor, type Footprint, type Merge, type Scope, scopeOf } from '#domain';
+import { Database, type Rows } from '#event-store';
+import { discloseFindings } from '../../access/disclosure.ts';
+import type { ImpactSource } from '../../analysis/impact.task.ts';
+import { Reports } from '../../analysis/reports.ts';
+import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { type RevisionRef, Revisions } from '../revisions.ts';
+
+/** Newest first. */
+export class ListRevisions extends Query<Page<RevisionSummary>> {
+  constructor(
+    readonly caller: Actor,
+    readonly cluster: string,
+    readonly query: RevisionQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListRevisions)
+export class ListRevisionsHandler implements IQueryHandler<ListRevisions> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+  ) {}
+
+  async execute({ caller, cluster, query }: ListRevisions): Promise<Page<RevisionSummary>> {
+    await this.revisions.resolve(cluster);
+    const scope = scopeOf(caller, cluster);
+    // A flag speaks of the whole cluster, so to a tenant no revision has one.
+    if (query.flagged && !scope.everything) return { items: [] };
+    const flags = scope.everything && query.flagged !== undefined ? { isEmpty: !query.flagged } : undefined;
+    const rows = await this.db.revision.findMany({
+      where: { cluster, flags, number: { lt: readCursor(query, z.int32()) } },
+      orderBy: { number: 'desc' },
+      take: query.limit + 1,
+    });
+    return toPage(
+      rows.map((row) => revisionSummary(scope, row)),
+      query,
+      ({ number }) => number,
+    );
+  }
+}
+
+export class GetRevision extends Query<Revision> {
+  constructor(
+    readonly caller: Actor,
+    readonly at: RevisionRef,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetRevision)
+export class GetRevisionHandler implements IQueryHandler<GetRevision> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly reports: Reports,
+  ) {}
+
+  async execute({ caller, at }: GetRevision): Promise<Revision> {
+    const { cluster, revision: number } = await this.revisions.resolve(at.cluster, at.revision);
+    const row = await this.db.revision.findUniqueOrThrow({ where: { cluster_number: { cluster, number } } });
+    const scope = scopeOf(caller, cluster);
+    const report = row.report ? await this.reports.report(row.report) : undefined;
+    return {
+      ...revisionSummary(scope, row),
+      findings: discloseFindings(scope, report?.findings ?? []),
+      impact: report && (await this.reports.impact(report.impact.hash, scope, await this.sourceOf(row))),
+    };
+  }
+
+  private async sourceOf({ cluster, number, content }: Rows.Revision): Promise<ImpactSource> {
+    const from = { cluster, revision: number - 1 };
+    if (!content) return { from, to: number };
+    const { put, delete: deleted } = await this.reports.content(content);
+    return { from, edit: { put, delete: deleted } };
+  }
+}
+
+/** A tenant learns that every revision happened, but what and who was behind it only for merges of its own policies. */
+export function revisionSummary(scope: Scope, row: Rows.Revision): RevisionSummary {
+  const summary = {
+    number: row.number,
+    cause: row.cause as RevisionCause,
+    at: row.at.toISOString(),
+    assessing: row.assessing,
+  };
+  const merge = row.merge as Merge | null;
+  const change = merge ? { ...merge, id: merge.change } : undefined;
+  if (scope.everything) {
+    return { ...summary, change, by: merge?.authors[0] ?? row.actor, flags: row.flags as RevisionSummary['flags'] };
+  }
+  const isOwn = (row.footprint as Footprint | null)?.namespaces.some((namespace) => scope.namespaces.has(namespace));
+  return isOwn ? { ...summary, change, by: merge?.authors[0] } : summary;
+}

@@ -1,0 +1,93 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { Token } from '#contracts';
+import { type Actor, type Membership, Refusal, tenancy, users } from '#domain';
+import { Database, type Rows } from '#event-store';
+import { Projector } from '../../platform/runtime/index.ts';
+import { digestOf } from './secrets.ts';
+import { tokenView } from './views.ts';
+
+export interface Proof {
+  readonly kind: 'token' | 'cookie';
+  readonly secret: string;
+}
+
+export interface Identity {
+  readonly actor: Actor;
+  readonly token: Token;
+  readonly via: Proof['kind'];
+}
+
+const RECALL_MS = 1000;
+
+@Injectable()
+export class Authenticator implements OnModuleInit {
+  // Promises, so that a look-up under way when the cache is cleared cannot put its old answer back.
+  private readonly recent = new LRUCache<string, Promise<Identity>>({ max: 10_000, ttl: RECALL_MS });
+
+  constructor(
+    private readonly db: Database,
+    private readonly projector: Projector,
+  ) {}
+
+  onModuleInit(): void {
+    this.projector.onAdvance((events) => {
+      const touchesAccess = events.some(({ stream }) =>
+        [users, tenancy].some(({ name }) => stream.startsWith(`${name}/`)),
+      );
+      if (touchesAccess) this.forget();
+    });
+  }
+
+  /** Who holds this secret now. */
+  async identify({ kind, secret }: Proof): Promise<Identity> {
+    const digest = digestOf(secret);
+    const [row] = await this.db.lookUp<Rows.Token & { memberships: Membership[] }>`
+      SELECT tokens.*, ARRAY(
+        SELECT json_build_object('cluster', cluster, 'tenant', name, 'namespaces', namespaces) FROM tenants
+        WHERE role = 'member' AND members @> ARRAY[tokens.user] ORDER BY cluster, name) AS memberships
+      FROM tokens
+      WHERE digest = ${kind === 'token' ? digest : null} OR id = (
+        SELECT token_id FROM sessions
+        WHERE digest = ${kind === 'cookie' ? digest : null} AND kind = 'cookie' AND expires_at > ${new Date()})`;
+    const token = row && tokenView(row);
+    if (!row || token?.status !== 'active') throw kind === 'token' ? badToken(token) : sessionEnded();
+    const { user, role, issuers, cluster } = token;
+    return { actor: { user, role, issuers, cluster, memberships: row.memberships }, token, via: kind };
+  }
+
+  /** As `identify`, but up to a second old, which spares a run of queries its look-ups. Commands never use it. */
+  async recall(proof: Proof): Promise<Identity> {
+    const key = `${proof.kind} ${digestOf(proof.secret)}`;
+    const identity = this.recent.get(key) ?? this.identify(proof);
+    this.recent.set(key, identity, { noUpdateTTL: this.recent.has(key) });
+    try {
+      return await identity;
+    } catch (error) {
+      this.recent.delete(key);
+      throw error;
+    }
+  }
+
+  forget(): void {
+    this.recent.clear();
+  }
+}
+
+function badToken(token: Token | undefined): Refusal {
+  const remedy = 'Ask an admin for a new one.';
+  if (token?.status === 'expired') {
+    return new Refusal('unauthenticated', 'token-expired', `The token expired at ${token.expiresAt}.`, remedy);
+  }
+  if (token) return new Refusal('unauthenticated', 'token-revoked', 'The token has been revoked.', remedy);
+  return new Refusal(
+    'unauthenticated',
+    'unknown-token',
+    'This server does not know the token.',
+    'Check that it was copied whole, and is for this server.',
+  );
+}
+
+function sessionEnded(): Refusal {
+  return new Refusal('unauthenticated', 'session-ended', 'Your session has ended.', 'Sign in again.');
+}

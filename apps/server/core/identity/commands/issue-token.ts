@@ -1,0 +1,92 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { IssuedToken, NewToken } from '#contracts';
+import { editTenant, issueToken, Refusal, tenancy, type TenantRef, users } from '#domain';
+import { Blobs, Database, EventStore } from '#event-store';
+import { loadCluster } from '../../clusters/log.ts';
+import type { RequestContext } from '../../../platform/http/index.ts';
+import { Projector } from '../../../platform/runtime/index.ts';
+import { expiryAfter } from '../lifetime.ts';
+import { newToken, newTokenId, putCredential } from '../secrets.ts';
+import { tokenView } from '../views.ts';
+
+export class IssueToken extends Command<IssuedToken> {
+  constructor(
+    readonly context: RequestContext,
+    readonly request: NewToken,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(IssueToken)
+export class IssueTokenHandler implements ICommandHandler<IssueToken> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly blobs: Blobs,
+    private readonly db: Database,
+    private readonly projector: Projector,
+  ) {}
+
+  async execute({ context, request }: IssueToken): Promise<IssuedToken> {
+    const { user, role, cluster, label } = request;
+    const { caller } = context;
+    const token = newToken();
+
+    const receipt = await this.store.execute(context, async (work) => {
+      if (cluster) await loadCluster(this.store, cluster);
+      // Read tables lag: a role that was revoked a moment ago must not be able to grant itself again.
+      if (user === caller.user && !(await work.load(users, user)).roles.includes(caller.role)) {
+        throw new Refusal('forbidden', 'forbidden', `You no longer have the ${caller.role} role.`, 'Sign in again.');
+      }
+      const grant = {
+        tokenId: newTokenId(),
+        role,
+        source: 'issued' as const,
+        issuers: [...new Set([...caller.issuers, caller.user])].filter((issuer) => issuer !== user),
+        credential: await putCredential(this.blobs, token),
+        cluster: role === 'agent' ? cluster : undefined,
+        label,
+        expiresAt: expiryAfter(request.expiresIn),
+      };
+      await work.decide(users, user, (state) => issueToken(state, user, grant));
+      for (const name of request.tenants) {
+        const ref = await this.findTenant(name, cluster);
+        await work.decide(tenancy, ref.cluster, (tenants) => editTenant(tenants, ref, { addMembers: [user] }));
+      }
+      return grant.tokenId;
+    });
+
+    if (receipt.replayed) {
+      throw new Refusal(
+        'conflict',
+        'token-already-issued',
+        `This request has already issued token ${receipt.result}, and a secret is not kept to be shown twice.`,
+        `If it never reached you, run \`tierline token revoke ${receipt.result}\` and create another.`,
+      );
+    }
+    await this.projector.caughtUp(receipt.position);
+    return { ...tokenView(await this.db.token.findUniqueOrThrow({ where: { id: receipt.result } })), token };
+  }
+
+  private async findTenant(tenant: string, cluster: string | undefined): Promise<TenantRef> {
+    if (cluster) return { cluster, tenant };
+    const [match, ...others] = await this.db.tenant.findMany({ where: { name: tenant }, orderBy: { cluster: 'asc' } });
+    if (!match) {
+      throw new Refusal(
+        'not-found',
+        'unknown-tenant',
+        `No cluster has a tenant named ${tenant}.`,
+        'Check the name, or create it with `tierline tenant create`.',
+      );
+    }
+    if (others.length > 0) {
+      throw new Refusal(
+        'invalid',
+        'ambiguous-tenant',
+        `Several clusters have a tenant named ${tenant}: ${[match, ...others].map((row) => row.cluster).join(', ')}.`,
+        'Say which one with --cluster.',
+      );
+    }
+    return { cluster: match.cluster, tenant };
+  }
+}

@@ -1,0 +1,37 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Refusal, revokeToken, users } from '#domain';
+import { Database, EventStore } from '#event-store';
+import type { RequestContext } from '../../../platform/http/index.ts';
+import { tokensOpenTo } from '../views.ts';
+
+export class RevokeToken extends Command<void> {
+  constructor(
+    readonly context: RequestContext,
+    readonly tokenId: string,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RevokeToken)
+export class RevokeTokenHandler implements ICommandHandler<RevokeToken> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly db: Database,
+  ) {}
+
+  async execute({ context, tokenId }: RevokeToken): Promise<void> {
+    const token = await this.db.token.findFirst({ where: { id: tokenId, AND: tokensOpenTo(context.caller) } });
+    if (!token) {
+      throw new Refusal(
+        'not-found',
+        'unknown-token-id',
+        'You can see no token with that id.',
+        'Find the id with `tierline token list`. It is not the secret.',
+      );
+    }
+    await this.store.execute(context, async (work) => {
+      await work.decide(users, token.user, (user) => revokeToken(user, token.user, tokenId));
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import { Module } from '@nestjs/common';
+import { PublicAddress } from '../../platform/http/public-address.ts';
+import { Authenticator } from './authenticator.ts';
+import { IssueTokenHandler } from './commands/issue-token.ts';
+import { RemoveUserHandler } from './commands/remove-user.ts';
+import { RevokeRoleHandler } from './commands/revoke-role.ts';
+import { RevokeTokenHandler } from './commands/revoke-token.ts';
+import { SignOnHandler } from './commands/sign-on.ts';
+import { FirstAdmin } from './first-admin.ts';
+import { IdentityProjection } from './identity.projection.ts';
+import { ListTokensHandler } from './queries/list-tokens.ts';
+import { ListUsersHandler } from './queries/list-users.ts';
+import { Cookies } from './sign-in/cookies.ts';
+import { IdentityProvider } from './sign-in/identity-provider.ts';
+import { OidcController } from './sign-in/oidc.controller.ts';
+import { SessionController } from './sign-in/session.controller.ts';
+import { Sessions } from './sign-in/sessions.ts';
+import { TokensController } from './tokens.controller.ts';
+import { UsersController } from './users.controller.ts';
+
+@Module({
+  controllers: [UsersController, TokensController, SessionController, OidcController],
+  providers: [
+    IssueTokenHandler,
+    RevokeTokenHandler,
+    RevokeRoleHandler,
+    RemoveUserHandler,
+    SignOnHandler,
+    ListTokensHandler,
+    ListUsersHandler,
+    IdentityProjection,
+    FirstAdmin,
+    Authenticator,
+    Sessions,
+    Cookies,
+    IdentityProvider,
+    PublicAddress,
+  ],
+  exports: [Authenticator, Sessions, Cookies],
+})
+export class IdentityModule {}

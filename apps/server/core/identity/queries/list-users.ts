@@ -1,0 +1,40 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import type { Page, PageQuery, User } from '#contracts';
+import { ROLES } from '#domain';
+import { Database } from '#event-store';
+import { readCursor, toPage } from '../../../platform/http/index.ts';
+
+export class ListUsers extends Query<Page<User>> {
+  constructor(readonly query: PageQuery) {
+    super();
+  }
+}
+
+@QueryHandler(ListUsers)
+export class ListUsersHandler implements IQueryHandler<ListUsers> {
+  constructor(private readonly db: Database) {}
+
+  async execute({ query }: ListUsers): Promise<Page<User>> {
+    const rows = await this.db.user.findMany({
+      where: { name: { gt: readCursor(query, z.string()) } },
+      orderBy: { name: 'asc' },
+      take: query.limit + 1,
+    });
+    const tenants = await this.db.tenant.findMany({
+      where: { members: { hasSome: rows.map(({ name }) => name) } },
+      select: { cluster: true, name: true, members: true },
+      orderBy: [{ cluster: 'asc' }, { name: 'asc' }],
+    });
+    const users = rows.map((row) => ({
+      name: row.name,
+      roles: ROLES.filter((role) => row.roles.includes(role)),
+      tenants: tenants
+        .filter(({ members }) => members.includes(row.name))
+        .map(({ cluster, name }) => ({ cluster, tenant: name })),
+      singleSignOn: row.singleSignOn,
+      createdAt: row.createdAt.toISOString(),
+    }));
+    return toPage(users, query, ({ name }) => name);
+  }
+}

@@ -1,0 +1,46 @@
+import { Controller, Param, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { z } from 'zod';
+import { Me, type Page, PageQuery, Role, type User, UserPage } from '#contracts';
+import { Context, Identified, type RequestContext, Route } from '../../platform/http/index.ts';
+import type { Identity } from './authenticator.ts';
+import { RemoveUser } from './commands/remove-user.ts';
+import { RevokeRole } from './commands/revoke-role.ts';
+import { ListUsers } from './queries/list-users.ts';
+import { meView } from './views.ts';
+
+@Controller()
+export class UsersController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Route('GET /me', { summary: 'Who you are, and what you may do', allow: 'signed-in', returns: Me })
+  getMe(@Identified() identity: Identity): Me {
+    return meView(identity);
+  }
+
+  @Route('GET /users', { summary: 'List users', allow: 'read-all', query: PageQuery, returns: UserPage })
+  listUsers(@Query() query: PageQuery): Promise<Page<User>> {
+    return this.queries.execute(new ListUsers(query));
+  }
+
+  @Route('DELETE /users/:user/roles/:role', {
+    summary: 'Take a role from a user, ending its tokens and sessions',
+    allow: 'administer',
+    params: z.object({ role: Role }),
+  })
+  revokeRole(
+    @Context() context: RequestContext,
+    @Param('user') user: string,
+    @Param('role') role: Role,
+  ): Promise<void> {
+    return this.commands.execute(new RevokeRole(context, user, role));
+  }
+
+  @Route('DELETE /users/:user', { summary: 'Remove a user, with their roles, tokens and tenants', allow: 'administer' })
+  removeUser(@Context() context: RequestContext, @Param('user') user: string): Promise<void> {
+    return this.commands.execute(new RemoveUser(context, user));
+  }
+}

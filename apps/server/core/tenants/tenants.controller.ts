@@ -1,0 +1,70 @@
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { NewTenant, type Page, PageQuery, Tenant, TenantEdit, TenantPage } from '#contracts';
+import type { Actor, TenantRef } from '#domain';
+import { Caller, Context, type RequestContext, Route } from '../../platform/http/index.ts';
+import { CreateTenant } from './commands/create-tenant.ts';
+import { DeleteTenant } from './commands/delete-tenant.ts';
+import { EditTenant } from './commands/edit-tenant.ts';
+import { GetTenant } from './queries/get-tenant.ts';
+import { ListTenants } from './queries/list-tenants.ts';
+
+@Controller()
+export class TenantsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+  ) {}
+
+  @Route('POST /clusters/:cluster/tenants', {
+    summary: 'Create a tenant',
+    allow: 'administer',
+    body: NewTenant,
+    returns: Tenant,
+    status: 201,
+  })
+  createTenant(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Body() body: NewTenant,
+  ): Promise<Tenant> {
+    return this.commands.execute(new CreateTenant(context, { cluster, tenant: body.name }, body.namespaces));
+  }
+
+  @Route('GET /clusters/:cluster/tenants', {
+    summary: 'List tenants',
+    allow: 'read',
+    query: PageQuery,
+    returns: TenantPage,
+  })
+  listTenants(
+    @Caller() caller: Actor,
+    @Param('cluster') cluster: string,
+    @Query() query: PageQuery,
+  ): Promise<Page<Tenant>> {
+    return this.queries.execute(new ListTenants(caller, cluster, query));
+  }
+
+  @Route('GET /clusters/:cluster/tenants/:tenant', { summary: 'Show a tenant', allow: 'read', returns: Tenant })
+  getTenant(@Caller() caller: Actor, @Param() ref: TenantRef): Promise<Tenant> {
+    return this.queries.execute(new GetTenant(caller, ref));
+  }
+
+  @Route('PATCH /clusters/:cluster/tenants/:tenant', {
+    summary: "Add or remove a tenant's namespaces and members",
+    allow: 'administer',
+    body: TenantEdit,
+    returns: Tenant,
+  })
+  editTenant(@Context() context: RequestContext, @Param() ref: TenantRef, @Body() body: TenantEdit): Promise<Tenant> {
+    return this.commands.execute(new EditTenant(context, ref, body));
+  }
+
+  @Route('DELETE /clusters/:cluster/tenants/:tenant', {
+    summary: 'Delete a tenant; its policies stay',
+    allow: 'administer',
+  })
+  deleteTenant(@Context() context: RequestContext, @Param() ref: TenantRef): Promise<void> {
+    return this.commands.execute(new DeleteTenant(context, ref));
+  }
+}

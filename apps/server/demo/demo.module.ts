@@ -1,6 +1,0 @@
-import { Module } from '@nestjs/common';
-import { IdentityModule } from '../identity/identity.module.ts';
-import { Demo } from './demo.ts';
-
-@Module({ imports: [IdentityModule], providers: [Demo] })
-export class DemoModule {}

@@ -1,0 +1,219 @@
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { type Command, CommandBus, QueryBus } from '@nestjs/cqrs';
+import {
+  Approving,
+  Change,
+  ChangePage,
+  ChangeParams,
+  ChangeQuery,
+  type ChangeSummary,
+  Closing,
+  Commenting,
+  Draft,
+  DryRun,
+  Forcing,
+  Impact,
+  ImpactPart,
+  NewChange,
+  type Page,
+  RevisedChange,
+  Waiving,
+} from '#contracts';
+import { type Actor, CHANGE_LIMITS } from '#domain';
+import type { Receipt } from '#event-store';
+import { Caller, Context, type RequestContext, Route } from '../../platform/http/index.ts';
+import { Projector } from '../../platform/runtime/index.ts';
+import { RevertChange } from './commands/revert-change.ts';
+import { ReviewChange } from './commands/review-change.ts';
+import { ReviseChange } from './commands/revise-change.ts';
+import { SubmitChange } from './commands/submit-change.ts';
+import { GetChange } from './queries/get-change.ts';
+import { GetChangeImpact } from './queries/get-impact.ts';
+import { ListChanges } from './queries/list-changes.ts';
+import { TryChange } from './queries/try-change.ts';
+
+const ON_CHANGE = { params: ChangeParams, returns: Change, waitsItself: true };
+// Room for JSON's escapes, so that it is the stated limit on a change's files that refuses.
+const WITH_FILES = { bodyLimit: 2 * CHANGE_LIMITS.bytes };
+
+@Controller()
+export class ChangesController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+    private readonly projector: Projector,
+  ) {}
+
+  @Route('POST /clusters/:cluster/changes', {
+    summary: 'Submit a change',
+    allow: 'propose',
+    body: NewChange,
+    returns: Change,
+    status: 201,
+    waitsItself: true,
+    ...WITH_FILES,
+  })
+  submitChange(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Body() body: NewChange,
+  ): Promise<Change> {
+    return this.answer(new SubmitChange(context, cluster, body));
+  }
+
+  @Route('POST /clusters/:cluster/dry-run', {
+    summary: 'Evaluate a change without storing it',
+    allow: 'read',
+    body: Draft,
+    returns: DryRun,
+    ...WITH_FILES,
+  })
+  tryChange(@Caller() caller: Actor, @Param('cluster') cluster: string, @Body() body: Draft): Promise<DryRun> {
+    return this.queries.execute(new TryChange(caller, cluster, body));
+  }
+
+  @Route('GET /clusters/:cluster/changes', {
+    summary: 'List changes, newest first',
+    allow: 'read',
+    query: ChangeQuery,
+    returns: ChangePage,
+  })
+  listChanges(
+    @Caller() caller: Actor,
+    @Param('cluster') cluster: string,
+    @Query() query: ChangeQuery,
+  ): Promise<Page<ChangeSummary>> {
+    return this.queries.execute(new ListChanges(caller, cluster, query));
+  }
+
+  @Route('GET /changes/:id', { summary: 'Show a change', allow: 'read', ...ON_CHANGE })
+  getChange(@Caller() caller: Actor, @Param('id') id: number): Promise<Change> {
+    return this.queries.execute(new GetChange(caller, id));
+  }
+
+  @Route('GET /changes/:id/impact', {
+    summary: "Show a change's impact between two namespaces",
+    allow: 'read',
+    params: ChangeParams,
+    query: ImpactPart,
+    returns: Impact,
+  })
+  getChangeImpact(@Caller() caller: Actor, @Param('id') id: number, @Query() part: ImpactPart): Promise<Impact> {
+    return this.queries.execute(new GetChangeImpact(caller, id, part));
+  }
+
+  @Route('POST /changes/:id/revise', {
+    summary: 'Revise a change, which dismisses its approvals',
+    allow: 'propose',
+    body: RevisedChange,
+    ...ON_CHANGE,
+    ...WITH_FILES,
+  })
+  reviseChange(
+    @Context() context: RequestContext,
+    @Param('id') id: number,
+    @Body() body: RevisedChange,
+  ): Promise<Change> {
+    return this.answer(new ReviseChange(context, id, body));
+  }
+
+  @Route('POST /changes/:id/revert', {
+    summary: 'Submit a change that undoes a merged one',
+    allow: 'propose',
+    body: Closing,
+    status: 201,
+    ...ON_CHANGE,
+  })
+  revertChange(@Context() context: RequestContext, @Param('id') id: number, @Body() body: Closing): Promise<Change> {
+    return this.answer(new RevertChange(context, id, body.reason));
+  }
+
+  @Route('POST /changes/:id/approve', { summary: 'Approve a change', allow: 'review', body: Approving, ...ON_CHANGE })
+  approveChange(@Context() context: RequestContext, @Param('id') id: number, @Body() body: Approving): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'approve', { text: body.comment, digest: body.digest }));
+  }
+
+  @Route('POST /changes/:id/request-changes', {
+    summary: 'Hold a change until its policies are revised',
+    allow: 'review',
+    body: Commenting,
+    ...ON_CHANGE,
+  })
+  requestChanges(
+    @Context() context: RequestContext,
+    @Param('id') id: number,
+    @Body() body: Commenting,
+  ): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'request-changes', { text: body.comment }));
+  }
+
+  @Route('POST /changes/:id/reject', { summary: 'Reject a change', allow: 'review', body: Closing, ...ON_CHANGE })
+  rejectChange(@Context() context: RequestContext, @Param('id') id: number, @Body() body: Closing): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'reject', { text: body.reason }));
+  }
+
+  @Route('POST /changes/:id/withdraw', { summary: 'Withdraw a change', allow: 'propose', body: Closing, ...ON_CHANGE })
+  withdrawChange(@Context() context: RequestContext, @Param('id') id: number, @Body() body: Closing): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'withdraw', { text: body.reason }));
+  }
+
+  @Route('POST /changes/:id/comment', {
+    summary: 'Comment on a change',
+    allow: 'propose',
+    body: Commenting,
+    ...ON_CHANGE,
+  })
+  commentOnChange(
+    @Context() context: RequestContext,
+    @Param('id') id: number,
+    @Body() body: Commenting,
+  ): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'comment', { text: body.comment }));
+  }
+
+  @Route('POST /changes/:id/waive', {
+    summary: 'Waive one error finding',
+    allow: 'oversee',
+    body: Waiving,
+    ...ON_CHANGE,
+  })
+  waiveFinding(@Context() context: RequestContext, @Param('id') id: number, @Body() body: Waiving): Promise<Change> {
+    return this.answer(
+      new ReviewChange(context, id, 'waive', { text: body.reason, fingerprint: body.fingerprint, digest: body.digest }),
+    );
+  }
+
+  @Route('POST /changes/:id/emergency-merge', {
+    summary: 'Merge without approvals or waivers',
+    allow: 'administer',
+    body: Forcing,
+    ...ON_CHANGE,
+  })
+  mergeInEmergency(
+    @Context() context: RequestContext,
+    @Param('id') id: number,
+    @Body() body: Forcing,
+  ): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'emergency-merge', { text: body.reason, digest: body.digest }));
+  }
+
+  @Route('POST /changes/:id/emergency-review', {
+    summary: 'Review an emergency merge after the fact',
+    allow: 'oversee',
+    body: Commenting,
+    ...ON_CHANGE,
+  })
+  reviewEmergency(
+    @Context() context: RequestContext,
+    @Param('id') id: number,
+    @Body() body: Commenting,
+  ): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'emergency-review', { text: body.comment }));
+  }
+
+  private async answer(command: Command<Receipt<number>> & { context: RequestContext }): Promise<Change> {
+    const { result, position } = await this.commands.execute<Receipt<number>>(command);
+    await this.projector.caughtUp(position);
+    return this.queries.execute(new GetChange(command.context.caller, result));
+  }
+}

@@ -1,0 +1,47 @@
+import { Module } from '@nestjs/common';
+import { AnalysisModule } from '../../core/analysis/analysis.module.ts';
+import { EnforcementsModule } from '../observations/enforcements.ts';
+import { ChangesController } from './changes.controller.ts';
+import { ChangesProjection } from './changes.projection.ts';
+import { RevertChangeHandler } from './commands/revert-change.ts';
+import { ReviewChangeHandler } from './commands/review-change.ts';
+import { ReviseChangeHandler } from './commands/revise-change.ts';
+import { SubmitChangeHandler } from './commands/submit-change.ts';
+import { Drafts } from './drafts.ts';
+import { Confirmer } from './evaluation/confirmer.ts';
+import { Evaluator } from './evaluation/evaluator.ts';
+import { EvaluateNew, EvaluateStale, EvaluateHeavy } from './jobs/evaluate.ts';
+import { ExpireChanges } from './jobs/expire.ts';
+import { MergeApproved } from './jobs/merge.ts';
+import { Proposals } from './proposals.ts';
+import { GetChangeHandler } from './queries/get-change.ts';
+import { GetChangeImpactHandler } from './queries/get-impact.ts';
+import { ListChangesHandler } from './queries/list-changes.ts';
+import { TryChangeHandler } from './queries/try-change.ts';
+
+@Module({
+  imports: [AnalysisModule, EnforcementsModule],
+  controllers: [ChangesController],
+  providers: [
+    ChangesProjection,
+    RevertChangeHandler,
+    ReviewChangeHandler,
+    ReviseChangeHandler,
+    SubmitChangeHandler,
+    Drafts,
+    Confirmer,
+    Evaluator,
+    EvaluateNew,
+    EvaluateStale,
+    EvaluateHeavy,
+    ExpireChanges,
+    MergeApproved,
+    Proposals,
+    GetChangeHandler,
+    GetChangeImpactHandler,
+    ListChangesHandler,
+    TryChangeHandler,
+  ],
+  exports: [Drafts, Proposals],
+})
+export class ChangesModule {}

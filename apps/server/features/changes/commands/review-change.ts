@@ -1,0 +1,40 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { EventStore, type Receipt } from '#event-store';
+import { Reports } from '../../../core/analysis/reports.ts';
+import { loadCluster } from '../../../core/clusters/log.ts';
+import type { RequestContext } from '../../../platform/http/index.ts';
+import { act, type ReviewAction, type Words } from '../acts.ts';
+import { reconsider } from '../evaluation/reconsider.ts';
+import { decideOnChange, loadChange } from '../log.ts';
+
+/** Approve, reject, waive, comment: any action that leaves the content as it is. */
+export class ReviewChange extends Command<Receipt<number>> {
+  constructor(
+    readonly context: RequestContext,
+    readonly id: number,
+    readonly action: ReviewAction,
+    readonly words: Words = {},
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ReviewChange)
+export class ReviewChangeHandler implements ICommandHandler<ReviewChange> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly reports: Reports,
+  ) {}
+
+  execute({ context, id, action, words }: ReviewChange): Promise<Receipt<number>> {
+    return this.store.execute(context, async (work) => {
+      const { cluster } = await loadChange(work, id);
+      const { settings } = await loadCluster(this.store, cluster);
+      if (action === 'approve') await reconsider(work, id, settings, this.reports);
+      await decideOnChange(work, id, (change) =>
+        act(change, action, context.caller, words, settings.review.independentApprovers),
+      );
+      return id;
+    });
+  }
+}

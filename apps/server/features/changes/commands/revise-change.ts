@@ -1,0 +1,55 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { RevisedChange } from '#contracts';
+import { type Proposal, requireOpen, reviseChange, scopeOf } from '#domain';
+import { EventStore, type Receipt } from '#event-store';
+import { Reports } from '../../../core/analysis/reports.ts';
+import type { RequestContext } from '../../../platform/http/index.ts';
+import { requireEditor } from '../acts.ts';
+import { Drafts, haveSameEffect, requireEdits } from '../drafts.ts';
+import { decideOnChange, loadChange } from '../log.ts';
+import { Proposals } from '../proposals.ts';
+
+export class ReviseChange extends Command<Receipt<number>> {
+  constructor(
+    readonly context: RequestContext,
+    readonly id: number,
+    readonly request: RevisedChange,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ReviseChange)
+export class ReviseChangeHandler implements ICommandHandler<ReviseChange> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly drafts: Drafts,
+    private readonly proposals: Proposals,
+    private readonly reports: Reports,
+  ) {}
+
+  execute({ context, id, request }: ReviseChange): Promise<Receipt<number>> {
+    const { caller } = context;
+    return this.store.execute(context, async (work) => {
+      const change = await loadChange(work, id);
+      requireEditor(caller, change);
+      requireOpen(change);
+
+      const { title = change.proposal.title, description = change.proposal.description, version } = request;
+      const expiresAt = request.expiresAt === null ? undefined : (request.expiresAt ?? change.proposal.expiresAt);
+      let proposal: Proposal = { ...change.proposal, title, description, expiresAt };
+      let samePolicies = true;
+      // Only new content takes a new base: a new title must not make a conflict go away.
+      if (request.files || request.delete) {
+        const drafted = await this.drafts.read(scopeOf(caller, change.cluster), change.cluster, request);
+        requireEdits(drafted);
+        samePolicies = haveSameEffect(drafted.content, await this.reports.content(change.proposal.content));
+        proposal = await this.proposals.store(drafted, { title, description, expiresAt });
+      }
+      await decideOnChange(work, id, (state) =>
+        reviseChange(state, { author: caller, proposal, samePolicies, version, now: new Date() }),
+      );
+      return id;
+    });
+  }
+}

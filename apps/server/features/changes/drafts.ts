@@ -1,0 +1,164 @@
+import { Injectable } from '@nestjs/common';
+import type { Draft } from '#contracts';
+import type { ChangeContent, PolicyEdit, Scope } from '#domain';
+import { CHANGE_LIMITS, Refusal } from '#domain';
+import type { Rows } from '#event-store';
+import { exportPath, type Policy, policyId, readManifests, writePolicy } from '#manifests';
+import { seesPolicy } from '../../core/access/disclosure.ts';
+import { policyHash } from '../../core/clusters/policy-hash.ts';
+import { type RevisionRef, Revisions } from '../../core/clusters/revisions.ts';
+
+export interface Drafted {
+  readonly content: ChangeContent;
+  /** Sorted by policy. Empty if the cluster already is as the draft would have it. */
+  readonly edits: readonly PolicyEdit[];
+}
+
+/** Turns what an author sends into edits against a revision. It stores nothing. */
+@Injectable()
+export class Drafts {
+  constructor(private readonly revisions: Revisions) {}
+
+  async read(scope: Scope, cluster: string, { files = [], delete: named = [], baseRevision }: Draft): Promise<Drafted> {
+    const base = await this.revisions.resolve(cluster, baseRevision);
+    requireWithin(
+      files.reduce((sum, { content }) => sum + Buffer.byteLength(content), 0),
+      'bytes',
+    );
+    const { policies, faults } = readManifests(files, { policiesOnly: true });
+    const faulty = new Set(faults.map(({ policy }) => policy));
+    const readable = new Map(policies.map((policy) => [policyId(policy), policy]));
+    const written = new Set([...readable.keys(), ...faulty]);
+    const deleted = [...new Set(named)].sort();
+    requireWithin(written.size + deleted.length, 'policies');
+
+    // Before any lookup, so that no answer tells whether another tenant's policy exists.
+    const ids = [...written, ...deleted];
+    requireOwn(scope, ids);
+    const existing = await this.revisions.policies(base, ids);
+    for (const id of deleted) requireDeletable(id, written.has(id), existing.has(id));
+
+    const differs = (id: string): boolean => {
+      const policy = readable.get(id);
+      return !policy || faulty.has(id) || policyHash(policy) !== existing.get(id)?.hash;
+    };
+    const edited = ids.filter(differs).sort();
+    const replaced = edited.flatMap((id) => existing.get(id) ?? []);
+    requireManaged(replaced);
+    const put = edited.flatMap((id) => readable.get(id) ?? []);
+    const content = {
+      files,
+      put,
+      delete: deleted,
+      before: replaced.map(({ manifest }) => JSON.parse(manifest) as Policy),
+      unchanged: ids.filter((id) => !edited.includes(id)),
+    };
+    return { content, edits: editsOf(edited, content) };
+  }
+
+  /**
+   * Puts back what a merged change replaced. Its base is what that change left, so a later edit is a conflict; what
+   * is already as it was is left out.
+   */
+  async undo(at: RevisionRef, merged: ChangeContent): Promise<Drafted> {
+    const former = new Map(merged.before.map((policy) => [policyId(policy), policy]));
+    const ids = [...merged.put.map(policyId), ...merged.delete].sort();
+    const existing = await this.revisions.policies(at, ids);
+    const edited = ids.filter((id) => existing.get(id)?.hash !== hashOf(former.get(id)));
+    const put = edited.flatMap((id) => former.get(id) ?? []);
+    const content = {
+      files: put.map((policy) => ({ name: exportPath(policy), content: writePolicy(policy) })),
+      put,
+      delete: edited.filter((id) => !former.has(id)),
+      before: merged.put.filter((policy) => edited.includes(policyId(policy))),
+      unchanged: [],
+    };
+    return { content, edits: editsOf(edited, content) };
+  }
+}
+
+function editsOf(ids: readonly string[], content: ChangeContent): PolicyEdit[] {
+  const [before, after] = [byId(content.before), byId(content.put)];
+  return ids.map((policy) => {
+    const [base, priority] = [hashOf(before.get(policy)), priorityOf(after.get(policy))];
+    const put = base ? 'update' : 'create';
+    return {
+      policy,
+      action: content.delete.includes(policy) ? 'delete' : put,
+      ...(base && { base }),
+      ...(priority !== undefined && priority !== priorityOf(before.get(policy)) && { priority }),
+    };
+  });
+}
+
+export function haveSameEffect(one: ChangeContent, other: ChangeContent): boolean {
+  const effectOf = ({ put, delete: deleted }: ChangeContent): string => [...put.map(policyHash), ...deleted].join();
+  return effectOf(one) === effectOf(other);
+}
+
+export function byId(policies: readonly Policy[]): Map<string, Policy> {
+  return new Map(policies.map((policy) => [policyId(policy), policy]));
+}
+
+function hashOf(policy: Policy | undefined): string | undefined {
+  return policy && policyHash(policy);
+}
+
+function priorityOf(policy: Policy | undefined): number | undefined {
+  return policy?.kind === 'AdminNetworkPolicy' ? policy.spec.priority : undefined;
+}
+
+export function requireEdits({ edits, content }: Drafted): void {
+  if (edits.length > 0) return;
+  if (content.unchanged.length === 0) {
+    const remedy = 'Check that the files are the right ones, or name a policy to delete.';
+    throw new Refusal('invalid', 'empty-change', 'This change holds no policy.', remedy);
+  }
+  throw new Refusal(
+    'conflict',
+    'nothing-to-change',
+    'This would change no policy: the cluster already is as it asks.',
+    'Give a policy that differs, or one to delete.',
+  );
+}
+
+function requireWithin(amount: number, limit: 'bytes' | 'policies'): void {
+  if (amount <= CHANGE_LIMITS[limit]) return;
+  const [asked, allowed] = [amount, CHANGE_LIMITS[limit]].map((count) => count.toLocaleString('en'));
+  const happened = `This change holds ${asked} ${limit}, and the limit is ${allowed}.`;
+  throw new Refusal('too-large', 'change-too-large', happened, 'Split it into several changes.');
+}
+
+function requireOwn(scope: Scope, ids: readonly string[]): void {
+  const foreign = ids.find((id) => !seesPolicy(scope, id));
+  if (scope.everything || foreign === undefined) return;
+  throw new Refusal(
+    'forbidden',
+    'not-your-policy',
+    `${foreign} is not yours to edit. A member edits only the NetworkPolicies in their tenant's namespaces: ${[...scope.namespaces].join(', ') || 'none'}.`,
+    'Check metadata.namespace, or ask an admin to make this change.',
+  );
+}
+
+function requireDeletable(id: string, written: boolean, exists: boolean): void {
+  if (written)
+    throw new Refusal('invalid', 'put-and-deleted', `${id} is both put and deleted.`, 'Do one or the other.');
+  if (exists) return;
+  throw new Refusal(
+    'not-found',
+    'unknown-policy',
+    `There is no ${id} to delete.`,
+    'Check the name with `tierline cluster policies`.',
+  );
+}
+
+function requireManaged(rows: readonly Rows.PolicyVersion[]): void {
+  const foreign = rows.find(({ managed }) => !managed);
+  if (!foreign) return;
+  throw new Refusal(
+    'conflict',
+    'not-managed',
+    `${foreign.policy} was found in a system namespace, so Tierline takes it to be an operator's: it is modelled, but never edited or exported.`,
+    'Change it through its operator, or add a policy of another name.',
+  );
+}

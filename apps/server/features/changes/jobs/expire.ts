@@ -1,0 +1,41 @@
+import { expireChange, hasRunOut } from '#domain';
+import { Database, EventStore } from '#event-store';
+import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/runtime/index.ts';
+import { decideOnChange, loadChange } from '../log.ts';
+import { Proposals } from '../proposals.ts';
+
+@Job()
+export class ExpireChanges implements JobHandler<{ change: number }> {
+  readonly name = 'expire';
+  readonly wakeOn = ['ChangeMerged'];
+
+  constructor(
+    private readonly db: Database,
+    private readonly store: EventStore,
+    private readonly projector: Projector,
+    private readonly proposals: Proposals,
+  ) {}
+
+  async owed(): Promise<OwedJob<{ change: number }>[]> {
+    const due = await this.db.change.findMany({ where: { expiresAt: { lte: new Date() } }, select: { id: true } });
+    return due.map(({ id }) => ({ id: String(id), data: { change: id } }));
+  }
+
+  /** The revert and the mark that it was submitted commit together, so it is submitted exactly once. */
+  async run({ change: id }: { change: number }): Promise<void> {
+    await this.store.execute(SYSTEM, async (work) => {
+      const now = new Date();
+      const change = await loadChange(work, id);
+      let revert: number | undefined;
+      if (change.outcome === 'merged' && !change.expired && hasRunOut(change, now)) {
+        // Read tables from before the merge would make it look already undone.
+        await this.projector.caughtUp();
+        const proposal = await this.proposals.revertOf(change, `Change ${id} expired at ${change.proposal.expiresAt}.`);
+        const author = { user: SYSTEM.actor, issuers: [] };
+        revert =
+          proposal && (await this.proposals.submit(work, { cluster: change.cluster, author, proposal, reverts: id }));
+      }
+      await decideOnChange(work, id, (state) => expireChange(state, { by: SYSTEM.actor, revert, now }));
+    });
+  }
+}

@@ -1,0 +1,74 @@
+import { clusters, mergeChange, statusOf } from '#domain';
+import { Database, EventStore } from '#event-store';
+import { Turns } from '../../../core/analysis/pool/turns.ts';
+import { Reports } from '../../../core/analysis/reports.ts';
+import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
+import { loadCluster } from '../../../core/clusters/log.ts';
+import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/runtime/index.ts';
+import { Evaluator } from '../evaluation/evaluator.ts';
+import { reconsider } from '../evaluation/reconsider.ts';
+import { decideOnChange, loadChange } from '../log.ts';
+
+@Job()
+export class MergeApproved implements JobHandler<{ change: number }> {
+  readonly name = 'merge';
+  readonly concurrency = 8;
+  readonly wakeOn = [
+    'ChangeApproved',
+    'ChangeEvaluated',
+    'FindingWaived',
+    'EmergencyDeclared',
+    'NeedsChanged',
+    'ObjectionsLapsed',
+    ...REVISION_EVENTS,
+  ];
+
+  // One merge at a time in each cluster. It is not what makes merging safe, but without it a change that is slow to
+  // evaluate could be overtaken by quick ones for ever.
+  private readonly turns = new Turns();
+
+  constructor(
+    private readonly db: Database,
+    private readonly store: EventStore,
+    private readonly projector: Projector,
+    private readonly evaluator: Evaluator,
+    private readonly reports: Reports,
+  ) {}
+
+  async owed(): Promise<OwedJob<{ change: number }>[]> {
+    const approved = await this.db.change.findMany({
+      where: { status: 'approved' },
+      select: { id: true, cluster: true, streamVersion: true },
+      orderBy: { updatedAt: 'asc' },
+    });
+    return approved.map(({ id, cluster, streamVersion }) => ({
+      id: `${id}.${streamVersion}`,
+      data: { change: id },
+      fairness: cluster,
+    }));
+  }
+
+  async run({ change: id }: { change: number }): Promise<void> {
+    const { cluster } = await loadChange(this.store, id);
+    await this.turns.take(cluster, async () => {
+      const change = await loadChange(this.store, id);
+      if (statusOf(change) !== 'approved') return;
+      const { revision } = await loadCluster(this.store, cluster);
+      if (change.evaluation?.revision !== revision) {
+        await this.projector.caughtUp();
+        await this.evaluator.evaluate(change, revision, `${cluster}/merge`);
+      }
+      await this.merge(id, cluster);
+    });
+  }
+
+  /** Commits only if the change, the cluster, its tenants and every approver's roles are all as they were read. */
+  private async merge(id: number, name: string): Promise<void> {
+    await this.store.execute(SYSTEM, async (work) => {
+      const cluster = await loadCluster(work, name);
+      const events = mergeChange(await reconsider(work, id, cluster.settings, this.reports), cluster, new Date());
+      work.append(clusters, name, events.cluster);
+      await decideOnChange(work, id, () => events.change);
+    });
+  }
+}

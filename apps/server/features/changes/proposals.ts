@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import type { Actor, ChangeState, Proposal, Signer } from '#domain';
+import { CHANGE_LIMITS, changes, editedNamespaces, OPEN_STATUSES, Refusal, requireMerged, submitChange } from '#domain';
+import { Blobs, Database, type Work } from '#event-store';
+import { Reports } from '../../core/analysis/reports.ts';
+import { Revisions } from '../../core/clusters/revisions.ts';
+import { type Drafted, Drafts } from './drafts.ts';
+
+type Heading = Omit<Proposal, 'content' | 'edits'>;
+
+/** The steps that submitting, revising, reverting and expiring share. */
+@Injectable()
+export class Proposals {
+  constructor(
+    private readonly db: Database,
+    private readonly blobs: Blobs,
+    private readonly revisions: Revisions,
+    private readonly reports: Reports,
+    private readonly drafts: Drafts,
+  ) {}
+
+  async store({ content, edits }: Drafted, heading: Heading): Promise<Proposal> {
+    return { ...heading, content: await this.blobs.put(content), edits };
+  }
+
+  /** The proposal that undoes a merged change; nothing if later changes have already done so. */
+  async revertOf(change: ChangeState, description: string): Promise<Proposal | undefined> {
+    requireMerged(change);
+    const { id, cluster, proposal } = change;
+    const undone = await this.drafts.undo(
+      await this.revisions.resolve(cluster),
+      await this.reports.content(proposal.content),
+    );
+    const title = Array.from(`Revert ${id}: ${proposal.title}`).slice(0, 200).join('');
+    return undone.edits.length > 0 ? this.store(undone, { title, description }) : undefined;
+  }
+
+  /** Call it last: every submission contends for the next number. */
+  async submit(
+    work: Work,
+    fields: { cluster: string; author: Signer; proposal: Proposal; reverts?: number },
+  ): Promise<number> {
+    const change = await work.next('change');
+    work.append(changes, String(change), submitChange({ change, ...fields }, new Date()));
+    return change;
+  }
+
+  /**
+   * Binds members only, and counts only what members submitted: a tenant with too much open cannot keep an admin from
+   * editing its policies, and nobody else can use up its room with access requests.
+   */
+  async requireRoom({ memberships }: Actor, cluster: string, { edits }: Pick<Drafted, 'edits'>): Promise<void> {
+    const edited = editedNamespaces(edits);
+    for (const { tenant, namespaces, ...membership } of memberships) {
+      if (membership.cluster !== cluster || !namespaces.some((namespace) => edited.includes(namespace))) continue;
+      const row = await this.db.tenant.findUnique({ where: { cluster_name: { cluster, name: tenant } } });
+      const open = await this.db.change.count({
+        where: {
+          cluster,
+          status: { in: [...OPEN_STATUSES] },
+          author: { in: row?.members ?? [] },
+          namespaces: { hasSome: [...namespaces] },
+        },
+      });
+      if (open < CHANGE_LIMITS.openPerTenant) continue;
+      const happened = `Tenant ${tenant} has ${open} open changes, and the limit is ${CHANGE_LIMITS.openPerTenant}.`;
+      throw new Refusal('conflict', 'too-many-open-changes', happened, 'Have some reviewed, or withdraw them.');
+    }
+  }
+}

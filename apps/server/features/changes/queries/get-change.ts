@@ -1,0 +1,69 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import type { Activity, Change } from '#contracts';
+import { type Actor, scopeOf } from '#domain';
+import { Database, type Rows } from '#event-store';
+import { seesPolicy } from '../../../core/access/disclosure.ts';
+import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
+import { type ChangeReport, Reports } from '../../../core/analysis/reports.ts';
+import { Revisions } from '../../../core/clusters/revisions.ts';
+import { exportsOf } from '../../exports/delivery.ts';
+import { Enforcements } from '../../observations/enforcements.ts';
+import { stateOf } from '../changes.projection.ts';
+import { unknownChange } from '../log.ts';
+import { rivalsOf } from './rivals.ts';
+import { editViews, summaryOf } from './summary.ts';
+
+export class GetChange extends Query<Change> {
+  constructor(
+    readonly caller: Actor,
+    readonly id: number,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetChange)
+export class GetChangeHandler implements IQueryHandler<GetChange> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly reports: Reports,
+    private readonly enforcements: Enforcements,
+  ) {}
+
+  async execute({ caller, id }: GetChange): Promise<Change> {
+    const [row] = await this.db.lookUp<Rows.Change & { head: number; activity: Activity[] }>`
+      SELECT changes.*, revision AS head, (
+        SELECT json_strip_nulls(json_agg(json_build_object(
+          'kind', kind, 'by', "by", 'text', nullif(text, ''),
+          'at', to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')) ORDER BY stream_version))
+        FROM change_activity WHERE change = id) AS activity
+      FROM changes JOIN clusters ON name = cluster WHERE id = ${id}`;
+    if (!row) throw unknownChange(id);
+    const change = stateOf(row);
+    const { cluster, proposal, evaluation } = change;
+    const head = await this.revisions.facts({ cluster, revision: row.head });
+    const report = evaluation?.report ? await this.reports.report<ChangeReport>(evaluation.report) : undefined;
+    const scope = scopeOf(caller, cluster);
+    const enforcement = (await this.enforcements.of(head, [change], scope)).get(id);
+    const exported = (await exportsOf(this.db, cluster, [change], scope)).get(id);
+    const summary = summaryOf(caller, { row, change, report, head, exported, enforcement });
+
+    const [whole, party] = [summary.view === 'whole', summary.view !== 'affected'];
+    const content = await this.reports.content(proposal.content);
+    const edits = proposal.edits.filter(({ policy }) => seesPolicy(scope, policy));
+    // A NetworkPolicy decides only connections with an end in its namespace, so its owner is owed all of the impact.
+    const edit = { put: content.put, delete: content.delete };
+    const source = evaluation && !whole ? { from: { cluster, revision: evaluation.revision }, edit } : undefined;
+    return {
+      ...summary,
+      description: party ? proposal.description : '',
+      impact: report ? await this.reports.impact(report.impact.hash, scope, source) : NO_IMPACT,
+      edits: editViews({ content, edits }),
+      // An admin may have submitted a whole folder, of which only this tenant's policy differed.
+      files: whole && content.unchanged.every((policy) => seesPolicy(scope, policy)) ? [...content.files] : [],
+      rivals: change.outcome ? [] : await rivalsOf(this.db, head, edits, id),
+      activity: party ? row.activity : [],
+    };
+  }
+}

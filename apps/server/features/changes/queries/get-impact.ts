@@ -1,0 +1,45 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import type { Impact, ImpactPart } from '#contracts';
+import { type Actor, scopeOf } from '#domain';
+import { Database } from '#event-store';
+import { viewOf } from '../../../core/access/involvement.ts';
+import { Analysis } from '../../../core/analysis/analysis.ts';
+import impactTask from '../../../core/analysis/impact.task.ts';
+import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
+import { Reports } from '../../../core/analysis/reports.ts';
+import { stateOf } from '../changes.projection.ts';
+import { laneFor } from '../evaluation/evaluator.ts';
+import { unknownChange } from '../log.ts';
+
+/** The connections behind one row of an impact's roll-up, which the stored impact may have cut. */
+export class GetChangeImpact extends Query<Impact> {
+  constructor(
+    readonly caller: Actor,
+    readonly id: number,
+    readonly part: ImpactPart,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetChangeImpact)
+export class GetChangeImpactHandler implements IQueryHandler<GetChangeImpact> {
+  constructor(
+    private readonly db: Database,
+    private readonly reports: Reports,
+    private readonly analysis: Analysis,
+  ) {}
+
+  async execute({ caller, id, part }: GetChangeImpact): Promise<Impact> {
+    const row = await this.db.change.findUnique({ where: { id } });
+    const change = row && stateOf(row);
+    if (!change || !viewOf(caller, change)) throw unknownChange(id);
+    const { cluster, proposal, evaluation } = change;
+    if (!evaluation?.report) return NO_IMPACT;
+
+    const { put, delete: deleted } = await this.reports.content(proposal.content);
+    const source = { from: { cluster, revision: evaluation.revision }, edit: { put, delete: deleted } };
+    const placement = { lane: laneFor(proposal.edits), turn: caller.user };
+    return this.analysis.run(impactTask, { ...source, scope: scopeOf(caller, cluster), part }, placement);
+  }
+}

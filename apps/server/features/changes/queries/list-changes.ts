@@ -1,0 +1,79 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import type { ChangeQuery, ChangeSummary, Finding, Page } from '#contracts';
+import { type Actor, OPEN_STATUSES, scopeOf } from '#domain';
+import { Database } from '#event-store';
+import { involving } from '../../../core/access/involvement.ts';
+import { Reports } from '../../../core/analysis/reports.ts';
+import { Revisions } from '../../../core/clusters/revisions.ts';
+import { exportsOf } from '../../exports/delivery.ts';
+import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { Enforcements } from '../../observations/enforcements.ts';
+import { stateOf } from '../changes.projection.ts';
+import { summaryOf } from './summary.ts';
+
+const FINDINGS_LISTED = 5;
+const GRAVITY = { error: 1, warning: 2, info: 3 } as const;
+
+/** Newest first. */
+export class ListChanges extends Query<Page<ChangeSummary>> {
+  constructor(
+    readonly caller: Actor,
+    readonly cluster: string,
+    readonly query: ChangeQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListChanges)
+export class ListChangesHandler implements IQueryHandler<ListChanges> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly reports: Reports,
+    private readonly enforcements: Enforcements,
+  ) {}
+
+  async execute({ caller, cluster, query }: ListChanges): Promise<Page<ChangeSummary>> {
+    const head = await this.revisions.facts(await this.revisions.resolve(cluster));
+    const scope = scopeOf(caller, cluster);
+    const { status, author, flagged } = query;
+    // A bystander is not shown these fields, so it must not be able to search by them either.
+    const asParty = !scope.everything && (author !== undefined || flagged !== undefined);
+    const rows = await this.db.change.findMany({
+      where: {
+        ...(asParty && author !== caller.user
+          ? { namespaces: { hasSome: [...scope.namespaces] } }
+          : involving(scope, caller.user)),
+        cluster,
+        author,
+        flagged,
+        status: status === 'open' ? { in: [...OPEN_STATUSES] } : status,
+        id: { lt: readCursor(query, z.int32()) },
+      },
+      orderBy: { id: 'desc' },
+      take: query.limit + 1,
+    });
+
+    const page = toPage(rows, query, ({ id }) => id);
+    const listed = page.items.map((row) => ({ row, change: stateOf(row) }));
+    const changes = listed.map(({ change }) => change);
+    const exports = await exportsOf(this.db, cluster, changes, scope);
+    const enforcements = await this.enforcements.of(head, changes, scope);
+    const items: ChangeSummary[] = [];
+    for (const { row, change } of listed) {
+      const report = change.evaluation?.report ? await this.reports.report(change.evaluation.report) : undefined;
+      const [exported, enforcement] = [exports.get(row.id), enforcements.get(row.id)];
+      const summary = summaryOf(caller, { row, change, report, head, exported, enforcement });
+      items.push(query.allFindings ? summary : { ...summary, findings: gravest(summary.findings) });
+    }
+    return { ...page, items };
+  }
+}
+
+/** An invalid policy comes first, since it also says that the impact is incomplete. */
+function gravest(findings: readonly Finding[]): Finding[] {
+  const rank = ({ rule, severity }: Finding): number => (rule === 'invalid-manifest' ? 0 : GRAVITY[severity]);
+  return findings.toSorted((a, b) => rank(a) - rank(b)).slice(0, FINDINGS_LISTED);
+}

@@ -1,0 +1,127 @@
+import type {
+  ChangeExport,
+  ChangeSummary,
+  Enforcement,
+  Finding,
+  ApprovalRequirement as NeedView,
+  PolicyEdit,
+} from '#contracts';
+import type { Actor, Approval, ChangeState, ApprovalRequirement } from '#domain';
+import { namespaceOf, scopeOf, statusOf, stillMissing } from '#domain';
+import type { Rows } from '#event-store';
+import { type Policy, writePolicy } from '#manifests';
+import { discloseFindings, seesPolicy } from '../../../core/access/disclosure.ts';
+import { viewOf } from '../../../core/access/involvement.ts';
+import type { Report } from '../../../core/analysis/reports.ts';
+import type { RevisionFacts } from '../../../core/clusters/revisions.ts';
+import { actionsOpenTo } from '../acts.ts';
+import { byId, type Drafted } from '../drafts.ts';
+import { unknownChange } from '../log.ts';
+import { deliveryOf } from './delivery.ts';
+
+export interface Sources {
+  readonly row: Rows.Change;
+  readonly change: ChangeState;
+  readonly report: Report | undefined;
+  /** The cluster's last revision. */
+  readonly head: RevisionFacts;
+  readonly exported: ChangeExport | undefined;
+  readonly enforcement: Enforcement | undefined;
+}
+
+/** A change as the caller may see it, without its bulk. */
+export function summaryOf(caller: Actor, sources: Sources): ChangeSummary {
+  const { row, change, head } = sources;
+  const view = viewOf(caller, change);
+  if (!view) throw unknownChange(change.id);
+  const particulars = view === 'affected' ? asBystander(change) : asParty(caller, view, sources);
+  return {
+    id: change.id,
+    cluster: change.cluster,
+    view,
+    status: statusOf(change),
+    stale: !change.outcome && change.confirmedAt !== undefined && change.confirmedAt < head.revision,
+    version: change.version,
+    evaluatedAt: change.confirmedAt,
+    mergedAs: change.mergedAs,
+    delivery: change.outcome === 'merged' ? deliveryOf(sources.exported, sources.enforcement) : null,
+    createdAt: row.createdAt.toISOString(),
+    updatedAt: row.updatedAt.toISOString(),
+    ...particulars,
+    findingCounts: countsOf(particulars.findings),
+  };
+}
+
+function countsOf(findings: readonly Finding[]): ChangeSummary['findingCounts'] {
+  const counts = { error: 0, warning: 0, info: 0 };
+  for (const { severity, waiver } of findings) if (!waiver) counts[severity]++;
+  return counts;
+}
+
+type Particulars = Omit<
+  ChangeSummary,
+  'id' | 'cluster' | 'view' | 'status' | 'stale' | 'version' | 'delivery' | 'findingCounts' | 'createdAt' | 'updatedAt'
+>;
+
+/** The platform's changes bind everyone, so they go by their own title. A tenant's are its own business. */
+function asBystander({ author, proposal }: ChangeState): Particulars {
+  const isPlatforms = proposal.edits.every(({ policy }) => namespaceOf(policy) === undefined);
+  return {
+    ...(isPlatforms ? { title: proposal.title, author } : { title: "A change to another team's policies", author: '' }),
+    policies: [],
+    findings: [],
+    conflicts: [],
+    needs: [],
+    approvals: [],
+    objections: [],
+    actions: [],
+  };
+}
+
+function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }: Sources): Particulars {
+  const { proposal, evaluation, approvals, waivers } = change;
+  const scope = scopeOf(caller, change.cluster);
+  const own = (policy: string): boolean => seesPolicy(scope, policy);
+  return {
+    title: proposal.title,
+    author: change.author,
+    digest: evaluation?.digest,
+    policies: proposal.edits.map(({ policy }) => policy).filter(own),
+    counts: view === 'whole' ? report?.impact.total : undefined,
+    findings: discloseFindings(scope, report?.findings ?? [], view === 'whole').map((finding) => ({
+      ...finding,
+      waiver: waivers.find(({ fingerprint }) => fingerprint === finding.fingerprint),
+    })),
+    conflicts: evaluation?.conflicts.filter(own) ?? [],
+    failure: evaluation?.failure && (scope.everything ? evaluation.failure : 'An admin can see the cause.'),
+    needs: needViews(evaluation?.needs ?? [], approvals),
+    approvals: approvals.map(({ by, related }) => ({ by: by.user, related })),
+    objections: [...change.objections],
+    emergency: change.emergency,
+    expiresAt: proposal.expiresAt,
+    reverts: change.reverts,
+    expiryRevert: change.expired?.revert,
+    actions: actionsOpenTo(caller, change, head.settings.review.independentApprovers),
+  };
+}
+
+export function needViews(needs: readonly ApprovalRequirement[], approvals: readonly Approval[]): NeedView[] {
+  return needs.map((need) => ({ ...need, missing: stillMissing(need, approvals) }));
+}
+
+export function editViews({ content, edits }: Drafted): PolicyEdit[] {
+  const sides = [byId(content.before), byId(content.put)];
+  return edits.map(({ policy, action }) => {
+    const [before, after] = sides.map((side) => side.get(policy)).map((found) => found && yamlOf(found));
+    return { policy, action, before, after };
+  });
+}
+
+// Every answer to a command shows the same cached content again.
+const written = new WeakMap<Policy, string>();
+
+function yamlOf(policy: Policy): string {
+  const yaml = written.get(policy) ?? writePolicy(policy);
+  written.set(policy, yaml);
+  return yaml;
+}

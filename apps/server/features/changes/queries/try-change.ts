@@ -1,0 +1,49 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import type { Draft, DryRun } from '#contracts';
+import { type Actor, scopeOf } from '#domain';
+import { Database } from '#event-store';
+import { discloseFindings, discloseImpact } from '../../../core/access/disclosure.ts';
+import { Revisions } from '../../../core/clusters/revisions.ts';
+import { Drafts } from '../drafts.ts';
+import { Evaluator } from '../evaluation/evaluator.ts';
+import { rivalsOf } from './rivals.ts';
+import { editViews, needViews } from './summary.ts';
+
+/** A dry run: what submitting the draft would show. */
+export class TryChange extends Query<DryRun> {
+  constructor(
+    readonly caller: Actor,
+    readonly cluster: string,
+    readonly draft: Draft,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(TryChange)
+export class TryChangeHandler implements IQueryHandler<TryChange> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly drafts: Drafts,
+    private readonly evaluator: Evaluator,
+  ) {}
+
+  async execute({ caller, cluster, draft }: TryChange): Promise<DryRun> {
+    const drafted = await this.drafts.read(scopeOf(caller, cluster), cluster, draft);
+    const at = await this.revisions.resolve(cluster);
+    const scope = scopeOf(caller, cluster);
+    const turn = `dry-run/${scope.everything ? caller.user : `${cluster}/${scope.tenants.join()}`}`;
+    const { findings, conflicts, impact, needs } = await this.evaluator.examine(at, drafted, [caller.user], turn);
+    return {
+      revision: at.revision,
+      blocked: conflicts.length > 0 || findings.some(({ severity }) => severity === 'error'),
+      edits: editViews(drafted),
+      findings: discloseFindings(scope, findings, true),
+      conflicts,
+      impact: discloseImpact(scope, impact),
+      needs: needViews(needs, []),
+      rivals: await rivalsOf(this.db, await this.revisions.facts(at), drafted.edits),
+    };
+  }
+}

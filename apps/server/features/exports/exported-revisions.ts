@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { QueryBus } from '@nestjs/cqrs';
+import { LRUCache } from 'lru-cache';
+import type { Merge } from '#domain';
+import { Database } from '#event-store';
+import { Reports } from '../../core/analysis/reports.ts';
+import type { RevisionRef } from '../../core/clusters/revisions.ts';
+import { Config } from '../../platform/runtime/index.ts';
+import type { Announcement } from './announcement.ts';
+import { GetBundle } from './get-bundle.ts';
+import type { Files } from './git/folder.ts';
+
+const CACHE_CHARACTERS = 32_000_000;
+
+/** What a revision puts into Git: its files, and what is said about them. */
+@Injectable()
+export class ExportedRevisions {
+  // Every look for hand edits needs the files of the last export again.
+  private readonly cache = new LRUCache<string, Files>({
+    maxSize: CACHE_CHARACTERS,
+    sizeCalculation: (files) => [...files.values()].reduce((size, { length }) => size + length, 0),
+  });
+
+  constructor(
+    private readonly db: Database,
+    private readonly queries: QueryBus,
+    private readonly reports: Reports,
+    private readonly config: Config,
+  ) {}
+
+  async files(at: RevisionRef): Promise<Files> {
+    const key = `${at.cluster}@${at.revision}`;
+    const known = this.cache.get(key);
+    if (known) return known;
+    const bundle = await this.queries.execute(new GetBundle(at));
+    const files = new Map(bundle.files.map(({ path, content }) => [path, content]));
+    this.cache.set(key, files);
+    return files;
+  }
+
+  /** `after` is the last revision that the branch has. */
+  async announce(
+    { cluster, revision }: RevisionRef,
+    { folder, after }: { folder: string; after: number },
+  ): Promise<Omit<Announcement, 'undone'>> {
+    const row = await this.db.revision.findUniqueOrThrow({ where: { cluster_number: { cluster, number: revision } } });
+    const merge = (row.merge as Merge | null) ?? undefined;
+    const report = row.report ? await this.reports.report(row.report) : undefined;
+    const skipped = await this.db.revision.findFirst({
+      where: { cluster, number: { gt: after, lt: revision }, cause: { in: ['adopted', 'merge'] } },
+      select: { number: true },
+    });
+    // The time tells apart two revisions of one number, as after a restore from a backup.
+    const mark = createHash('sha256').update(`${row.at.toISOString()} ${folder}`).digest('hex').slice(0, 12);
+    const { publicUrl } = this.config;
+    return {
+      cluster,
+      revision,
+      id: `${cluster}@${revision} ${mark}`,
+      actor: row.actor,
+      merge,
+      impact: report && (await this.reports.impact(report.impact.hash, { everything: true })),
+      link: merge && publicUrl && `${publicUrl}/changes/${merge.change}`,
+      carriesMore: skipped !== null,
+    };
+  }
+}

@@ -1,0 +1,156 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import type { ExportOutcome, ExportState, GitTarget } from '#domain';
+import { clusters, exportTo, gitExports, recordExport } from '#domain';
+import { Database, EventStore } from '#event-store';
+import { Config, SYSTEM } from '../../platform/runtime/index.ts';
+import { ExportFailure } from './export-failure.ts';
+import { ExportedRevisions } from './exported-revisions.ts';
+import { readTarget } from './exports.projection.ts';
+import { Folder } from './git/folder.ts';
+import { forgeOf, repositoryOf } from './git/forge.ts';
+import { Repository } from './git/repository.ts';
+import { pushToBranch, requestMerge } from './steps.ts';
+
+const LISTED_HAND_EDITS = 100;
+const MOST_LOST_RACES = 5;
+
+export interface Destination {
+  readonly cluster: string;
+  /** The revision that set `git`. */
+  readonly target: number;
+  readonly git: GitTarget;
+}
+
+/** Brings a cluster's branch as far as it can go now, and records what came of it. */
+@Injectable()
+export class Exporter {
+  constructor(
+    private readonly db: Database,
+    private readonly store: EventStore,
+    private readonly revisions: ExportedRevisions,
+    private readonly config: Config,
+  ) {}
+
+  async catchUp(to: Destination): Promise<void> {
+    try {
+      await this.requireOwnFolder(to);
+      const copy = createHash('sha256').update(`${to.cluster} ${to.git.url}`).digest('hex').slice(0, 16);
+      const repository = await Repository.open(join(this.config.dataDir, 'git', copy), to.git.url, this.config.git);
+      for (let lost = 0; await this.isCurrent(to);) {
+        const next = await this.step(to, repository);
+        if (next === 'rest') return;
+        lost = next === 'again' ? lost + 1 : 0;
+        if (lost > MOST_LOST_RACES)
+          throw new ExportFailure(`Branch ${to.git.branch} keeps moving ahead of the export.`);
+      }
+    } catch (error) {
+      const cause = error instanceof ExportFailure ? error.message : "An unexpected error. The worker's log has it.";
+      await this.record(to, { type: 'ExportFailed', cause });
+      throw error;
+    }
+  }
+
+  private async step(to: Destination, repository: Repository): Promise<'rest' | 'next' | 'again'> {
+    const { cluster, git } = to;
+    const earlier = await this.stateOf(to);
+    const folder = await Folder.at(repository, await repository.fetch(git.branch), git.folder);
+    // From the log, and on both sides of the fetch: the branch and the state must be of one moment, or this worker
+    // would take another's commit for a hand edit, or write an old revision over a new one.
+    const state = await this.stateOf(to);
+    if (state.exported !== earlier.exported) return 'next';
+
+    const exported = state.exported > 0 ? await this.revisions.files({ cluster, revision: state.exported }) : undefined;
+    const edits = exported ? folder.handEdits(exported) : [];
+    const inspected = {
+      type: 'ExportInspected',
+      handEdits: edits.slice(0, LISTED_HAND_EDITS),
+      handEditCount: edits.length,
+    } as const;
+
+    const from = state.requested?.revision ?? (exported ? state.exported + 1 : await this.startOf(cluster, folder));
+    const owed = await this.db.export.findMany({
+      where: { cluster, revision: { gte: from } },
+      orderBy: { revision: 'asc' },
+      take: 2,
+    });
+    const undone = edits.filter(({ kind }) => kind !== 'added');
+    for (const [index, { revision }] of owed.entries()) {
+      const at = { cluster, revision };
+      const announcement = { ...(await this.revisions.announce(at, { ...git, after: state.exported })), undone };
+      const { committer } = this.config.git;
+      const step = {
+        git,
+        repository,
+        folder,
+        committer,
+        announcement,
+        exported,
+        wanted: await this.revisions.files(at),
+      };
+      const outcome = git.pullRequests
+        ? await requestMerge(step, await forgeOf(git, this.config.git), state.requested?.request)
+        : await pushToBranch(step);
+      if (!outcome) return 'again';
+      if (outcome.type !== 'ExportRequested') {
+        await this.record(to, outcome);
+        return 'next';
+      }
+      // A closed request would otherwise hold up every later change, even the revert that its closer wants.
+      if (outcome.request.state === 'closed' && index < owed.length - 1) continue;
+      await this.record(to, outcome);
+      break;
+    }
+    await this.record(to, inspected, state.exported);
+    return 'rest';
+  }
+
+  /**
+   * Where a new target starts. It may be the old one under other settings, with a request merged that no poll has seen
+   * yet. To start from the last export that is on record would then take that change out of the cluster again.
+   */
+  private async startOf(cluster: string, folder: Folder): Promise<number> {
+    const [first, ...later] = await this.db.export.findMany({ where: { cluster }, orderBy: { revision: 'asc' } });
+    if (!first || later.length === 0 || !folder.hasIndex) return 1;
+    const recorded = await this.revisions.files({ cluster, revision: first.revision });
+    for (const { revision } of later.toReversed()) {
+      const files = await this.revisions.files({ cluster, revision });
+      if (folder.hasStep(recorded, files) && !folder.hasStep(files, recorded)) return revision;
+    }
+    return first.revision;
+  }
+
+  /** Two clusters in one folder would each delete the other's policies. The one that was there first keeps it. */
+  private async requireOwnFolder({ cluster, git }: Destination): Promise<void> {
+    const placeOf = (it?: GitTarget): unknown => it && [repositoryOf(it.url), it.branch, it.folder];
+    const rows = await this.db.exportTarget.findMany({ where: { git: { not: null } } });
+    const sharing = rows.map((row) => ({ cluster: row.cluster, ...readTarget(row) }));
+    const rivals = sharing.filter((other) => isDeepStrictEqual(placeOf(other.git), placeOf(git)));
+    if (rivals.some((it) => it.cluster === cluster && it.state.exported > 0)) return;
+    const other = rivals.find((it) => it.cluster !== cluster);
+    if (!other) return;
+    throw new ExportFailure(`Cluster ${other.cluster} exports to the same branch and folder. Give this one its own.`);
+  }
+
+  private async isCurrent({ cluster, git, target }: Destination): Promise<boolean> {
+    const { settings } = (await this.store.load(clusters, cluster))!;
+    return isDeepStrictEqual(settings.git, git) && (await this.store.load(gitExports, cluster)).target <= target;
+  }
+
+  private async stateOf({ cluster, target }: Destination): Promise<ExportState> {
+    return exportTo(await this.store.load(gitExports, cluster), target);
+  }
+
+  /** With `whileAt`, only if no later revision has been exported meanwhile. */
+  private async record({ cluster, target }: Destination, outcome: ExportOutcome, whileAt?: number): Promise<void> {
+    await this.store.execute(SYSTEM, async (work) => {
+      await work.decide(gitExports, cluster, (state) =>
+        whileAt !== undefined && exportTo(state, target).exported !== whileAt
+          ? []
+          : recordExport(state, { ...outcome, cluster, target }),
+      );
+    });
+  }
+}

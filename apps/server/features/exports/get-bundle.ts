@@ -1,0 +1,28 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import type { Bundle } from '#contracts';
+import { Analysis } from '../../core/analysis/analysis.ts';
+import { type RevisionRef, Revisions } from '../../core/clusters/revisions.ts';
+import bundleTask from './bundle.task.ts';
+
+const MAX_LIGHT_POLICIES = 500;
+
+/** The files of a revision that exists. Operators' policies are left out. */
+export class GetBundle extends Query<Bundle> {
+  constructor(readonly at: RevisionRef) {
+    super();
+  }
+}
+
+@QueryHandler(GetBundle)
+export class GetBundleHandler implements IQueryHandler<GetBundle> {
+  constructor(
+    private readonly revisions: Revisions,
+    private readonly analysis: Analysis,
+  ) {}
+
+  async execute({ at }: GetBundle): Promise<Bundle> {
+    const manifests = await this.revisions.manifests(at, { managed: true });
+    const lane = manifests.length > MAX_LIGHT_POLICIES ? 'heavy' : 'light';
+    return { ...at, files: await this.analysis.run(bundleTask, manifests, { lane, turn: `export/${at.cluster}` }) };
+  }
+}

@@ -1,0 +1,35 @@
+import type { GuaranteeQuery, GuaranteeStatus, Trace } from '#contracts';
+import { isNamed, Refusal } from '#domain';
+import { UnknownEndpoint } from '#engine';
+import type { ModelView } from '../../core/access/model-view.ts';
+import { defineReading, slice, type Sliced } from '../../core/analysis/reading/define.ts';
+import { guaranteesOf, type WithTenants } from '../../core/analysis/tasks/standing.ts';
+import { guaranteeInWords } from './words.ts';
+
+export default defineReading(
+  import.meta.url,
+  (viewed, query: Sliced<GuaranteeQuery & WithTenants>): GuaranteeStatus[] => {
+    const found = guaranteesOf(viewed, query.tenants).filter(
+      ({ name, tenant }) => name === (query.name ?? name) && tenant === (query.tenant ?? tenant),
+    );
+    return slice(found, query).map((result) => {
+      const { guarantee } = viewed.guarantees.find((stated) => isNamed(stated, result.tenant, result.name))!;
+      return {
+        ...result,
+        guarantee,
+        words: guaranteeInWords(guarantee),
+        trace: result.trace && retrace(viewed.view, result.trace),
+      };
+    });
+  },
+);
+
+/** A flow that fails to happen may end at something of which the caller has never heard. Then it gets no example. */
+function retrace(view: ModelView, breach: Trace): Trace | undefined {
+  try {
+    return view.trace(breach);
+  } catch (error) {
+    if (error instanceof UnknownEndpoint || error instanceof Refusal) return undefined;
+    throw error;
+  }
+}

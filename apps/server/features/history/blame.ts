@@ -1,0 +1,61 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import type { Blame, FlowQuery } from '#contracts';
+import { type Footprint, scopeOf } from '#domain';
+import { Database } from '#event-store';
+import { type Asker, Readings } from '../../core/analysis/reading/readings.ts';
+import { revisionSummary } from '../../core/clusters/queries/revisions.ts';
+import { Revisions } from '../../core/clusters/revisions.ts';
+import blameTask, { type Suspect } from './blame.task.ts';
+
+const SUSPECTS_AT_ONCE = 5000;
+
+/** The revision that last changed a flow's verdict. */
+export class BlameFlow extends Query<Blame> {
+  constructor(
+    readonly asker: Asker,
+    readonly query: FlowQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(BlameFlow)
+export class BlameFlowHandler implements IQueryHandler<BlameFlow> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly readings: Readings,
+  ) {}
+
+  async execute({ asker, query }: BlameFlow): Promise<Blame> {
+    const { cluster, revision } = await this.revisions.resolve(asker.cluster, query.revision);
+    const suspects = await this.suspects(cluster, revision);
+    const { trace, flip, sameSince } = await this.readings.ask('heavy', blameTask, asker, {
+      ...query,
+      revision,
+      suspects,
+    });
+    if (!flip) {
+      const finished = suspects.length < SUSPECTS_AT_ONCE && suspects.every((it) => it.revision > sameSince);
+      return { revision, trace, continueAt: finished ? undefined : sameSince };
+    }
+    const row = await this.db.revision.findUniqueOrThrow({
+      where: { cluster_number: { cluster, number: flip.revision } },
+    });
+    const summary = revisionSummary(scopeOf(asker.caller, cluster), row);
+    return { revision, trace, flip: { ...flip, revision: summary, was: flip.before?.verdict ?? 'absent' } };
+  }
+
+  private async suspects(cluster: string, last: number): Promise<Suspect[]> {
+    const rows = await this.db.revision.findMany({
+      where: { cluster, number: { gt: 1, lte: last }, cause: { not: 'guarantee' } },
+      select: { number: true, footprint: true },
+      orderBy: { number: 'desc' },
+      take: SUSPECTS_AT_ONCE,
+    });
+    return rows.map((row) => {
+      const footprint = row.footprint as Footprint | null;
+      return { revision: row.number, namespaces: footprint?.clusterWide === false ? footprint.namespaces : undefined };
+    });
+  }
+}

@@ -1,0 +1,109 @@
+import { Readable } from 'node:stream';
+import { Controller, Query, StreamableFile } from '@nestjs/common';
+import { QueryBus } from '@nestjs/cqrs';
+import { z } from 'zod';
+import {
+  AuditEntry,
+  AuditFilter,
+  AuditPage,
+  AuditQuery,
+  Blame,
+  FlowQuery,
+  Impact,
+  ImpactQuery,
+  type Page,
+} from '#contracts';
+import type { Actor } from '#domain';
+import { csvRow } from '#wording';
+import { Asking } from '../../core/analysis/reading/asking.ts';
+import { type Asker, Readings } from '../../core/analysis/reading/readings.ts';
+import { Revisions } from '../../core/clusters/revisions.ts';
+import { Caller, readCursor, Route, toPage } from '../../platform/http/index.ts';
+import { AuditTrail } from './audit-trail.ts';
+import { BlameFlow } from './blame.ts';
+import comparisonTask from './comparison.task.ts';
+
+const CSV = 'text/csv';
+const JSON_LINES = 'application/x-ndjson';
+const COLUMNS = AuditEntry.keyof().options;
+
+@Controller()
+export class HistoryController {
+  constructor(
+    private readonly queries: QueryBus,
+    private readonly revisions: Revisions,
+    private readonly readings: Readings,
+    private readonly trail: AuditTrail,
+  ) {}
+
+  @Route('GET /clusters/:cluster/impact', {
+    summary: 'Show what opens and closes between two revisions',
+    allow: 'read',
+    query: ImpactQuery,
+    returns: Impact,
+  })
+  async compareRevisions(@Asking() asker: Asker, @Query() query: ImpactQuery): Promise<Impact> {
+    await this.revisions.resolve(asker.cluster, query.before);
+    return this.readings.ask('heavy', comparisonTask, asker, { ...query, revision: query.after });
+  }
+
+  @Route('GET /clusters/:cluster/blame', {
+    summary: "Find the revision that last changed a flow's verdict",
+    allow: 'read',
+    query: FlowQuery,
+    returns: Blame,
+  })
+  blameFlow(@Asking() asker: Asker, @Query() query: FlowQuery): Promise<Blame> {
+    return this.queries.execute(new BlameFlow(asker, query));
+  }
+
+  @Route('GET /audit', {
+    summary: 'List the audit trail, newest first',
+    allow: 'read',
+    query: AuditQuery,
+    returns: AuditPage,
+  })
+  async listAuditEntries(@Caller() caller: Actor, @Query() query: AuditQuery): Promise<Page<AuditEntry>> {
+    const entries: AuditEntry[] = [];
+    for await (const entry of await this.trail.entries(caller, query, readCursor(query, z.int32()))) {
+      if (entries.push(entry) > query.limit) break;
+    }
+    return toPage(entries, query, ({ position }) => position);
+  }
+
+  @Route('GET /audit/csv', {
+    summary: 'Export the audit trail as CSV',
+    allow: 'read',
+    query: AuditFilter,
+    produces: CSV,
+  })
+  async exportAuditCsv(@Caller() caller: Actor, @Query() filter: AuditFilter): Promise<StreamableFile> {
+    const row = (entry: AuditEntry): string => `${csvRow(COLUMNS.map((column) => `${entry[column] ?? ''}`))}\r\n`;
+    return download('audit.csv', CSV, lines(await this.trail.entries(caller, filter), row, `${COLUMNS.join()}\r\n`));
+  }
+
+  @Route('GET /audit/json-lines', {
+    summary: 'Export the audit trail as JSON lines',
+    allow: 'read',
+    query: AuditFilter,
+    produces: JSON_LINES,
+  })
+  async exportAuditJsonLines(@Caller() caller: Actor, @Query() filter: AuditFilter): Promise<StreamableFile> {
+    const line = (entry: AuditEntry): string => `${JSON.stringify(entry)}\n`;
+    return download('audit.jsonl', JSON_LINES, lines(await this.trail.entries(caller, filter), line));
+  }
+}
+
+async function* lines(
+  entries: AsyncIterable<AuditEntry>,
+  write: (entry: AuditEntry) => string,
+  head?: string,
+): AsyncGenerator<string> {
+  if (head) yield head;
+  for await (const entry of entries) yield write(entry);
+}
+
+function download(name: string, type: string, content: AsyncIterable<string>): StreamableFile {
+  const headers = { type: `${type}; charset=utf-8`, disposition: `attachment; filename="${name}"` };
+  return new StreamableFile(Readable.from(content, { objectMode: false }), headers);
+}

@@ -1,0 +1,72 @@
+import { Command, CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { DriftAdoption } from '#contracts';
+import { Refusal, scopeOf } from '#domain';
+import { Database, type Receipt, type Rows } from '#event-store';
+import { exportPath, writePolicy } from '#manifests';
+import { SubmitChange } from '../../changes/commands/submit-change.ts';
+import { Revisions } from '../../../core/clusters/revisions.ts';
+import type { RequestContext } from '../../../platform/http/index.ts';
+import { Contacts } from '../contacts.ts';
+import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../rows.ts';
+
+/** Proposes that the merged policies become what the cluster has. It is a change like any other, and is reviewed. */
+export class AdoptDrift extends Command<Receipt<number>> {
+  constructor(
+    readonly context: RequestContext,
+    readonly cluster: string,
+    readonly request: DriftAdoption,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(AdoptDrift)
+export class AdoptDriftHandler implements ICommandHandler<AdoptDrift> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly contacts: Contacts,
+    private readonly commands: CommandBus,
+  ) {}
+
+  async execute({ context, cluster, request: { policies, title } }: AdoptDrift): Promise<Receipt<number>> {
+    const { revision } = await this.revisions.resolve(cluster);
+    const scope = scopeOf(context.caller, cluster);
+    const agent = await this.contacts.status(cluster, scope);
+    if (agent.state !== 'live') {
+      throw new Refusal('conflict', 'no-live-picture', agent.detail, 'Get `tierline agent` running, then adopt.');
+    }
+    const drifted = await this.db.livePolicy.findMany({
+      where: { ...visibleIn(cluster, scope), ...DRIFTED, policy: policies && { in: policies } },
+      orderBy: { policy: 'asc' },
+    });
+    for (const policy of policies ?? []) requireAdoptable(policy, drifted);
+    const rows = drifted.filter(isAdoptable);
+    if (rows.length === 0) {
+      throw new Refusal('conflict', 'no-drift', 'There is no drift that can be adopted.', 'See `tierline drift show`.');
+    }
+
+    const live = livePolicies(rows);
+    return this.commands.execute(
+      new SubmitChange(context, cluster, {
+        title: title ?? `Adopt the drift of ${rows.length} ${rows.length === 1 ? 'policy' : 'policies'}`,
+        description: `Takes over what the agent saw in the cluster at ${agent.seenAt}.`,
+        files: live.map((policy) => ({ name: exportPath(policy), content: writePolicy(policy) })),
+        delete: rows.filter(({ agreement }) => agreement === 'missing').map(({ policy }) => policy),
+        baseRevision: revision,
+      }),
+    );
+  }
+}
+
+/** Another tenant's policy gets the same answer whether or not it has drifted. */
+function requireAdoptable(policy: string, drifted: readonly Rows.LivePolicy[]): void {
+  const row = drifted.find((it) => it.policy === policy);
+  if (!row) {
+    const happened = `${policy} is not among the drifted policies that you may see.`;
+    throw new Refusal('conflict', 'no-drift', happened, 'See `tierline drift show`.');
+  }
+  if (isAdoptable(row)) return;
+  const happened = `The live ${policy} is invalid. ${row.faults.join(' ')}`;
+  throw new Refusal('conflict', 'invalid-live-policy', happened, 'Mend or delete it in the cluster.');
+}

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import type { AgentReport, LiveObject } from '#contracts';
+import { type ClusterSettings, type ObservedPolicy, Refusal, type StoredInventory, type Tenant } from '#domain';
+import { defaultProfile } from '#engine';
+import type { Inventory, Namespace, Policy } from '#manifests';
+import { EMPTY_INVENTORY, formatPath, InputError, policyId, readObjects, withDifferences } from '#manifests';
+import { inventorySchema } from '#manifests/schema';
+import { defineTask } from '../../../core/analysis/task.ts';
+import { type InventoryToStore, nextInventory } from '../../../core/clusters/inventories.ts';
+import { operatorNamespaces } from '../../../core/clusters/operators.ts';
+import { policyHash } from '../../../core/clusters/policy-hash.ts';
+import { driftHash } from '../drift-hash.ts';
+
+interface Input {
+  readonly report: AgentReport;
+  readonly stored: StoredInventory | undefined;
+  readonly settings: ClusterSettings;
+  readonly tenants: readonly Tenant[];
+}
+
+export interface ReadPolicy extends Omit<ObservedPolicy, 'isOperators'> {
+  readonly hash: string | undefined;
+  readonly inOperatorNamespace: boolean;
+}
+
+interface ReadReport {
+  /** Absent if the inventory is as it was. */
+  readonly inventory: InventoryToStore | undefined;
+  readonly policies: readonly ReadPolicy[];
+}
+
+const MAX_FAULTS = 5;
+
+export default defineTask(import.meta.url, async (input: Input, models): Promise<ReadReport> => {
+  const { report, stored, settings, tenants } = input;
+  const before = stored ? await models.inventory(stored.hash) : EMPTY_INVENTORY;
+  const after = reportedInventory(report, before);
+  const profile = settings.profile ?? defaultProfile(after);
+  const operators = operatorNamespaces(namespacesIn(report, after), profile, settings, tenants);
+  const policies = report.policies.map((object) => readLive(object, operators));
+  return {
+    inventory: after === before ? undefined : nextInventory(stored, before, after),
+    policies: [...new Map(policies.map((read) => [read.policy, read])).values()],
+  };
+});
+
+function reportedInventory(report: AgentReport, before: Inventory): Inventory {
+  if (report.kind === 'whole') return report.inventory;
+  if (!report.inventory) return before;
+  const after = withDifferences(before, [report.inventory]);
+  const [issue] = inventorySchema.safeParse(after).error?.issues ?? [];
+  if (!issue) return after;
+  const happened = `The difference makes no valid inventory. ${formatPath(issue.path as string[])}: ${issue.message}.`;
+  throw new Refusal('invalid', 'invalid-difference', happened, 'Send a whole report.');
+}
+
+/** Policies are reported sooner than the inventory, so a new namespace may be known only by its name so far. */
+function namespacesIn({ policies }: AgentReport, { namespaces }: Inventory): Namespace[] {
+  const names = new Set(policies.flatMap(({ manifest }) => manifest.metadata.namespace ?? []));
+  return [...namespaces, ...Array.from(names, (name) => ({ name, labels: {} }))];
+}
+
+function readLive({ manifest, zones }: LiveObject, operators: ReadonlySet<string>): ReadPolicy {
+  const { policy, faults } = validated(manifest);
+  const hash = policy && policyHash(policy);
+  const unreadable = (): string => createHash('sha256').update(JSON.stringify(manifest)).digest('hex');
+  return {
+    policy: policyId(policy ?? (manifest as unknown as Policy)),
+    form: policy ? driftHash(policy, hash) : unreadable(),
+    manifest: policy,
+    hash,
+    faults: faults.slice(0, MAX_FAULTS).map(({ field, message }) => (field ? `${field}: ${message}` : message)),
+    zones,
+    inOperatorNamespace: manifest.kind === 'NetworkPolicy' && operators.has(manifest.metadata.namespace ?? ''),
+  };
+}
+
+/** One at a time, so that nothing in one policy can keep the others from being read. */
+function validated(manifest: object): { policy?: Policy; faults: InputError['problems'] } {
+  try {
+    const { policies, faults } = readObjects([manifest], 'live', { policiesOnly: true });
+    return { policy: policies[0], faults };
+  } catch (error) {
+    if (error instanceof InputError) return { faults: error.problems };
+    throw error;
+  }
+}

@@ -1,0 +1,106 @@
+import { createHash } from 'node:crypto';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { AgentReport, ReportReceipt } from '#contracts';
+import type { ClusterState, Tenant } from '#domain';
+import { modelOperatorPolicies, observations, Refusal, replaceInventory, tenancy } from '#domain';
+import { Blobs, Database, EventStore, type Work } from '#event-store';
+import { Analysis } from '../../../core/analysis/analysis.ts';
+import { decideOnCluster, loadCluster } from '../../../core/clusters/log.ts';
+import { Revisions } from '../../../core/clusters/revisions.ts';
+import type { RequestContext } from '../../../platform/http/index.ts';
+import { Projector } from '../../../platform/runtime/index.ts';
+import { Contacts } from '../contacts.ts';
+import { type News, newsIn } from './news.ts';
+import readReportTask from './read-report.task.ts';
+
+export class RecordReport extends Command<ReportReceipt> {
+  constructor(
+    readonly context: RequestContext,
+    readonly cluster: string,
+    readonly report: AgentReport,
+  ) {
+    super();
+  }
+}
+
+interface ReportContext {
+  readonly state: ClusterState;
+  readonly tenants: readonly Tenant[];
+  /** Changes with all that a difference takes for granted, and with nothing else: a merge leaves it as it is. */
+  readonly base: string;
+}
+
+@CommandHandler(RecordReport)
+export class RecordReportHandler implements ICommandHandler<RecordReport> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly db: Database,
+    private readonly blobs: Blobs,
+    private readonly projector: Projector,
+    private readonly revisions: Revisions,
+    private readonly analysis: Analysis,
+    private readonly contacts: Contacts,
+  ) {}
+
+  async execute(command: RecordReport): Promise<ReportReceipt> {
+    const { cluster, report } = command;
+    const before = await currentOf(this.store, cluster);
+    if (report.kind === 'difference') requireBase(report.base, before);
+    const { state, base } = isHeartbeat(report) ? before : await this.record(command, before);
+    await this.contacts.heard(cluster, report);
+    return { base, revision: state.revision };
+  }
+
+  private async record({ context, cluster, report }: RecordReport, before: ReportContext): Promise<ReportContext> {
+    const { state, tenants, base } = before;
+    await this.projector.caughtUp();
+    const facts = await this.revisions.facts({ cluster, revision: state.revision });
+    const input = { report, stored: facts.inventory, settings: state.settings, tenants };
+    const read = await this.analysis.run(readReportTask, input, { lane: 'light', turn: `${cluster}/agent` });
+    const inventory = read.inventory && { ...read.inventory.summary, hash: await this.blobs.put(read.inventory.blob) };
+
+    // No idempotency key is kept: a repeated whole holds no news, and a repeated difference has lost its base.
+    const { result, position } = await this.store.execute({ ...context, idempotency: undefined }, async (work) => {
+      requireBase(base, await currentOf(work, cluster));
+      await this.projector.caughtUp();
+      if (inventory) await decideOnCluster(work, cluster, (now) => replaceInventory(now, inventory));
+      await this.append(work, cluster, await newsIn(this.db, cluster, report, read.policies));
+      return currentOf(work, cluster);
+    });
+    // Until the tables hold a first report, every merged policy would seem to be missing.
+    await this.projector.caughtUp(position);
+    return result;
+  }
+
+  private async append(work: Work, cluster: string, { observation, operators, failures }: News): Promise<void> {
+    if (operators.put.length + operators.delete.length > 0) {
+      const content = await this.blobs.put(operators);
+      await decideOnCluster(work, cluster, (state) => modelOperatorPolicies(state, content));
+    }
+    const policies = observation.put.length + observation.delete.length;
+    if (policies === 0) return;
+    const content = await this.blobs.put(observation);
+    work.append(observations, cluster, [{ type: 'PoliciesObserved', cluster, content, policies }, ...failures]);
+  }
+}
+
+async function currentOf(from: Pick<Work, 'load'>, cluster: string): Promise<ReportContext> {
+  const state = await loadCluster(from, cluster);
+  const { inventory, adopted, settings } = state;
+  const observed = await from.load(observations, cluster);
+  const tenants = await from.load(tenancy, cluster);
+  const owned = tenants.flatMap(({ namespaces }) => namespaces).sort();
+  // The last three decide which policies are operators'.
+  const parts = [observed, inventory, adopted, settings.profile, settings.checks.systemNamespaces, owned];
+  return { state, tenants, base: createHash('sha256').update(JSON.stringify(parts)).digest('hex') };
+}
+
+function requireBase(base: string, current: ReportContext): void {
+  if (base === current.base) return;
+  const happened = 'What the server holds of the cluster is not what this report starts from. Nothing was recorded.';
+  throw new Refusal('conflict', 'report-gap', happened, 'Send a whole report.');
+}
+
+function isHeartbeat(report: AgentReport): boolean {
+  return report.kind === 'difference' && !report.inventory && report.policies.length + report.deleted.length === 0;
+}

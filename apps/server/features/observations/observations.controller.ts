@@ -1,0 +1,94 @@
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import {
+  AgentReport,
+  AgentStatus,
+  AgentTrouble,
+  Change,
+  Drift,
+  DriftAdoption,
+  DriftQuery,
+  ReportReceipt,
+} from '#contracts';
+import { type Actor, scopeOf } from '#domain';
+import { GetChange } from '../changes/queries/get-change.ts';
+import { Revisions } from '../../core/clusters/revisions.ts';
+import { Caller, Context, MIB, type RequestContext, Route } from '../../platform/http/index.ts';
+import { Projector } from '../../platform/runtime/index.ts';
+import { AdoptDrift } from './commands/adopt-drift.ts';
+import { RecordReport } from './commands/record-report.ts';
+import { Contacts } from './contacts.ts';
+import { GetDrift } from './queries/get-drift.ts';
+
+@Controller()
+export class ObservationsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly queries: QueryBus,
+    private readonly projector: Projector,
+    private readonly revisions: Revisions,
+    private readonly contacts: Contacts,
+  ) {}
+
+  @Route('POST /clusters/:cluster/agent/reports', {
+    summary: 'Report the inventory, the live policies and their status',
+    allow: 'report',
+    body: AgentReport,
+    bodyLimit: 128 * MIB,
+    returns: ReportReceipt,
+  })
+  recordReport(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Body() body: AgentReport,
+  ): Promise<ReportReceipt> {
+    return this.commands.execute(new RecordReport(context, cluster, body));
+  }
+
+  @Route('PUT /clusters/:cluster/agent/trouble', {
+    summary: 'Say why the agent cannot read the cluster',
+    allow: 'report',
+    body: AgentTrouble,
+  })
+  async reportTrouble(@Param('cluster') cluster: string, @Body() { trouble }: AgentTrouble): Promise<void> {
+    await this.revisions.resolve(cluster);
+    await this.contacts.troubled(cluster, trouble);
+  }
+
+  @Route('GET /clusters/:cluster/agent', {
+    summary: 'Show whether the picture of the live cluster is fresh',
+    allow: 'read',
+    returns: AgentStatus,
+  })
+  async getAgentStatus(@Caller() caller: Actor, @Param('cluster') cluster: string): Promise<AgentStatus> {
+    await this.revisions.resolve(cluster);
+    return this.contacts.status(cluster, scopeOf(caller, cluster));
+  }
+
+  @Route('GET /clusters/:cluster/drift', {
+    summary: 'Show how the live policies differ from the merged ones, with the impact',
+    allow: 'read',
+    query: DriftQuery,
+    returns: Drift,
+  })
+  getDrift(@Caller() caller: Actor, @Param('cluster') cluster: string, @Query() query: DriftQuery): Promise<Drift> {
+    return this.queries.execute(new GetDrift(caller, cluster, query));
+  }
+
+  @Route('POST /clusters/:cluster/drift/adopt', {
+    summary: 'Submit a change that adopts the drift',
+    allow: 'propose',
+    body: DriftAdoption,
+    returns: Change,
+    status: 201,
+  })
+  async adoptDrift(
+    @Context() context: RequestContext,
+    @Param('cluster') cluster: string,
+    @Body() body: DriftAdoption,
+  ): Promise<Change> {
+    const { result: id, position } = await this.commands.execute(new AdoptDrift(context, cluster, body));
+    await this.projector.caughtUp(position);
+    return this.queries.execute(new GetChange(context.caller, id));
+  }
+}

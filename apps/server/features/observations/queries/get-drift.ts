@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { LRUCache } from 'lru-cache';
+import type { Drift, DriftedPolicy, DriftKind, DriftQuery, Impact } from '#contracts';
+import { type Actor, type Scope, scopeOf } from '#domain';
+import { Database, type Prisma, type Rows } from '#event-store';
+import { type Policy, writePolicy } from '#manifests';
+import { Analysis } from '../../../core/analysis/analysis.ts';
+import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
+import impactTask from '../../../core/analysis/impact.task.ts';
+import { type RevisionRef, Revisions } from '../../../core/clusters/revisions.ts';
+import { Contacts } from '../contacts.ts';
+import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../rows.ts';
+
+const MAX_LISTED = 200;
+const LISTED = { orderBy: { policy: 'asc' }, take: MAX_LISTED } as const;
+
+export class GetDrift extends Query<Drift> {
+  constructor(
+    readonly caller: Actor,
+    readonly cluster: string,
+    readonly query: DriftQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetDrift)
+export class GetDriftHandler implements IQueryHandler<GetDrift> {
+  // A page asks again after every event, and drift moves far less often than that.
+  private readonly impacts = new LRUCache<string, Impact>({ max: 50 });
+
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly contacts: Contacts,
+    private readonly analysis: Analysis,
+  ) {}
+
+  async execute({ caller, cluster, query }: GetDrift): Promise<Drift> {
+    const at = await this.revisions.resolve(cluster);
+    const scope = scopeOf(caller, cluster);
+    const agent = await this.contacts.status(cluster, scope);
+    const heading = { agent, revision: at.revision };
+    if (agent.state === 'never-reported') {
+      return { ...heading, total: 0, items: [], impact: NO_IMPACT, notApplied: [], invalid: [] };
+    }
+
+    const where = { ...visibleIn(cluster, scope), policy: query.policy };
+    const drifted = await this.db.livePolicy.findMany({ where: { ...where, ...DRIFTED }, orderBy: { policy: 'asc' } });
+    return {
+      ...heading,
+      total: drifted.length,
+      items: await this.items(at, drifted.slice(0, MAX_LISTED)),
+      impact: await this.impact(at, drifted.filter(isAdoptable), scope),
+      notApplied: (await this.list({ ...where, agreement: 'not-applied' })).map(({ policy }) => policy),
+      invalid: await this.list({ ...where, faults: { isEmpty: false } }),
+    };
+  }
+
+  private list(where: Prisma.LivePolicyWhereInput): Promise<Drift['invalid']> {
+    return this.db.livePolicy.findMany({ where, select: { policy: true, faults: true }, ...LISTED });
+  }
+
+  private async items(at: RevisionRef, rows: readonly Rows.LivePolicy[]): Promise<DriftedPolicy[]> {
+    const merged = await this.revisions.policies(
+      at,
+      rows.map(({ policy }) => policy),
+    );
+    return rows.map((row) => ({
+      policy: row.policy,
+      kind: row.agreement as DriftKind,
+      since: row.changedAt.toISOString(),
+      merged: yamlOf(merged.get(row.policy)?.manifest),
+      live: yamlOf(row.manifest),
+      adoptable: isAdoptable(row),
+    }));
+  }
+
+  private async impact(from: RevisionRef, rows: readonly Rows.LivePolicy[], scope: Scope): Promise<Impact> {
+    if (rows.length === 0) return NO_IMPACT;
+    const asker = scope.everything ? 'all' : [...scope.namespaces].sort().join();
+    const forms = rows.map(({ policy, live }) => [policy, live]);
+    const key = createHash('sha256')
+      .update(JSON.stringify([from, asker, forms]))
+      .digest('hex');
+    const known = this.impacts.get(key);
+    if (known) return known;
+
+    const edit = {
+      put: livePolicies(rows),
+      delete: rows.filter(({ manifest }) => manifest === null).map(({ policy }) => policy),
+    };
+    const placement = { lane: scope.everything ? 'heavy' : 'light', turn: `drift/${from.cluster}/${asker}` } as const;
+    const impact = await this.analysis.run(impactTask, { from, edit, scope }, placement);
+    this.impacts.set(key, impact);
+    return impact;
+  }
+}
+
+function yamlOf(manifest: string | null | undefined): string | undefined {
+  return manifest ? writePolicy(JSON.parse(manifest) as Policy) : undefined;
+}

@@ -1,0 +1,36 @@
+import type { ChangeEvent, ClusterEvent, ObservationEvent, RevisionAssessed, UserEvent, WebhookEvent } from '#domain';
+import { UPCASTERS } from '../../upcasters.ts';
+
+type Naming = ChangeEvent | ClusterEvent | ObservationEvent | RevisionAssessed | UserEvent | WebhookEvent;
+
+export const BLOB_REFERENCES = {
+  upcasters: UPCASTERS,
+  blobsOf: (event: { readonly type: string }): string[] => namedBy(event as Naming).filter((it) => it !== undefined),
+};
+
+function namedBy(event: Naming): (string | undefined)[] {
+  switch (event.type) {
+    case 'ChangeSubmitted':
+    case 'ChangeRevised':
+      return [event.proposal.content];
+    case 'ChangeEvaluated':
+      return [event.evaluation.report];
+    case 'InventoryReplaced':
+      return [event.inventory.hash];
+    case 'PoliciesAdopted':
+      return [event.inventory.hash, event.policies];
+    case 'PoliciesMerged':
+      return [event.content, event.report];
+    case 'OperatorPoliciesModelled':
+    case 'PoliciesObserved':
+      return [event.content];
+    case 'RevisionAssessed':
+      return [event.assessment.report];
+    case 'TokenIssued':
+      return [event.credential];
+    case 'WebhookCreated':
+      return [event.address];
+    default:
+      return [];
+  }
+}

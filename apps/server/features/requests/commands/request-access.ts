@@ -1,0 +1,116 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { AccessPlan, NewAccessRequest } from '#contracts';
+import { accessRequests, MAX_OPEN_REQUESTS, OPEN_STATUSES, type Proposal, Refusal } from '#domain';
+import { Database, EventStore, type Receipt } from '#event-store';
+import { exportPath, writePolicy } from '#manifests';
+import { blockNamed } from '#generators';
+import { Drafts } from '../../changes/drafts.ts';
+import { Proposals } from '../../changes/proposals.ts';
+import type { RequestContext } from '../../../platform/http/index.ts';
+import { type Planned, unprefixed } from '../plan.task.ts';
+import { Planner } from '../planner.ts';
+
+interface Requested {
+  readonly plan: AccessPlan;
+  readonly request?: number;
+}
+
+export class RequestAccess extends Command<Receipt<Requested>> {
+  constructor(
+    readonly context: RequestContext,
+    readonly cluster: string,
+    readonly request: NewAccessRequest,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RequestAccess)
+export class RequestAccessHandler implements ICommandHandler<RequestAccess> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly db: Database,
+    private readonly planner: Planner,
+    private readonly drafts: Drafts,
+    private readonly proposals: Proposals,
+  ) {}
+
+  execute(command: RequestAccess): Promise<Receipt<Requested>> {
+    const { context, cluster } = command;
+    const { reason, until, ...flow } = command.request;
+    const { caller } = context;
+    // Planned once, however often the attempt loses the race for its number.
+    let prepared: { plan: AccessPlan; proposal?: Proposal } | undefined;
+    return this.store.execute(context, async (work) => {
+      const { plan, proposal } = (prepared ??= await this.prepare(command));
+      if (plan.answer === 'allowed') return { plan };
+
+      const grantedBy = proposal && (await this.proposals.submit(work, { cluster, author: caller, proposal }));
+      const ends = [flow.from, flow.to].filter((end) => !blockNamed(end)).map((end) => unprefixed(end).split('/')[0]!);
+      const namespaces = [...new Set([...ends, ...plan.sides.map(({ namespace }) => namespace)])];
+      const request = await work.next('access-request');
+      const { blockedBy } = plan;
+      work.append(accessRequests, String(request), [
+        {
+          type: 'AccessRequested',
+          cluster,
+          request,
+          requester: caller.user,
+          flow,
+          reason,
+          until,
+          namespaces,
+          grantedBy,
+          blockedBy,
+        },
+      ]);
+      return { plan, request };
+    });
+  }
+
+  private async prepare({
+    context: { caller },
+    cluster,
+    request,
+  }: RequestAccess): Promise<{ plan: AccessPlan; proposal?: Proposal }> {
+    const planned = await this.planner.plan({ caller, cluster }, request);
+    const { plan } = planned;
+    if (plan.answer === 'allowed') return { plan };
+    await this.requireRoom(cluster, caller.user);
+    if (request.until !== undefined && new Date(request.until) <= new Date()) {
+      throw new Refusal(
+        'invalid',
+        'expiry-passed',
+        `The time ${request.until} has already passed.`,
+        'Give a later one.',
+      );
+    }
+    return plan.answer === 'change' ? { plan, proposal: await this.propose(cluster, request, planned) } : { plan };
+  }
+
+  /** The requester wrote none of this text, so it may reach into the other end's namespace, whose owner must approve. */
+  private async propose(cluster: string, request: NewAccessRequest, { plan, policies }: Planned): Promise<Proposal> {
+    const { from, to, protocol, port, reason, until } = request;
+    const files = policies.map((policy) => ({ name: exportPath(policy), content: writePolicy(policy) }));
+    const drafted = await this.drafts.read({ everything: true }, cluster, { files, baseRevision: plan.revision });
+    const title = `Let ${from} reach ${to} on ${protocol} ${port}`.slice(0, 200);
+    return this.proposals.store(drafted, { title, description: reason, expiresAt: until });
+  }
+
+  private async requireRoom(cluster: string, requester: string): Promise<void> {
+    const authored = await this.db.change.findMany({
+      where: { cluster, author: requester, status: { in: [...OPEN_STATUSES] } },
+      select: { id: true },
+    });
+    const open = await this.db.accessRequest.count({
+      where: {
+        cluster,
+        requester,
+        OR: [{ change: null, outcome: null }, { change: { in: authored.map(({ id }) => id) } }],
+      },
+    });
+    if (open < MAX_OPEN_REQUESTS) return;
+    const happened = `You have ${open} open access requests, and the limit is ${MAX_OPEN_REQUESTS}.`;
+    throw new Refusal('conflict', 'too-many-open-requests', happened, 'Have some answered, or withdraw them.');
+  }
+}

@@ -1,0 +1,78 @@
+import type { AccessPlan, Ask } from '#contracts';
+import { ownerOf, Refusal, type Scope, seesNamespace } from '#domain';
+import type { Connection } from '#engine';
+import { type NetworkPolicy, writePolicy } from '#manifests';
+import { blockNamed, type Plan, planAccess } from '#generators';
+import { ownsEnd } from '../../core/access/disclosure.ts';
+import type { ModelView } from '../../core/access/model-view.ts';
+import { defineReading } from '../../core/analysis/reading/define.ts';
+import type { Ownership } from '../../core/analysis/reading/readings.ts';
+
+const CONNECTIONS_SHOWN = 200;
+
+export interface Planned {
+  /** As the caller may see it. */
+  readonly plan: AccessPlan;
+  /** Whole, for the change. They may be another tenant's. */
+  readonly policies: readonly NetworkPolicy[];
+}
+
+export default defineReading(
+  import.meta.url,
+  ({ model, view }, { tenants, revision, ...ask }: Ask & { revision: number; tenants: Ownership }): Planned => {
+    requireAskable(view, ask);
+    const { scope } = view;
+    const plan = planAccess(model, ask);
+    const { sides, alsoOpens, closes } = plan.answer === 'change' ? plan : { sides: [], alsoOpens: [], closes: [] };
+    // A policy spells out its peer's labels, so a preview of it would let anyone read them unnoticed.
+    const seesLabels = [ask.from, ask.to].every((end) => blockNamed(end) ?? ownsEnd(scope, unprefixed(end)));
+    return {
+      policies: sides.flatMap(({ policies }) => policies),
+      plan: {
+        answer: plan.answer,
+        revision,
+        trace: view.trace(plan.example),
+        blockedBy: blockingRule(plan),
+        sides: sides.map(({ direction, namespace, workload, isolates, policies }) => ({
+          direction,
+          namespace,
+          workload,
+          tenant: ownerOf(tenants, namespace)?.name,
+          isolates: seesNamespace(scope, namespace) ? isolates : undefined,
+          yaml: scope.everything || (seesLabels && !isolates) ? policies.map(writePolicy).join('---\n') : undefined,
+        })),
+        exact: alsoOpens.length + closes.length === 0,
+        alsoOpens: shown(scope, alsoOpens),
+        closes: shown(scope, closes),
+      },
+    };
+  },
+);
+
+export function unprefixed(end: string): string {
+  return end.replace(/^service:/, '');
+}
+
+/** Before any planning, so that no error tells of a name that the caller may not know. */
+function requireAskable(view: ModelView, ask: Ask): void {
+  const ends = [ask.from, ask.to];
+  if (ask.from === ask.to || ends.every(blockNamed)) {
+    const happened = 'An access request needs two different ends, one of them a workload or Service.';
+    throw new Refusal('invalid', 'invalid-ends', happened, 'Name it as namespace/workload.');
+  }
+  if (!ends.some((end) => !blockNamed(end) && ownsEnd(view.scope, unprefixed(end)))) {
+    const happened = `Neither ${ask.from} nor ${ask.to} is in your namespaces.`;
+    throw new Refusal('forbidden', 'not-your-flow', happened, 'Ask for access to or from one of your workloads.');
+  }
+  const [from, to] = ends.map((end) => (blockNamed(end) ? end.split('/')[0] : end));
+  view.trace({ ...ask, from: from!, to: to! });
+}
+
+function blockingRule(plan: Plan): AccessPlan['blockedBy'] {
+  const blockedBy = plan.answer === 'needs-admin' ? plan.blockedBy : undefined;
+  return blockedBy && { policy: blockedBy.policy, rule: blockedBy.rule };
+}
+
+function shown(scope: Scope, connections: readonly Connection[]): Connection[] {
+  return connections.filter(({ from, to }) => ownsEnd(scope, from) || ownsEnd(scope, to)).slice(0, CONNECTIONS_SHOWN);
+}

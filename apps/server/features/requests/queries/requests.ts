@@ -1,0 +1,67 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import type { AccessRequest, Page, PageQuery } from '#contracts';
+import { type Actor, scopeOf } from '#domain';
+import { Database } from '#event-store';
+import { Revisions } from '../../../core/clusters/revisions.ts';
+import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { requireVisible } from '../visibility.ts';
+import { RequestViews } from './views.ts';
+
+export class GetRequest extends Query<AccessRequest> {
+  constructor(
+    readonly caller: Actor,
+    readonly id: number,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(GetRequest)
+export class GetRequestHandler implements IQueryHandler<GetRequest> {
+  constructor(
+    private readonly db: Database,
+    private readonly views: RequestViews,
+  ) {}
+
+  async execute({ caller, id }: GetRequest): Promise<AccessRequest> {
+    const row = requireVisible(caller, id, await this.db.accessRequest.findUnique({ where: { id } }));
+    return (await this.views.of({ caller, cluster: row.cluster }, [row]))[0]!;
+  }
+}
+
+/** Newest first. */
+export class ListRequests extends Query<Page<AccessRequest>> {
+  constructor(
+    readonly caller: Actor,
+    readonly cluster: string,
+    readonly query: PageQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListRequests)
+export class ListRequestsHandler implements IQueryHandler<ListRequests> {
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly views: RequestViews,
+  ) {}
+
+  async execute({ caller, cluster, query }: ListRequests): Promise<Page<AccessRequest>> {
+    await this.revisions.resolve(cluster);
+    const scope = scopeOf(caller, cluster);
+    const rows = await this.db.accessRequest.findMany({
+      where: {
+        cluster,
+        id: { lt: readCursor(query, z.int32()) },
+        namespaces: scope.everything ? undefined : { hasSome: [...scope.namespaces] },
+      },
+      orderBy: { id: 'desc' },
+      take: query.limit + 1,
+    });
+    const page = toPage(rows, query, ({ id }) => id);
+    return { ...page, items: await this.views.of({ caller, cluster }, page.items) };
+  }
+}

@@ -1,0 +1,25 @@
+import { Module } from '@nestjs/common';
+import { ReadingsModule } from '../../core/analysis/reading/readings.module.ts';
+import { ChangesModule } from '../changes/changes.module.ts';
+import { CloseRequestHandler } from './commands/close-request.ts';
+import { RequestAccessHandler } from './commands/request-access.ts';
+import { Planner } from './planner.ts';
+import { GetRequestHandler, ListRequestsHandler } from './queries/requests.ts';
+import { RequestViews } from './queries/views.ts';
+import { RequestsController } from './requests.controller.ts';
+import { RequestsProjection } from './requests.projection.ts';
+
+@Module({
+  imports: [ReadingsModule, ChangesModule],
+  controllers: [RequestsController],
+  providers: [
+    RequestsProjection,
+    Planner,
+    RequestViews,
+    RequestAccessHandler,
+    CloseRequestHandler,
+    GetRequestHandler,
+    ListRequestsHandler,
+  ],
+})
+export class RequestsModule {}

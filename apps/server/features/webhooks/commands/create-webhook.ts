@@ -1,0 +1,46 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import type { NewWebhook, Webhook } from '#contracts';
+import { createWebhook, Refusal, webhooks } from '#domain';
+import { Blobs, type CommandContext, EventStore } from '#event-store';
+import { loadCluster } from '../../../core/clusters/log.ts';
+import { newSecret } from '../../../core/identity/secrets.ts';
+import { Config } from '../../../platform/runtime/index.ts';
+
+export class CreateWebhook extends Command<Webhook> {
+  constructor(
+    readonly context: CommandContext,
+    readonly request: NewWebhook,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(CreateWebhook)
+export class CreateWebhookHandler implements ICommandHandler<CreateWebhook> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly blobs: Blobs,
+    private readonly config: Config,
+  ) {}
+
+  async execute({ context, request }: CreateWebhook): Promise<Webhook> {
+    const { name, url, ...rest } = request;
+    const settings = { ...rest, origin: new URL(url).origin };
+    if (!this.config.webhookSecrets.has(settings.secretVariable)) {
+      throw new Refusal(
+        'invalid',
+        'no-webhook-secret',
+        `${settings.secretVariable} is not set in the server's environment, so nothing could be signed.`,
+        'Set it to a long random value for every server process, and restart them.',
+      );
+    }
+    for (const cluster of settings.clusters) await loadCluster(this.store, cluster);
+
+    await this.store.execute(context, async (work) => {
+      // The salt keeps a reader of the audit trail from testing guesses against the blob's name.
+      const address = await this.blobs.put({ url, salt: newSecret() });
+      await work.decide(webhooks, name, (state) => createWebhook(state, name, { ...settings, address }));
+    });
+    return { name, ...settings };
+  }
+}

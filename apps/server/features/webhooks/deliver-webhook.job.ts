@@ -1,0 +1,76 @@
+import { recordAttempt, webhookDeliveries } from '#domain';
+import { Blobs, Database, EventStore, type Rows } from '#event-store';
+import { Config, Job, type JobHandler, type OwedJob, SYSTEM } from '../../platform/runtime/index.ts';
+import { send } from './send.ts';
+
+/** Few at a time for each webhook, so that a receiver that hangs cannot take every worker. */
+const AT_ONCE_PER_WEBHOOK = 2;
+
+interface Attempt {
+  readonly delivery: string;
+  readonly attempt: number;
+}
+
+@Job()
+export class DeliverWebhook implements JobHandler<Attempt> {
+  readonly name = 'webhook';
+  readonly concurrency = 8;
+  readonly wakeOn = [
+    'WebhookPinged',
+    'WebhookAttempted',
+    'ChangeEvaluated',
+    'ChangesRequested',
+    'FindingWaived',
+    'AccessRequested',
+    'ChangeMerged',
+    'ChangeRejected',
+    'EnforcementFailed',
+    'ExportFailed',
+    'ExportRequested',
+  ];
+
+  constructor(
+    private readonly db: Database,
+    private readonly store: EventStore,
+    private readonly blobs: Blobs,
+    private readonly config: Config,
+  ) {}
+
+  async owed(): Promise<OwedJob<Attempt>[]> {
+    const owed: OwedJob<Attempt>[] = [];
+    for (const { name } of await this.db.webhook.findMany()) {
+      const due = await this.db.webhookDelivery.findMany({
+        where: { webhook: name, dueAt: { lte: new Date() } },
+        orderBy: { position: 'asc' },
+        take: AT_ONCE_PER_WEBHOOK,
+      });
+      for (const { id, attempts } of due) {
+        owed.push({ id: `${id}#${attempts + 1}`, data: { delivery: id, attempt: attempts + 1 }, fairness: name });
+      }
+    }
+    return owed;
+  }
+
+  async run({ delivery, attempt }: Attempt): Promise<void> {
+    const row = await this.db.webhookDelivery.findUnique({ where: { id: delivery } });
+    const webhook = row && (await this.db.webhook.findUnique({ where: { name: row.webhook } }));
+    // The log, not the table: while the projector is behind, a notice that was delivered still looks owed.
+    if (!row || !webhook || (await this.store.load(webhookDeliveries, delivery)).attempts >= attempt) return;
+
+    const outcome = { webhook: webhook.name, delivery, attempt, failure: await this.deliver(webhook, row) };
+    await this.store.execute(SYSTEM, async (work) => {
+      await work.decide(webhookDeliveries, delivery, (state) => recordAttempt(state, outcome, new Date()));
+    });
+  }
+
+  private async deliver(
+    { address, secretVariable }: Rows.Webhook,
+    row: Rows.WebhookDelivery,
+  ): Promise<string | undefined> {
+    const secret = this.config.webhookSecrets.get(secretVariable);
+    if (!secret) return `${secretVariable} is not set where the workers run.`;
+    const { url } = await this.blobs.get<{ url: string }>(address);
+    const body = JSON.stringify({ type: row.type, timestamp: row.createdAt, data: JSON.parse(row.data) as unknown });
+    return send({ url, secret, id: row.id, body });
+  }
+}

@@ -1,0 +1,44 @@
+import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { z } from 'zod';
+import type { Page, PageQuery, WebhookDelivery } from '#contracts';
+import { unknownWebhook } from '#domain';
+import { Database, type Rows } from '#event-store';
+import { readCursor, toPage } from '../../../platform/http/index.ts';
+
+export class ListWebhookDeliveries extends Query<Page<WebhookDelivery>> {
+  constructor(
+    readonly webhook: string,
+    readonly query: PageQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListWebhookDeliveries)
+export class ListWebhookDeliveriesHandler implements IQueryHandler<ListWebhookDeliveries> {
+  constructor(private readonly db: Database) {}
+
+  async execute({ webhook, query }: ListWebhookDeliveries): Promise<Page<WebhookDelivery>> {
+    if (!(await this.db.webhook.findUnique({ where: { name: webhook } }))) throw unknownWebhook(webhook);
+    const rows = await this.db.webhookDelivery.findMany({
+      where: { webhook, position: { lt: readCursor(query, z.int32()) } },
+      orderBy: { position: 'desc' },
+      take: query.limit + 1,
+    });
+    const page = toPage(rows, query, ({ position }) => position);
+    return { ...page, items: page.items.map(deliveryView) };
+  }
+}
+
+function deliveryView({ id, type, attempts, failure, dueAt, createdAt }: Rows.WebhookDelivery): WebhookDelivery {
+  const outcome = failure === null ? 'delivered' : 'failed';
+  return {
+    id,
+    type,
+    status: dueAt ? 'pending' : outcome,
+    attempts,
+    failure: failure ?? undefined,
+    createdAt: createdAt.toISOString(),
+    nextAttemptAt: dueAt?.toISOString(),
+  };
+}

@@ -1,0 +1,133 @@
+import {
+  type AccessRequested,
+  changes,
+  type ExportEvent,
+  type LoggedChangeEvent,
+  type NoticeType,
+  type ObservationEvent,
+  type WebhookAttempted,
+  type WebhookEvent,
+} from '#domain';
+import { EventStore, type BatchProjection, type Recorded, type Rows, type Transaction } from '#event-store';
+import { Projects } from '../../platform/runtime/index.ts';
+import { noticeAt } from './notices.ts';
+
+type Followed = AccessRequested | ExportEvent | ObservationEvent | WebhookEvent | WebhookAttempted | LoggedChangeEvent;
+
+/** Works out from the log what each webhook is owed, so that no notice is lost between a commit and a queue. */
+@Projects()
+export class WebhooksProjection implements BatchProjection<Followed> {
+  readonly name = 'webhooks';
+  readonly version = 1;
+
+  constructor(private readonly store: EventStore) {}
+
+  async reset(tx: Transaction): Promise<void> {
+    await tx.webhookDelivery.deleteMany();
+    await tx.webhook.deleteMany();
+  }
+
+  async applyAll(tx: Transaction, batch: readonly Recorded<Followed>[]): Promise<void> {
+    // With no webhook, one query stands for one per event.
+    if (!batch.some(({ event }) => event.type === 'WebhookCreated') && !(await tx.webhook.findFirst())) return;
+    for (const recorded of batch) await this.apply(tx, recorded);
+  }
+
+  private async apply(tx: Transaction, recorded: Recorded<Followed>): Promise<void> {
+    const { event } = recorded;
+    switch (event.type) {
+      case 'WebhookCreated': {
+        const { webhook: name, address, origin, secretVariable, types, clusters } = event;
+        await tx.webhook.create({
+          data: { name, address, origin, secretVariable, types: [...types], clusters: [...clusters] },
+        });
+        break;
+      }
+      case 'WebhookDeleted':
+        await tx.webhook.delete({ where: { name: event.webhook } });
+        await tx.webhookDelivery.deleteMany({ where: { webhook: event.webhook } });
+        break;
+      case 'WebhookPinged':
+        await owe(tx, event.webhook, recorded, { type: 'ping', data: {} });
+        break;
+      case 'WebhookAttempted':
+        // The webhook may have been deleted while the attempt was under way.
+        await tx.webhookDelivery.updateMany({
+          where: { id: event.delivery },
+          data: { attempts: event.attempt, failure: event.failure ?? null, dueAt: event.retryAt ?? null },
+        });
+        break;
+      case 'AccessRequested': {
+        const { cluster, request, requester, flow, blockedBy, grantedBy } = event;
+        // One that comes with a change is announced as that change.
+        if (grantedBy !== undefined) break;
+        await oweAll(tx, recorded, 'request.needs-admin', { cluster, request, requester, flow, blockedBy });
+        break;
+      }
+      case 'ExportFailed':
+        await oweAll(tx, recorded, 'export.failed', { cluster: event.cluster, failure: event.cause });
+        break;
+      case 'ExportRequested':
+        if (event.request.state === 'open') break;
+        await oweAll(tx, recorded, 'export.failed', {
+          cluster: event.cluster,
+          failure: `${event.request.url} is closed.`,
+        });
+        break;
+      case 'EnforcementFailed': {
+        const { cluster, change, policy, failure } = event;
+        await oweAll(tx, recorded, 'change.failed', { cluster, change, status: 'merged', policy, failure });
+        break;
+      }
+      case 'PoliciesObserved':
+      case 'RevisionExported':
+      case 'ExportInspected':
+        break;
+      default:
+        if (recorded.stream.startsWith(`${changes.name}/`)) await this.announce(tx, { ...recorded, event });
+    }
+  }
+
+  private async announce(tx: Transaction, recorded: Recorded<LoggedChangeEvent>): Promise<void> {
+    const { cluster, change } = recorded.event;
+    const listeners = await listenersTo(tx, cluster);
+    if (listeners.length === 0) return;
+    const notice = noticeAt(await this.store.readStream(changes, String(change), 0, tx), recorded.position);
+    if (!notice) return;
+    for (const { name, types } of listeners) if (types.includes(notice.type)) await owe(tx, name, recorded, notice);
+  }
+}
+
+function listenersTo(tx: Transaction, cluster: string): Promise<Rows.Webhook[]> {
+  return tx.webhook.findMany({ where: { OR: [{ clusters: { isEmpty: true } }, { clusters: { has: cluster } }] } });
+}
+
+async function oweAll<Data extends { cluster: string }>(
+  tx: Transaction,
+  recorded: Recorded,
+  type: NoticeType,
+  data: Data,
+): Promise<void> {
+  for (const { name, types } of await listenersTo(tx, data.cluster)) {
+    if (types.includes(type)) await owe(tx, name, recorded, { type, data });
+  }
+}
+
+async function owe(
+  tx: Transaction,
+  webhook: string,
+  { position, at }: Recorded,
+  { type, data }: { type: string; data: object },
+): Promise<void> {
+  await tx.webhookDelivery.create({
+    data: {
+      id: `${webhook}-${position}`,
+      webhook,
+      position,
+      type,
+      data: JSON.stringify(data),
+      dueAt: at,
+      createdAt: at,
+    },
+  });
+}

@@ -1,6 +1,0 @@
-import { Module } from '@nestjs/common';
-import { ReadingsModule } from '../analysis/reading/readings.module.ts';
-import { GuaranteesController } from './guarantees.controller.ts';
-
-@Module({ imports: [ReadingsModule], controllers: [GuaranteesController] })
-export class GuaranteesModule {}

@@ -1,8 +1,0 @@
-import type { Ask, AtRevision } from '#contracts';
-import { isDenied } from '#requests';
-import { defineReading } from '../analysis/reading/define.ts';
-
-/** For asks that the caller may see, each of which has an end of theirs. */
-export default defineReading(import.meta.url, ({ model }, { asks }: AtRevision & { asks: readonly Ask[] }): boolean[] =>
-  asks.map((ask) => isDenied(model, ask)),
-);
