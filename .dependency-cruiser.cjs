@@ -55,7 +55,7 @@ module.exports = {
       name: 'pure-libs-use-no-framework',
       severity: 'error',
       from: { path: PURE, pathNot: TESTS },
-      to: { path: '^node_modules/', pathNot: '^node_modules/(zod|js-yaml|ipaddr\\.js|fastest-levenshtein)/' },
+      to: { path: '^node_modules/', pathNot: '^node_modules/(zod|js-yaml|ipaddr\\.js|fastest-levenshtein|safe-stable-stringify)/' },
     },
     { name: 'no-tests-in-the-product', severity: 'error', from: { pathNot: TESTS }, to: { path: TESTS } },
   ],

@@ -4,6 +4,7 @@ export * from './inventory-difference.ts';
 export * from './manifests.ts';
 export * from './policy.ts';
 export { syncWaveOf } from './bookkeeping.ts';
+export { canonicalJson, hashOf } from './hash.ts';
 export { INPUT_LIMITS } from './limits.ts';
 export {
   isLabelKey,
