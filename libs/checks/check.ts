@@ -1,17 +1,17 @@
 import type { Direction, EndpointSet, Impact, LoweredPolicy, Model } from '#engine';
-import type { FieldPath, PolicyFault } from '#manifests';
+import type { FieldPath, PolicyDiagnostic } from '#manifests';
 import type { Finding, Severity, Wording } from './finding.ts';
 import type { Flows } from './flows/flows.ts';
 import type { OwnedGuarantee } from './guarantees/guarantee.ts';
 import type { Settings } from './settings.ts';
 
-/** What a check looks at: one model, and the part of it in which faults are wanted. */
+/** What a check looks at: one model, and the part of it in which findings are wanted. */
 export interface CheckInput {
   readonly model: Model;
   readonly settings: Settings;
   readonly guarantees: readonly OwnedGuarantee[];
   readonly tenantNamespaces?: readonly string[];
-  readonly faults: readonly PolicyFault[];
+  readonly faults: readonly PolicyDiagnostic[];
   /** The policies that an edit puts or deletes, else all. */
   readonly policies: readonly LoweredPolicy[];
   /** The endpoints whose rules an edit can alter, else all. A check may leave the others out. */
@@ -29,7 +29,7 @@ export interface Change {
   readonly policiesOnly: boolean;
 }
 
-/** How large a fault is. */
+/** How much a finding covers. */
 export interface Extent {
   readonly facts: readonly string[];
   readonly flows: Flows;
@@ -41,11 +41,11 @@ export interface Description
   readonly path?: FieldPath;
 }
 
-/** Something wrong. A change answers for the part of its extent that no fault with the same key had before. */
-export interface Fault extends Partial<Extent> {
-  /** Holds no position in a list, so that a fault stays the same when its rule moves. */
+/** A finding before it is worded. A change answers for the part of its extent that no draft with the same key had before. */
+export interface FindingDraft extends Partial<Extent> {
+  /** Holds no position in a list, so that a finding stays the same when its rule moves. */
   readonly key: string;
-  /** The keys of milder faults, into which this one may turn without counting as new. */
+  /** The keys of milder findings, into which this one may turn without counting as new. */
   readonly outweighs?: readonly string[];
   /** Given all of the extent by `lint`, and the new part of it in a review. */
   describe(extent: Extent): Description;
@@ -60,7 +60,7 @@ export interface Check {
   readonly reports: string;
   readonly why: string;
   readonly remedy: string;
-  find(input: CheckInput): Iterable<Fault>;
+  find(input: CheckInput): Iterable<FindingDraft>;
 }
 
 export function defineCheck(check: Check): Check {

@@ -1,5 +1,5 @@
 import type { SplitCriteria, Model } from '#engine';
-import type { Manifests, PolicyFault } from '#manifests';
+import type { Manifests, PolicyDiagnostic } from '#manifests';
 import { distinctionsOfGuarantees, type OwnedGuarantee } from './guarantees/guarantee.ts';
 import { lifelinesOf } from './lifelines.ts';
 import type { CheckSettings } from './settings.ts';
@@ -11,9 +11,9 @@ export interface CheckContext {
   /** If left out, every namespace that is not a system namespace counts as a tenant's. */
   readonly tenantNamespaces?: readonly string[];
   /** What reading the manifests found. In a review, those of the change. */
-  readonly faults?: readonly PolicyFault[];
+  readonly faults?: readonly PolicyDiagnostic[];
   /** In a review, those that were there before. */
-  readonly faultsBefore?: readonly PolicyFault[];
+  readonly faultsBefore?: readonly PolicyDiagnostic[];
   readonly locate?: Manifests['locate'];
 }
 

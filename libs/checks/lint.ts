@@ -8,7 +8,7 @@ import { resolveSettings } from './settings.ts';
 /** Every finding on a model. */
 export function lint(model: Model, context: CheckContext = {}): Finding[] {
   const input = wholeScene(model.refinedFor(splitCriteriaFor(model, context)), context);
-  return report(input, context, (check) => [...check.find(input)].map((fault) => [fault, extentOf(fault)]));
+  return report(input, context, (check) => [...check.find(input)].map((draft) => [draft, extentOf(draft)]));
 }
 
 export function wholeScene(

@@ -1,6 +1,6 @@
 import { ascending, type Topology } from '#engine';
 import { formatPath } from '#manifests';
-import type { Check, Extent, Fault, CheckInput } from './check.ts';
+import type { Check, Extent, FindingDraft, CheckInput } from './check.ts';
 import type { CheckContext } from './context.ts';
 import { SEVERITIES, type Finding } from './finding.ts';
 import { digestOfFlows, sha256 } from './flows/digest.ts';
@@ -10,26 +10,26 @@ import { namespaceOf } from './written.ts';
 
 const FINGERPRINT_LENGTH = 24;
 
-export function extentOf({ facts, flows }: Fault): Extent {
-  // A fault that has no size is still one fact.
+export function extentOf({ facts, flows }: FindingDraft): Extent {
+  // A draft that has no size is still one fact.
   return { facts: facts ?? (flows ? [] : ['']), flows: flows ?? Flows.NONE };
 }
 
-/** Runs the checks that are on, and words the faults that `faultsOf` picks for each. Errors come first. */
+/** Runs the checks that are on, and words the drafts that `draftsOf` picks for each. Errors come first. */
 export function report(
   { model, settings }: CheckInput,
   { locate }: CheckContext,
-  faultsOf: (check: Check) => Iterable<readonly [Fault, Extent]>,
+  draftsOf: (check: Check) => Iterable<readonly [FindingDraft, Extent]>,
 ): Finding[] {
   const findings: Finding[] = [];
   const seen = new Map<string, number>();
   for (const check of CHECKS) {
     const override = check.neverWaived ? 'error' : settings.severities[check.id];
     if (override === 'off') continue;
-    for (const [fault, extent] of faultsOf(check)) {
-      const { policy, path, severity = check.severity, namespaces, ...wording } = fault.describe(extent);
-      const substance = substanceOf(model.topology, check, fault, extent, severity);
-      // Twin rules have twin faults, and each needs a waiver of its own.
+    for (const [draft, extent] of draftsOf(check)) {
+      const { policy, path, severity = check.severity, namespaces, ...wording } = draft.describe(extent);
+      const substance = substanceOf(model.topology, check, draft, extent, severity);
+      // Twin rules have twin drafts, and each needs a waiver of its own.
       const twins = seen.get(substance) ?? 0;
       seen.set(substance, twins + 1);
       const home = namespaceOf(policy);
@@ -52,9 +52,9 @@ export function report(
 function substanceOf(
   topology: Topology,
   check: Check,
-  fault: Fault,
+  draft: FindingDraft,
   { facts, flows }: Extent,
   severity: string,
 ): string {
-  return JSON.stringify([check.id, severity, fault.key, [...new Set(facts)].sort(), digestOfFlows(topology, flows)]);
+  return JSON.stringify([check.id, severity, draft.key, [...new Set(facts)].sort(), digestOfFlows(topology, flows)]);
 }

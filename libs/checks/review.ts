@@ -1,12 +1,12 @@
 import { Bitset, compare, memo, subjectsOf, type Direction, type Impact, type Model } from '#engine';
-import type { Change, Check, Extent, Fault, CheckInput } from './check.ts';
+import type { Change, Check, Extent, FindingDraft, CheckInput } from './check.ts';
 import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';
 import { Flows } from './flows/flows.ts';
 import { wholeScene } from './lint.ts';
 import { extentOf, report } from './report.ts';
 
-/** The findings that a change introduces, each cut down to the part of its fault that was not there before. */
+/** The findings that a change introduces, each cut down to the part that was not there before. */
 export function reviewChange(impact: Impact, context: CheckContext = {}): Finding[] {
   const fine = refined(impact, context);
   return reviewWithin(fine, context, fine.before.topology === fine.after.topology);
@@ -56,29 +56,29 @@ function sceneOf(model: Model, context: CheckContext, change: Change): CheckInpu
   };
 }
 
-function* introduced(check: Check, before: CheckInput, after: CheckInput): Generator<[Fault, Extent]> {
-  const faults = [...check.find(after)];
-  if (faults.length === 0) return;
+function* introduced(check: Check, before: CheckInput, after: CheckInput): Generator<[FindingDraft, Extent]> {
+  const drafts = [...check.find(after)];
+  if (drafts.length === 0) return;
   const old = new Map<string, Extent[]>();
-  for (const fault of check.find(before)) {
-    for (const key of [fault.key, ...(fault.outweighs ?? [])]) memo(old, key, () => []).push(extentOf(fault));
+  for (const draft of check.find(before)) {
+    for (const key of [draft.key, ...(draft.outweighs ?? [])]) memo(old, key, () => []).push(extentOf(draft));
   }
   const known = new Map<string, { facts: Set<string>; flows: Flows }>();
-  for (const fault of faults) {
-    const was = memo(known, fault.key, () => {
-      const extents = old.get(fault.key) ?? [];
+  for (const draft of drafts) {
+    const was = memo(known, draft.key, () => {
+      const extents = old.get(draft.key) ?? [];
       return {
         facts: new Set(extents.flatMap(({ facts }) => facts)),
         flows: withReplacements(after.change!.impact, Flows.union(extents.map(({ flows }) => flows))),
       };
     });
-    const { facts, flows } = extentOf(fault);
+    const { facts, flows } = extentOf(draft);
     const extent = { facts: facts.filter((fact) => !was.facts.has(fact)), flows: flows.minus(was.flows) };
-    if (extent.facts.length > 0 || !extent.flows.isEmpty) yield [fault, extent];
+    if (extent.facts.length > 0 || !extent.flows.isEmpty) yield [draft, extent];
   }
 }
 
-/** A pod inherits the faults of the one that it replaces. */
+/** A pod inherits the findings of the one that it replaces. */
 function withReplacements({ standIns: { before } }: Impact, { blocks }: Flows): Flows {
   return new Flows(
     blocks.map(({ sources, destinations, ports }) => ({

@@ -15,7 +15,7 @@ export {
   POLICY_KINDS,
 } from './names.ts';
 export { nearest } from './nearest.ts';
-export { formatPath, formatProblem, InputError } from './problems.ts';
+export { formatPath, formatDiagnostic, InputError } from './diagnostics.ts';
 export { buildInventory } from './reading/build-inventory.ts';
 export type { InventoryEntry } from './reading/inventory-entry.ts';
 export { cutDown, readManifests, readObjects } from './reading/read.ts';

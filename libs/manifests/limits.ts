@@ -10,7 +10,7 @@ export const INPUT_LIMITS = {
   /** What YAML aliases may add to the whole input, once written out. */
   aliasBytes: 32 * MIB,
   /** Reported for one policy, or for one input that cannot be read. */
-  problems: 200,
+  diagnostics: 200,
 } as const;
 
 export function formatSize(bytes: number): string {

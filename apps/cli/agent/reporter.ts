@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentReport, LiveObject, ReportReceipt } from '#contracts';
-import { differenceOf, formatProblem, type Inventory, type Policy, policyId, sizeOfDifference } from '#manifests';
+import { differenceOf, formatDiagnostic, type Inventory, type Policy, policyId, sizeOfDifference } from '#manifests';
 import { ApiError, type Client, route } from '../client/index.ts';
 import type { LiveCluster } from '../kubernetes/live-cluster.ts';
 import { storable, zoneStatusOf } from '../kubernetes/live-policy.ts';
@@ -127,7 +127,7 @@ export class Reporter {
   }
 
   private vitals(): Pick<AgentReport, 'staleAfter' | 'warnings'> {
-    const warnings = this.live.warnings().slice(0, MAX_WARNINGS).map(formatProblem).map(sendable);
+    const warnings = this.live.warnings().slice(0, MAX_WARNINGS).map(formatDiagnostic).map(sendable);
     return { staleAfter: this.pace.staleAfter, warnings };
   }
 }

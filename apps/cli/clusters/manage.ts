@@ -1,7 +1,7 @@
 import { load } from 'js-yaml';
 import type { Cluster, InventoryImport, NewRevision } from '#contracts';
 import { countsOf } from '#engine';
-import { formatProblem, InputError, textOf } from '#manifests';
+import { formatDiagnostic, InputError, textOf } from '#manifests';
 import { connect, route } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
 import { readFiles } from '../input/files.ts';
@@ -69,7 +69,7 @@ export async function importInventory(name: string, { file, context, adopt, outp
   const meaningless = faults.filter(({ tolerated }) => !tolerated);
   // A file can be mended first. What is live is there whether or not it is valid, and will show as drift.
   if (adopt && file && meaningless.length > 0) throw new InputError(meaningless);
-  if (!file) for (const fault of meaningless) warn(`Left out an invalid policy. ${formatProblem(fault)}`);
+  if (!file) for (const fault of meaningless) warn(`Left out an invalid policy. ${formatDiagnostic(fault)}`);
   if (adopt && faults.length > 0)
     warn(`The policies have ${counted(faults.length, 'fault')}, which \`tierline lint\` lists.`);
   if (!adopt && policies.length > 0) {

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { CheckSettings, Guarantee } from '#checks';
-import { formatPath, InputError, readDocument, type Problem } from '#manifests';
+import { formatPath, InputError, readDocument, type Diagnostic } from '#manifests';
 import { readOneFile } from './files.ts';
 
 const PROBLEMS_SHOWN = 20;
@@ -30,7 +30,7 @@ async function readChecked<T>(path: string, schema: z.ZodType<T>, remedy: string
     return { at, message: (issue.code === 'invalid_key' ? issue.issues[0]! : issue).message };
   });
   throw new InputError(
-    problems.slice(0, PROBLEMS_SHOWN).map(({ at, message }): Problem => ({
+    problems.slice(0, PROBLEMS_SHOWN).map(({ at, message }): Diagnostic => ({
       file: file.name,
       line: lineOf(at),
       field: formatPath(at),

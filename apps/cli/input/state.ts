@@ -1,12 +1,12 @@
 import { compile, defaultProfile, type Model, type State } from '#engine';
 import {
-  formatProblem,
+  formatDiagnostic,
   InputError,
   parseCidr,
   policyId,
   readManifests,
   type Manifests,
-  type Problem,
+  type Diagnostic,
   type SourceFile,
 } from '#manifests';
 import { CommandError } from '../failure.ts';
@@ -52,7 +52,7 @@ export async function readInput(
     const { applied, readContext } = await import('../kubernetes/context.ts');
     manifests = applied(await readContext(context), manifests, old?.written ?? []);
   }
-  warnOfProblems(manifests.warnings);
+  warnOfDiagnostics(manifests.warnings);
 
   const { inventory, policies } = manifests;
   return {
@@ -70,7 +70,7 @@ export async function readState(paths: readonly string[] | undefined, options: R
 export function analysable({ manifests, state }: Input): State {
   const fatal = manifests.faults.filter(({ tolerated }) => !tolerated);
   if (fatal.length > 0) throw new InputError(fatal);
-  warnOfProblems(manifests.faults);
+  warnOfDiagnostics(manifests.faults);
   for (const blindSpot of blindSpotsOf(state)) warnOnce(blindSpot);
   return state;
 }
@@ -79,8 +79,8 @@ export async function readModel(options: InputOptions): Promise<Model> {
   return compile(await readState(options.file, options));
 }
 
-function warnOfProblems(problems: readonly Problem[]): void {
-  for (const problem of problems.slice(0, WARNINGS_SHOWN)) warnOnce(formatProblem(problem));
+function warnOfDiagnostics(problems: readonly Diagnostic[]): void {
+  for (const diagnostic of problems.slice(0, WARNINGS_SHOWN)) warnOnce(formatDiagnostic(diagnostic));
   if (problems.length > WARNINGS_SHOWN) warnOnce(`There are ${problems.length - WARNINGS_SHOWN} more like these.`);
 }
 

@@ -1,4 +1,4 @@
-import { buildInventory, cutDown, InputError, type Inventory, type InventoryEntry, type Problem } from '#manifests';
+import { buildInventory, cutDown, InputError, type Inventory, type InventoryEntry, type Diagnostic } from '#manifests';
 import type { KubeApi, KubeObject } from './api.ts';
 import { type LivePolicy, type NodeZone, readLivePolicy, zoneOfNode } from './live-policy.ts';
 import { Mirror } from './mirror.ts';
@@ -6,7 +6,7 @@ import { INVENTORY_RESOURCES, NODES, POLICY_RESOURCES } from './resources.ts';
 
 interface InventoryObject {
   readonly entry?: InventoryEntry;
-  readonly problem?: Problem;
+  readonly diagnostic?: Diagnostic;
   /** Of a node. */
   readonly zone?: NodeZone;
 }
@@ -59,7 +59,7 @@ export class LiveCluster {
     return nodes.flatMap(({ zone }) => zone ?? []);
   }
 
-  warnings(): Problem[] {
+  warnings(): Diagnostic[] {
     const absent = this.policyMirrors
       .filter(({ served, resource }) => served === false && resource.ifAbsent === 'warn')
       .map(({ resource: { kind, apiVersion } }) => ({
@@ -67,7 +67,7 @@ export class LiveCluster {
         message: `The cluster does not serve this kind in ${apiVersion}.`,
         remedy: 'Such policies cannot be applied until its CRD is installed.',
       }));
-    return [...absent, ...this.inventoryObjects().flatMap(({ problem }) => problem ?? [])];
+    return [...absent, ...this.inventoryObjects().flatMap(({ diagnostic }) => diagnostic ?? [])];
   }
 
   private inventoryObjects(): InventoryObject[] {
@@ -83,10 +83,10 @@ function readInventoryObject(object: KubeObject): InventoryObject {
     const entry = cutDown(object, file);
     if (kind !== 'Namespace' || metadata.labels?.[PRIMARY_NETWORK_LABEL] === undefined) return { entry, zone };
     const message = 'Its primary user-defined network can affect traffic, but is not modelled.';
-    return { entry, problem: { file, message, remedy: 'Check its effect separately.' } };
+    return { entry, diagnostic: { file, message, remedy: 'Check its effect separately.' } };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const [first] = error.problems;
-    return { zone, problem: first && { ...first, remedy: 'It is left out, so answers may be incomplete.' } };
+    return { zone, diagnostic: first && { ...first, remedy: 'It is left out, so answers may be incomplete.' } };
   }
 }

@@ -1,5 +1,5 @@
 import type { Rule } from '#engine';
-import { defineCheck, type Fault, type CheckInput } from '../check.ts';
+import { defineCheck, type FindingDraft, type CheckInput } from '../check.ts';
 import { labelsUsedBy } from '../labels.ts';
 import { registeredLabel } from '../settings.ts';
 import { tenantNamespacesOf } from '../tenants.ts';
@@ -38,7 +38,7 @@ export const escapableLabel = defineCheck({
   },
 });
 
-function escapesFrom(input: CheckInput, party: Party, role: string, rules: readonly Rule[]): Fault[] {
+function escapesFrom(input: CheckInput, party: Party, role: string, rules: readonly Rule[]): FindingDraft[] {
   const { policy, action } = rules[0]!;
   const uses = labelsUsedBy(party).filter(({ carrier, requirement }) => {
     const { controlledBy = carrier === 'pod' ? 'tenant' : 'platform' } =

@@ -1,5 +1,5 @@
 import { Bitset, decisionsFor, portRange, sourcesOf, trace, type Decision, type EndpointSet } from '#engine';
-import { defineCheck, type Description, type Fault, type CheckInput } from '../check.ts';
+import { defineCheck, type Description, type FindingDraft, type CheckInput } from '../check.ts';
 import type { Flows } from '../flows/flows.ts';
 import { countPairs } from '../flows/pairs.ts';
 import { breachesOf, claimed, claimOf, type Claim } from '../guarantees/breaches.ts';
@@ -25,7 +25,7 @@ export const guaranteeBroken = defineCheck({
       const whole = claimOf(model.topology, guarantee);
       const reason = whyEmpty(model.topology, whole);
       if (reason) {
-        yield emptyFault(key, guarantee, reason);
+        yield emptyDraft(key, guarantee, reason);
         continue;
       }
       const claim = change?.policiesOnly ? touchedPart(input, guarantee, whole) : whole;
@@ -58,7 +58,7 @@ function touchedPart({ change, subjects }: CheckInput, { expect }: OwnedGuarante
   };
 }
 
-function emptyFault(key: string, guarantee: OwnedGuarantee, reason: string): Fault {
+function emptyDraft(key: string, guarantee: OwnedGuarantee, reason: string): FindingDraft {
   return {
     key: `${key} empty`,
     describe: () => ({

@@ -11,7 +11,7 @@ import {
 } from '#engine';
 import type { FieldPath } from '#manifests';
 import { adminStripes, type Stripe } from '../admin-regions.ts';
-import { defineCheck, type Fault } from '../check.ts';
+import { defineCheck, type FindingDraft } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';
 import { listed, ruleName, ruleOfPolicy } from '../words.ts';
 import { isNetwork, rulesOf } from '../written.ts';
@@ -85,7 +85,7 @@ function faultOf(
   path: FieldPath,
   terms: readonly Term[],
   deciders: readonly Rule[],
-): Fault {
+): FindingDraft {
   const { policy, direction } = terms[0]!.rule;
   const denied = deciders.some(isDeny);
   const key = `${policy} ${direction}`;

@@ -8,7 +8,7 @@ import {
   type Topology,
 } from '#engine';
 import type { AdminPolicy, FieldPath, NetworkPolicy, NetworkPolicyPort } from '#manifests';
-import { defineCheck, type Fault } from '../check.ts';
+import { defineCheck, type FindingDraft } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';
 import { countPairs } from '../flows/pairs.ts';
 import { listed, ruleName, workloadsIn } from '../words.ts';
@@ -49,7 +49,7 @@ export const ovnDeparture = defineCheck({
   },
 });
 
-function* notInstalled(topology: Topology, { id, manifest, terms }: Lowered<AdminPolicy>): Generator<Fault> {
+function* notInstalled(topology: Topology, { id, manifest, terms }: Lowered<AdminPolicy>): Generator<FindingDraft> {
   for (const { cause, reason } of obstaclesTo(manifest, topology.profile)) {
     const advice = OBSTACLES[cause];
     if (!advice) continue;
@@ -62,7 +62,7 @@ function* notInstalled(topology: Topology, { id, manifest, terms }: Lowered<Admi
   }
 }
 
-function* leak(topology: Topology, { rule, path, terms }: WrittenRule): Generator<Fault> {
+function* leak(topology: Topology, { rule, path, terms }: WrittenRule): Generator<FindingDraft> {
   const flows = flowsOfTerms(
     topology,
     terms.filter(({ departure }) => departure),
@@ -86,18 +86,18 @@ function* inNetworkRule(
   topology: Topology,
   policy: Lowered<NetworkPolicy>,
   { rule, path, terms }: WrittenRule,
-): Generator<Fault> {
+): Generator<FindingDraft> {
   const { id, manifest } = policy;
   const { direction } = rule;
   const key = `${id} ${direction}`;
-  const fault = (
+  const draft = (
     kind: string,
     facts: string[],
     matched: typeof terms,
     at: FieldPath,
     message: string,
     remedy: string,
-  ): Fault => ({
+  ): FindingDraft => ({
     key: `${key} ${kind}`,
     facts,
     flows: flowsOfTerms(topology, matched),
@@ -108,14 +108,14 @@ function* inNetworkRule(
   if (!isolates(manifest, direction)) {
     const type = direction === 'ingress' ? 'Ingress' : 'Egress';
     const message = `policyTypes leaves out ${type}, so rule ${ruleName(rule)} should do nothing. OVN-Kubernetes installs it all the same, and it overrules the baseline and other policies' isolation.`;
-    yield fault('unlisted', [''], terms, path, message, `Add ${type} to policyTypes, or remove the rule.`);
+    yield draft('unlisted', [''], terms, path, message, `Add ${type} to policyTypes, or remove the rule.`);
   }
   const { lost, widened } = ovnPortDepartures(manifest.spec[direction]![rule.index!]!.ports ?? []);
   const at = [...path, 'ports'];
   if (widened.length > 0) {
     const protocols = widened.map(({ protocol }) => protocol);
     const message = `OVN-Kubernetes does not resolve the port name ${listed(widened.map(({ port }) => String(port)))}: rule ${ruleName(rule)} opens every ${listed(protocols)} port.`;
-    yield fault(
+    yield draft(
       'widened',
       protocols,
       terms.filter(({ departure }) => departure),
@@ -131,7 +131,7 @@ function* inNetworkRule(
     if (!meant.isEmpty && meant.minus(flowsOfTerms(topology, terms)).isEmpty) return;
     const entries = lost.map(entryInWords);
     const message = `OVN-Kubernetes drops ${listed(entries)} from rule ${ruleName(rule)}, because it also has a numbered port of that protocol. Only the numbered ports open.`;
-    yield fault('lost', entries, dropped, at, message, 'Give all of the ports by number, or as a range with endPort.');
+    yield draft('lost', entries, dropped, at, message, 'Give all of the ports by number, or as a range with endPort.');
   }
 }
 

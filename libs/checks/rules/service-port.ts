@@ -17,7 +17,7 @@ import {
   type Topology,
 } from '#engine';
 import type { Inventory, Service, ServicePort } from '#manifests';
-import { defineCheck, type Fault } from '../check.ts';
+import { defineCheck, type FindingDraft } from '../check.ts';
 import { namespaceNames, ruleName } from '../words.ts';
 import { rulesOf, type WrittenRule } from '../written.ts';
 
@@ -50,7 +50,11 @@ function servicesOf(inventory: Inventory): NonNullable<ReturnType<typeof indexes
   }));
 }
 
-function* byPort(topology: Topology, policy: LoweredPolicy, { rule, path, terms }: WrittenRule): Generator<Fault> {
+function* byPort(
+  topology: Topology,
+  policy: LoweredPolicy,
+  { rule, path, terms }: WrittenRule,
+): Generator<FindingDraft> {
   // Towards addresses, the port may well be one that something outside listens on.
   const aimed = terms.filter(({ destinations }) => !destinations.intersects(topology.allRanges));
   const destinations = Bitset.union(aimed.map((term) => term.destinations));
@@ -112,7 +116,7 @@ function* byPort(topology: Topology, policy: LoweredPolicy, { rule, path, terms 
   }
 }
 
-function* byAddress(topology: Topology, { id }: LoweredPolicy, { rule, peers }: WrittenRule): Generator<Fault> {
+function* byAddress(topology: Topology, { id }: LoweredPolicy, { rule, peers }: WrittenRule): Generator<FindingDraft> {
   for (const { path, cidrs = [], except = [] } of rule.direction === 'egress' ? peers : []) {
     for (const cidr of cidrs.filter((it) => !PRIVATE_BLOCKS.has(it))) {
       const [start, end] = cidrSet([cidr]).runs()[0]!;

@@ -1,7 +1,7 @@
 import { compareText } from '../plain.ts';
 import { type AdminPolicy, type Policy, policyId } from '../policy.ts';
-import { formatPath } from '../problems.ts';
-import { Field, type Flaw } from '../validation/field.ts';
+import { formatPath } from '../diagnostics.ts';
+import { Field, type FieldDiagnostic } from '../validation/field.ts';
 import { readPolicy } from '../validation/policy.ts';
 import type { Conversion } from './conversion.ts';
 import { toAdminNetworkPolicies } from './to-anp.ts';
@@ -17,9 +17,9 @@ export function convertPolicies(input: readonly Policy[], to: ConversionTarget):
 
   for (const { source, policy } of converted) {
     // Reading it back makes it canonical, and finds whatever else the other API would refuse.
-    const flaws: Flaw[] = [];
-    policies.push(readPolicy(new Field(policy, flaws), policy.kind, 'default') as AdminPolicy);
-    for (const { path, message, remedy } of flaws) {
+    const diagnostics: FieldDiagnostic[] = [];
+    policies.push(readPolicy(new Field(policy, diagnostics), policy.kind, 'default') as AdminPolicy);
+    for (const { path, message, remedy } of diagnostics) {
       refusals.push({ policy: source, message: `As ${policyId(policy)}, ${formatPath(path)}: ${message}`, remedy });
     }
   }

@@ -1,10 +1,10 @@
 import { INPUT_LIMITS } from '../limits.ts';
-import type { Manifests, PolicyFault, Problem } from '../manifests.ts';
+import type { Manifests, PolicyDiagnostic, Diagnostic } from '../manifests.ts';
 import { POLICY_KINDS } from '../names.ts';
 import { compareText } from '../plain.ts';
 import { type Policy, policyId } from '../policy.ts';
-import { formatPath, InputError, quote } from '../problems.ts';
-import { Field, type Flaw } from '../validation/field.ts';
+import { formatPath, InputError, quote } from '../diagnostics.ts';
+import { Field, type FieldDiagnostic } from '../validation/field.ts';
 import { readPolicy } from '../validation/policy.ts';
 import { buildInventory } from './build-inventory.ts';
 import { type InventoryEntry, readInventoryEntry } from './inventory-entry.ts';
@@ -26,7 +26,7 @@ interface Found<T> {
 
 interface CheckedPolicy {
   readonly policy: Policy;
-  readonly flaws: readonly Flaw[];
+  readonly diagnostics: readonly FieldDiagnostic[];
 }
 
 const PRIMARY_NETWORK_LABEL = 'k8s.ovn.org/primary-user-defined-network';
@@ -37,8 +37,8 @@ export class Collector {
   private readonly entries = new Map<string, Found<InventoryEntry>>();
   private readonly policies = new Map<string, Found<CheckedPolicy>>();
   private readonly unmodelled = new Map<string, { readonly first: Origin; count: number }>();
-  private readonly warnings: Problem[] = [];
-  private readonly problems: Problem[] = [];
+  private readonly warnings: Diagnostic[] = [];
+  private readonly errors: Diagnostic[] = [];
   private readonly defaultNamespace: string;
   private count = 0;
 
@@ -48,15 +48,15 @@ export class Collector {
 
   /** Whether there is no use in reading on. */
   get overwhelmed(): boolean {
-    return this.problems.length >= INPUT_LIMITS.problems || this.count > INPUT_LIMITS.objects;
+    return this.errors.length >= INPUT_LIMITS.diagnostics || this.count > INPUT_LIMITS.objects;
   }
 
-  refuse(problem: Problem): void {
-    if (this.problems.length < INPUT_LIMITS.problems) this.problems.push(problem);
+  refuse(diagnostic: Diagnostic): void {
+    if (this.errors.length < INPUT_LIMITS.diagnostics) this.errors.push(diagnostic);
   }
 
-  warn(problem: Problem): void {
-    if (this.warnings.length < INPUT_LIMITS.problems) this.warnings.push(problem);
+  warn(diagnostic: Diagnostic): void {
+    if (this.warnings.length < INPUT_LIMITS.diagnostics) this.warnings.push(diagnostic);
   }
 
   add(object: SourceObject): void {
@@ -78,27 +78,31 @@ export class Collector {
     if (kind === '') return this.addKindless(object);
     const meant = Object.hasOwn(value, 'metadata') ? misspeltInventoryKind(apiVersion, kind) : undefined;
     if (meant) {
-      const problem = { field: 'kind', message: `There is no kind ${quote(kind)}.`, remedy: `Did you mean ${meant}?` };
-      return this.refuse({ ...placeOf(origin, ['kind']), ...problem });
+      const diagnostic = {
+        field: 'kind',
+        message: `There is no kind ${quote(kind)}.`,
+        remedy: `Did you mean ${meant}?`,
+      };
+      return this.refuse({ ...placeOf(origin, ['kind']), ...diagnostic });
     }
     if (isUnmodelledKind(kind)) this.noteUnmodelled(`${quote(kind)} of ${quote(apiVersion)}`, origin);
   }
 
   finish(): Manifests {
-    if (this.problems.length > 0) throw new InputError(this.problems);
+    if (this.errors.length > 0) throw new InputError(this.errors);
 
     const policies: Policy[] = [];
-    const faults: PolicyFault[] = [];
+    const faults: PolicyDiagnostic[] = [];
     const origins = new Map<string, Origin>();
     for (const [id, { content, origin }] of [...this.policies].sort(([a], [b]) => compareText(a, b))) {
-      const { policy, flaws } = content;
+      const { policy, diagnostics } = content;
       origins.set(id, origin);
-      const shown = flaws.toSorted((a, b) => Number(isTolerated(a)) - Number(isTolerated(b)));
+      const shown = diagnostics.toSorted((a, b) => Number(isTolerated(a)) - Number(isTolerated(b)));
       const own = shown
-        .slice(0, INPUT_LIMITS.problems)
-        .map((flaw) => ({ policy: id, ...problemOf(flaw, origin), tolerated: isTolerated(flaw) }));
+        .slice(0, INPUT_LIMITS.diagnostics)
+        .map((diagnostic) => ({ policy: id, ...located(diagnostic, origin), tolerated: isTolerated(diagnostic) }));
       faults.push(...own.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
-      if (flaws.every(isTolerated)) policies.push(policy);
+      if (diagnostics.every(isTolerated)) policies.push(policy);
     }
 
     const entries = Array.from(this.entries.values(), ({ content }) => content);
@@ -123,13 +127,13 @@ export class Collector {
   }
 
   private addToInventory({ value, origin }: SourceObject, kind: string): void {
-    const flaws: Flaw[] = [];
-    const entry = readInventoryEntry(new Field(value, flaws), kind, this.defaultNamespace);
-    for (const flaw of flaws.slice(0, INPUT_LIMITS.problems)) {
-      if (isTolerated(flaw)) this.warn(problemOf(flaw, origin));
-      else this.refuse(problemOf(flaw, origin));
+    const diagnostics: FieldDiagnostic[] = [];
+    const entry = readInventoryEntry(new Field(value, diagnostics), kind, this.defaultNamespace);
+    for (const diagnostic of diagnostics.slice(0, INPUT_LIMITS.diagnostics)) {
+      if (isTolerated(diagnostic)) this.warn(located(diagnostic, origin));
+      else this.refuse(located(diagnostic, origin));
     }
-    if (!entry || !flaws.every(isTolerated)) return;
+    if (!entry || !diagnostics.every(isTolerated)) return;
     const isNew = this.keep(this.entries, entry.id, { content: entry, origin });
     if (isNew && 'namespace' in entry && Object.hasOwn(entry.namespace.labels, PRIMARY_NETWORK_LABEL)) {
       this.noteUnmodelled('The primary user-defined network of a namespace', origin);
@@ -137,17 +141,17 @@ export class Collector {
   }
 
   private addPolicy({ value, origin, repeatedKeys }: SourceObject, kind: Policy['kind']): void {
-    const flaws = (repeatedKeys?.() ?? []).map((path): Flaw => ({
+    const diagnostics = (repeatedKeys?.() ?? []).map((path): FieldDiagnostic => ({
       path,
       message: 'This key is written twice, so that the first would be lost.',
       remedy: 'Merge the two. If they are meant as two items of a list, give the second its own dash.',
-      gravity: 'refused',
+      severity: 'refused',
     }));
-    const policy = readPolicy(new Field(value, flaws), kind, this.defaultNamespace);
+    const policy = readPolicy(new Field(value, diagnostics), kind, this.defaultNamespace);
     let id = policyId(policy).replace(/\p{C}/gu, '?');
     // Policies without a name are not one policy.
     if (policy.metadata.name === '') id += `(unnamed ${this.policies.size + 1})`;
-    this.keep(this.policies, id, { content: { policy, flaws }, origin });
+    this.keep(this.policies, id, { content: { policy, diagnostics }, origin });
   }
 
   private keep<T>(known: Map<string, Found<T>>, id: string, found: Found<T>): boolean {
@@ -168,7 +172,7 @@ export class Collector {
     else this.unmodelled.set(what, { first: origin, count: 1 });
   }
 
-  private unmodelledWarnings(): Problem[] {
+  private unmodelledWarnings(): Diagnostic[] {
     return Array.from(this.unmodelled, ([what, { first, count }]) => ({
       ...placeOf(first),
       message: `${what} can affect traffic, but is not modelled${count > 1 ? ` (${count} in the input)` : ''}.`,
@@ -177,11 +181,11 @@ export class Collector {
   }
 }
 
-function isTolerated({ gravity }: Flaw): boolean {
-  return gravity === 'tolerated';
+function isTolerated({ severity }: FieldDiagnostic): boolean {
+  return severity === 'tolerated';
 }
 
-function problemOf({ path, message, remedy }: Flaw, origin: Origin): Problem {
+function located({ path, message, remedy }: FieldDiagnostic, origin: Origin): Diagnostic {
   return { ...placeOf(origin, path), field: formatPath(path), message, remedy };
 }
 

@@ -15,7 +15,7 @@ import {
 } from '../inventory.ts';
 import { isInventoryName, isNamespaceName } from '../names.ts';
 import { compareText, isMapping, plainCopy } from '../plain.ts';
-import { quote, UNRENDERED_TEMPLATE } from '../problems.ts';
+import { quote, UNRENDERED_TEMPLATE } from '../diagnostics.ts';
 import type { Field } from '../validation/field.ts';
 import { readCidr, readPort, readProtocol, readTextMap } from '../validation/values.ts';
 import { isWorkloadKind } from './kinds.ts';

@@ -1,7 +1,7 @@
 import { INPUT_LIMITS } from '../limits.ts';
-import type { FieldPath, Problem, SourceFile } from '../manifests.ts';
+import type { FieldPath, Diagnostic, SourceFile } from '../manifests.ts';
 import { isMapping } from '../plain.ts';
-import { formatPath, InputError } from '../problems.ts';
+import { formatPath, InputError } from '../diagnostics.ts';
 import { toUtf8 } from '../text/encoding.ts';
 import { lineOf, repeatedKeysOf } from '../text/outline.ts';
 import { type AliasBudget, type Parsed, parsePiece } from '../text/parse.ts';
@@ -29,7 +29,7 @@ interface ItemType {
   readonly kind: string;
 }
 
-export function placeOf({ file, piece, path }: Origin, field: FieldPath = []): Pick<Problem, 'file' | 'line'> {
+export function placeOf({ file, piece, path }: Origin, field: FieldPath = []): Pick<Diagnostic, 'file' | 'line'> {
   return piece ? { file, line: lineOf(piece, [...path, ...field]) } : { file };
 }
 
@@ -48,8 +48,8 @@ export function* objectsIn(value: unknown, origin: Origin, itemType?: ItemType):
   } else if (isList(value)) {
     const path = [...origin.path, 'items'];
     if (isMapping(value.items) || typeof value.items === 'string') {
-      const problem = { field: 'items', message: 'This is not a list.', remedy: 'Start each item with a dash.' };
-      throw new InputError([{ ...placeOf(origin, ['items']), ...problem }]);
+      const diagnostic = { field: 'items', message: 'This is not a list.', remedy: 'Start each item with a dash.' };
+      throw new InputError([{ ...placeOf(origin, ['items']), ...diagnostic }]);
     }
     if (isCutShort(value)) {
       const remedy = 'kubectl writes the kind last, so the file may have been cut short: make the dump again.';
@@ -93,9 +93,9 @@ function* objectsInPiece(piece: Piece, parsed: Parsed, itemType?: ItemType): Gen
   // Two objects run together would otherwise read as the second alone.
   const joint = repeated?.find((path) => isObjectKey(path));
   if (joint) {
-    const problem = { field: formatPath(joint), message: 'This key is written twice.' };
+    const diagnostic = { field: formatPath(joint), message: 'This key is written twice.' };
     const remedy = 'If another object starts here, put a line with --- before it, or a dash in a list.';
-    throw new InputError([{ file: piece.file, line: lineOf(piece, joint), ...problem, remedy }]);
+    throw new InputError([{ file: piece.file, line: lineOf(piece, joint), ...diagnostic, remedy }]);
   }
   for (const object of objects) {
     const { path } = object.origin;

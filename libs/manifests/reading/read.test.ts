@@ -1,6 +1,6 @@
 import { dump } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
-import { exportFiles, formatProblem, INPUT_LIMITS, readManifests } from '../index.ts';
+import { exportFiles, formatDiagnostic, INPUT_LIMITS, readManifests } from '../index.ts';
 import { anp, np, pod, read, refusalOf, yamlOf } from '../testing/objects.ts';
 
 const policy = np({ podSelector: { matchLabels: { app: 'web' } } }, { annotations: { note: 'Größe, "[{' } });
@@ -11,7 +11,7 @@ const lineWith = (text, words) => text.split('\n').findIndex((line) => line.incl
 const pods = (length) => Array.from({ length }, (_, i) => pod(`web-${i}`));
 const messageOf = (content) =>
   refusalOf(() => read(content))
-    .map(formatProblem)
+    .map(formatDiagnostic)
     .join('\n');
 
 // A long list is taken apart before it is parsed, and a short one is not.
@@ -87,7 +87,7 @@ describe('YAML as kubectl reads it', () => {
   const text = yamlOf(np({ podSelector: { matchLabels: { app: 'VALUE' } } }));
 
   it('names an unquoted yes', () => {
-    expect(read(text.replace('VALUE', 'yes')).faults.map(formatProblem)).toEqual([
+    expect(read(text.replace('VALUE', 'yes')).faults.map(formatDiagnostic)).toEqual([
       'in.yaml:9: spec.podSelector.matchLabels.app: This must be text, but YAML reads an unquoted yes, y, on or true as a boolean. Put it in quotes.',
     ]);
     expect(messageOf(yamlOf(pod('a')).replace('app: web', 'app: off'))).toContain('unquoted no, n, off or false');
@@ -148,7 +148,7 @@ describe('several objects', () => {
       { name: 'a.yaml', content: yamlOf(pod('a'), np({})) },
       { name: 'b.json', content: `\n${json(policy)}` },
     ];
-    expect(refusalOf(() => readManifests(files)).map(formatProblem)).toEqual([
+    expect(refusalOf(() => readManifests(files)).map(formatDiagnostic)).toEqual([
       'b.json:2: NetworkPolicy/shop/web is defined twice, differently: here and at a.yaml:16. Remove or rename one of them.',
     ]);
   });
@@ -207,7 +207,7 @@ describe('several objects', () => {
   it('keeps control characters out of its messages', () => {
     const { faults } = read(json(np({ '\u001b[2J\u009b': 1 }, { name: 'a\u001b\nb' })));
     expect(faults).toHaveLength(2);
-    expect(faults.map((fault) => fault.policy + formatProblem(fault)).join()).not.toMatch(/\p{Cc}/u);
+    expect(faults.map((fault) => fault.policy + formatDiagnostic(fault)).join()).not.toMatch(/\p{Cc}/u);
   });
 });
 
@@ -233,6 +233,6 @@ describe('limits', () => {
 
   it('stops after a screenful of problems', () => {
     const problems = refusalOf(() => read(yamlOf(pod('a/b')).concat('---\n').repeat(1000)));
-    expect(problems).toHaveLength(INPUT_LIMITS.problems);
+    expect(problems).toHaveLength(INPUT_LIMITS.diagnostics);
   });
 });

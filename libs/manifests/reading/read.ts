@@ -1,9 +1,9 @@
 import { INPUT_LIMITS } from '../limits.ts';
 import type { Manifests, SourceFile } from '../manifests.ts';
 import { isMapping } from '../plain.ts';
-import { formatPath, InputError } from '../problems.ts';
+import { formatPath, InputError } from '../diagnostics.ts';
 import { decode } from '../text/encoding.ts';
-import { Field, type Flaw } from '../validation/field.ts';
+import { Field, type FieldDiagnostic } from '../validation/field.ts';
 import { Collector, type ReadOptions } from './collector.ts';
 import { type InventoryEntry, readInventoryEntry } from './inventory-entry.ts';
 import { isInventoryKind } from './kinds.ts';
@@ -25,9 +25,10 @@ export function readManifests(files: readonly SourceFile[], options: ReadOptions
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const isBystander = !options.policiesOnly && files.length > 1 && budget.bytes >= 0 && holdsNoManifest(file);
-      for (const problem of error.problems) {
-        if (isBystander) collector.warn({ ...problem, remedy: 'It was skipped, since it holds no Kubernetes object.' });
-        else collector.refuse(problem);
+      for (const diagnostic of error.problems) {
+        if (isBystander)
+          collector.warn({ ...diagnostic, remedy: 'It was skipped, since it holds no Kubernetes object.' });
+        else collector.refuse(diagnostic);
       }
     }
     if (collector.overwhelmed || budget.bytes < 0) break;
@@ -35,7 +36,7 @@ export function readManifests(files: readonly SourceFile[], options: ReadOptions
   return collector.finish();
 }
 
-/** The same for objects that are already parsed. Problems name `sourceName`, and have no lines. */
+/** The same for objects that are already parsed. Diagnostics name `sourceName`, and have no lines. */
 export function readObjects(objects: readonly unknown[], sourceName: string, options: ReadOptions = {}): Manifests {
   const collector = new Collector(options);
   for (const object of objectsIn(objects, { file: sourceName, path: [] })) {
@@ -52,11 +53,11 @@ export function readObjects(objects: readonly unknown[], sourceName: string, opt
 export function cutDown(object: unknown, sourceName: string): InventoryEntry | undefined {
   if (!isMapping(object) || typeof object.kind !== 'string' || typeof object.apiVersion !== 'string') return undefined;
   if (!isInventoryKind(object.apiVersion, object.kind)) return undefined;
-  const flaws: Flaw[] = [];
-  const entry = readInventoryEntry(new Field(object, flaws), object.kind, 'default');
-  if (flaws.every(({ gravity }) => gravity === 'tolerated')) return entry;
+  const diagnostics: FieldDiagnostic[] = [];
+  const entry = readInventoryEntry(new Field(object, diagnostics), object.kind, 'default');
+  if (diagnostics.every(({ severity }) => severity === 'tolerated')) return entry;
   throw new InputError(
-    flaws.map(({ path, message, remedy }) => ({ file: sourceName, field: formatPath(path), message, remedy })),
+    diagnostics.map(({ path, message, remedy }) => ({ file: sourceName, field: formatPath(path), message, remedy })),
   );
 }
 

@@ -10,7 +10,7 @@ it('passes over a kustomization that only lists files', () => {
 
 it('warns of one that would change them, and refuses it in a change', () => {
   const content = 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nnamespace: shop\n';
-  const problem = { line: 3, field: 'namespace', remedy: expect.stringContaining('kustomize build') };
-  expect(read(content).warnings).toMatchObject([problem]);
-  expect(refusalOf(() => read(content, { policiesOnly: true }))).toMatchObject([problem]);
+  const diagnostic = { line: 3, field: 'namespace', remedy: expect.stringContaining('kustomize build') };
+  expect(read(content).warnings).toMatchObject([diagnostic]);
+  expect(refusalOf(() => read(content, { policiesOnly: true }))).toMatchObject([diagnostic]);
 });

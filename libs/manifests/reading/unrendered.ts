@@ -1,4 +1,4 @@
-import type { Problem } from '../manifests.ts';
+import type { Diagnostic } from '../manifests.ts';
 import { placeOf, type SourceObject } from './objects.ts';
 
 const KUSTOMIZATION_FILE = /(^|[/\\])kustomization\.ya?ml$/;
@@ -25,7 +25,7 @@ export function isKustomization({ value: { apiVersion, kind }, origin }: SourceO
 }
 
 /** A warning for an object that another tool turns into manifests. Skipped in silence, it would pass for applied. */
-export function unrenderedIn(object: SourceObject): Problem | undefined {
+export function unrenderedIn(object: SourceObject): Diagnostic | undefined {
   const { value, origin } = object;
   if (value.kind === 'Template' && Array.isArray(value.objects)) {
     const message = 'The objects of an OpenShift Template are not read.';

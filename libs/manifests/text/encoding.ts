@@ -1,6 +1,6 @@
 import { formatSize, INPUT_LIMITS } from '../limits.ts';
 import type { SourceFile } from '../manifests.ts';
-import { InputError } from '../problems.ts';
+import { InputError } from '../diagnostics.ts';
 
 export const LINE_FEED = 0x0a;
 export const CARRIAGE_RETURN = 0x0d;

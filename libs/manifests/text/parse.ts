@@ -1,7 +1,7 @@
 import { constructFromEvents, parseEvents, YAMLException } from 'js-yaml';
 import { formatSize, INPUT_LIMITS } from '../limits.ts';
-import type { Problem } from '../manifests.ts';
-import { InputError, UNRENDERED_TEMPLATE } from '../problems.ts';
+import type { Diagnostic } from '../manifests.ts';
+import { InputError, UNRENDERED_TEMPLATE } from '../diagnostics.ts';
 import { aliasExpansion } from './aliases.ts';
 import { parseBlockYaml } from './block-yaml.ts';
 import { decode } from './encoding.ts';
@@ -64,7 +64,7 @@ export function parsePiece(piece: Piece, budget: AliasBudget, schema = KUBECTL_S
     return parseYaml(piece, text, budget, schema);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw new InputError([syntaxProblem(piece, text, error)]);
+    throw new InputError([syntaxDiagnostic(piece, text, error)]);
   }
 }
 
@@ -89,7 +89,7 @@ function parseYaml({ file, line }: Piece, text: string, budget: AliasBudget, sch
   }
 }
 
-function syntaxProblem({ file, line: firstLine, syntax }: Piece, text: string, error: YAMLException): Problem {
+function syntaxDiagnostic({ file, line: firstLine, syntax }: Piece, text: string, error: YAMLException): Diagnostic {
   const lineAt = (offset: number): number => firstLine + text.slice(0, offset).split('\n').length - 1;
   const line = firstLine + (error.mark?.line ?? 0);
   if (error.reason.includes('maxDepth')) return { file, line, ...TOO_DEEP };

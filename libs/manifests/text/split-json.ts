@@ -1,5 +1,5 @@
 import { INPUT_LIMITS } from '../limits.ts';
-import { InputError } from '../problems.ts';
+import { InputError } from '../diagnostics.ts';
 import { decode, isWhitespace, LINE_FEED, skipByteOrderMark } from './encoding.ts';
 import { TOO_DEEP } from './parse.ts';
 import { type Document, LONG_DOCUMENT, type Mark, type Piece, withoutRange } from './piece.ts';

@@ -1,5 +1,5 @@
 import type { AdminPeer, AdminPolicy, PodSelection, Subject } from '../policy.ts';
-import { quote } from '../problems.ts';
+import { quote } from '../diagnostics.ts';
 import type { Field } from './field.ts';
 import { readCidr, readSelector } from './values.ts';
 

@@ -2,28 +2,28 @@ import { nearestWord } from '../nearest.ts';
 import type { FieldPath } from '../manifests.ts';
 import { hasControlCharacter } from '../names.ts';
 import { isMapping } from '../plain.ts';
-import { quote, UNRENDERED_TEMPLATE } from '../problems.ts';
+import { quote, UNRENDERED_TEMPLATE } from '../diagnostics.ts';
 
-/** With a `tolerated` flaw, the object still has one meaning. */
-export type Gravity = 'tolerated' | 'refused';
+/** With a `tolerated` diagnostic, the object still has one meaning. */
+export type Severity = 'tolerated' | 'refused';
 
-export interface Flaw {
+export interface FieldDiagnostic {
   readonly path: FieldPath;
   readonly message: string;
   readonly remedy: string;
-  readonly gravity: Gravity;
+  readonly severity: Severity;
 }
 
 /**
- * A value of unknown shape, and the way to it. Reading it as something that it is not records a flaw and gives a
- * stand-in, so that one pass finds every flaw. Null counts as absent, as it does for the API server.
+ * A value of unknown shape, and the way to it. Reading it as something that it is not records a diagnostic and gives a
+ * stand-in, so that one pass finds every diagnostic. Null counts as absent, as it does for the API server.
  */
 export class Field {
   private misshapen = false;
 
   constructor(
     readonly value: unknown,
-    private readonly flaws: Flaw[],
+    private readonly diagnostics: FieldDiagnostic[],
     private readonly parent?: Field,
     private readonly key: string | number = '',
   ) {}
@@ -36,12 +36,14 @@ export class Field {
     return this.parent ? [...this.parent.path, this.key] : [];
   }
 
-  flag(message: string, remedy: string, gravity: Gravity = 'refused'): void {
+  flag(message: string, remedy: string, severity: Severity = 'refused'): void {
     // What is missing from a value of the wrong shape is not worth saying.
     if (this.misshapen || this.parent?.misshapen) return;
     const isTemplate = typeof this.value === 'string' && this.value.includes('{{');
-    const flaw = isTemplate ? { ...UNRENDERED_TEMPLATE, gravity: 'refused' as const } : { message, remedy, gravity };
-    this.flaws.push({ path: this.path, ...flaw });
+    const diagnostic = isTemplate
+      ? { ...UNRENDERED_TEMPLATE, severity: 'refused' as const }
+      : { message, remedy, severity };
+    this.diagnostics.push({ path: this.path, ...diagnostic });
   }
 
   required(remedy: string): this {
@@ -55,7 +57,12 @@ export class Field {
 
   get(key: string): Field {
     const mapping = this.mapping();
-    const child = new Field(mapping && Object.hasOwn(mapping, key) ? mapping[key] : undefined, this.flaws, this, key);
+    const child = new Field(
+      mapping && Object.hasOwn(mapping, key) ? mapping[key] : undefined,
+      this.diagnostics,
+      this,
+      key,
+    );
     child.misshapen = this.misshapen;
     return child;
   }
@@ -89,7 +96,7 @@ export class Field {
   }
 
   items(): Field[] {
-    if (Array.isArray(this.value)) return this.value.map((item, i) => new Field(item, this.flaws, this, i));
+    if (Array.isArray(this.value)) return this.value.map((item, i) => new Field(item, this.diagnostics, this, i));
     if (this.present) this.mismatch('a list', 'Start each item with a dash.');
     return [];
   }

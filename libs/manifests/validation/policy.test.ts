@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatProblem, readObjects } from '../index.ts';
+import { formatDiagnostic, readObjects } from '../index.ts';
 import { anp, banp, cnp, everyone, np, read, yamlOf } from '../testing/objects.ts';
 
 const check = (object) => readObjects([object], 'test');
@@ -87,7 +87,7 @@ describe('a policy with no single meaning', () => {
     const { policies, faults } = check(object);
     expect(policies).toEqual([]);
     expect(faults.filter(({ tolerated }) => !tolerated)).toMatchObject([{ field }]);
-    expect(faults.map(formatProblem).join()).toContain(words);
+    expect(faults.map(formatDiagnostic).join()).toContain(words);
   });
 });
 

@@ -2,7 +2,7 @@ import { withoutBookkeeping } from '../bookkeeping.ts';
 import { isNamespaceName, isObjectName, POLICY_API_VERSIONS } from '../names.ts';
 import { plainCopy } from '../plain.ts';
 import type { Metadata, Policy } from '../policy.ts';
-import { quote } from '../problems.ts';
+import { quote } from '../diagnostics.ts';
 import { readAdminSpec } from './admin-policy.ts';
 import type { Field } from './field.ts';
 import { readNetworkPolicySpec } from './network-policy.ts';
@@ -31,7 +31,7 @@ const UNDER_SPEC = Object.fromEntries(
   ]),
 );
 
-/** The canonical form of a policy. It means what was written only if no flaw worse than `tolerated` was recorded. */
+/** The canonical form of a policy. It means what was written only if no diagnostic worse than `tolerated` was recorded. */
 export function readPolicy(object: Field, kind: Policy['kind'], defaultNamespace: string): Policy {
   object.only(['apiVersion', 'kind', 'metadata', 'spec', 'status'], UNDER_SPEC);
   object.get('kind').word([kind]);

@@ -4,8 +4,8 @@ import type { Labels, Protocol } from '../inventory.ts';
 import { hasControlCharacter, isLabelKey, isLabelValue, isPortName } from '../names.ts';
 import { unlessEmpty } from '../plain.ts';
 import type { Requirement, Selector } from '../policy.ts';
-import { quote } from '../problems.ts';
-import type { Field, Gravity } from './field.ts';
+import { quote } from '../diagnostics.ts';
+import type { Field, Severity } from './field.ts';
 
 const PROTOCOLS: readonly Protocol[] = ['TCP', 'UDP', 'SCTP'];
 const LABEL_FORM = 'up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
@@ -54,23 +54,23 @@ export function readTextMap(field: Field, read: (value: Field, key: string) => s
 }
 
 /** Such a selector still reads one way, but no cluster enforces it. */
-function consequenceOf(gravity: Gravity | undefined): string {
-  return gravity === 'tolerated' ? ' A cluster refuses such a policy, or never installs it.' : '';
+function consequenceOf(severity: Severity | undefined): string {
+  return severity === 'tolerated' ? ' A cluster refuses such a policy, or never installs it.' : '';
 }
 
-export function checkLabelKey(field: Field, key: string, gravity?: Gravity): void {
+export function checkLabelKey(field: Field, key: string, severity?: Severity): void {
   if (isLabelKey(key)) return;
   field.flag(
-    `${quote(key)} is not a valid key.${consequenceOf(gravity)}`,
+    `${quote(key)} is not a valid key.${consequenceOf(severity)}`,
     `After an optional DNS name and "/", use ${LABEL_FORM}.`,
-    gravity,
+    severity,
   );
 }
 
-export function readLabelValue(field: Field, gravity?: Gravity): string {
+export function readLabelValue(field: Field, severity?: Severity): string {
   const value = field.text();
   if (!isLabelValue(value))
-    field.flag(`${quote(value)} is not a valid label value.${consequenceOf(gravity)}`, `Use ${LABEL_FORM}.`, gravity);
+    field.flag(`${quote(value)} is not a valid label value.${consequenceOf(severity)}`, `Use ${LABEL_FORM}.`, severity);
   return value;
 }
 

@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import { answer, api, problemOf, type Schemas } from '../../api/client.ts';
 import { useCluster } from '../../frame/session.ts';
 import { useSettled } from '../../ui/forms.tsx';
-import type { Remark } from './code/code-editor.tsx';
+import type { Diagnostic } from './code/code-editor.tsx';
 import { contentOf, type Draft } from './draft.ts';
 
 const TYPING_PAUSE_MS = 400;
@@ -16,7 +16,7 @@ export interface DryRun {
   error: Error | null;
   retry: () => unknown;
   /** Undefined unless their lines are those of the present text. */
-  remarks?: Remark[];
+  diagnostics?: Diagnostic[];
 }
 
 function isEmpty({ text, remove }: Draft): boolean {
@@ -40,7 +40,7 @@ export function useDryRun(draft: Draft): DryRun {
   const isBlank = isEmpty(draft);
   const isCurrent = JSON.stringify(contentOf(draft)) === JSON.stringify(body) && !isPlaceholderData;
   const result = error ? undefined : data;
-  const remarks = useMemo(() => {
+  const diagnostics = useMemo(() => {
     if (isBlank) return [];
     if (!isCurrent) return undefined;
     const faults = (problemOf(error)?.problems ?? []).map((fault) => ({ ...fault, severity: 'error' as const }));
@@ -49,5 +49,5 @@ export function useDryRun(draft: Draft): DryRun {
     );
   }, [isBlank, isCurrent, error, result]);
 
-  return { isBlank, isCurrent, result, error, retry: refetch, remarks };
+  return { isBlank, isCurrent, result, error, retry: refetch, diagnostics };
 }

@@ -90,7 +90,7 @@ export function Editor({ storageKey, start, revising }: Props): ReactNode {
             </div>
           )}
           {mode === 'yaml' ? (
-            <CodeEditor text={draft.text} remarks={run.remarks} onChange={setText} />
+            <CodeEditor text={draft.text} diagnostics={run.diagnostics} onChange={setText} />
           ) : (
             <PolicyForm text={draft.text} onChange={setText} />
           )}

@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { RefusalKind } from '#domain';
-import type { Problem } from '#manifests';
+import type { Diagnostic } from '#manifests';
 import type { RevisionFacts, RevisionRef } from '../../clusters/revisions.ts';
 
 export interface Assignment {
@@ -14,7 +14,7 @@ export interface Assignment {
 export type Outcome =
   | { readonly value: unknown }
   | { readonly refusal: readonly [RefusalKind, code: string, happened: string, remedy: string] }
-  | { readonly problems: readonly Problem[] };
+  | { readonly problems: readonly Diagnostic[] };
 
 /** Policies and inventories travel as JSON text, which the main thread neither parses nor walks. */
 export interface Supplies {

@@ -1,4 +1,4 @@
-import { formatProblem, InputError, readManifests, type SourceFile } from '#manifests';
+import { formatDiagnostic, InputError, readManifests, type SourceFile } from '#manifests';
 import { defineTask } from '../../analysis/task.ts';
 
 const MAX_WARNINGS = 20;
@@ -14,6 +14,6 @@ export default defineTask(import.meta.url, ({ files, adopt }: { files: readonly 
   }
   return {
     request: { inventory, adopt: adopt ? [...policies] : undefined },
-    warnings: [...warnings, ...(adopt ? faults : [])].slice(0, MAX_WARNINGS).map(formatProblem),
+    warnings: [...warnings, ...(adopt ? faults : [])].slice(0, MAX_WARNINGS).map(formatDiagnostic),
   };
 });

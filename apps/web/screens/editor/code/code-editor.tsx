@@ -10,7 +10,7 @@ import { useCluster } from '../../../frame/session.ts';
 import { completionFor } from './completion.ts';
 import { look } from './look.ts';
 
-export interface Remark {
+export interface Diagnostic {
   line: number;
   severity: 'error' | 'warning' | 'info';
   message: string;
@@ -63,11 +63,11 @@ function difference(old: string, next: string): ChangeSpec {
 interface Props {
   text: string;
   /** While there are none for this text, the last ones move along with the edits. */
-  remarks?: readonly Remark[];
+  diagnostics?: readonly Diagnostic[];
   onChange: (text: string) => void;
 }
 
-export function CodeEditor({ text, remarks, onChange }: Props): ReactNode {
+export function CodeEditor({ text, diagnostics, onChange }: Props): ReactNode {
   const { name: cluster } = useCluster();
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
@@ -93,14 +93,14 @@ export function CodeEditor({ text, remarks, onChange }: Props): ReactNode {
   }, [text]);
 
   useEffect(() => {
-    if (!remarks) return;
+    if (!diagnostics) return;
     const { state } = view.current!;
-    const diagnostics = remarks.map(({ line, severity, message }) => {
+    const marks = diagnostics.map(({ line, severity, message }) => {
       const { from, to, text: content } = state.doc.line(Math.max(1, Math.min(line, state.doc.lines)));
       return { from: from + Math.max(0, content.search(/\S/)), to, severity, message };
     });
-    view.current!.dispatch(setDiagnostics(state, diagnostics));
-  }, [remarks]);
+    view.current!.dispatch(setDiagnostics(state, marks));
+  }, [diagnostics]);
 
   return (
     <>

@@ -1,16 +1,16 @@
-import type { FieldPath, Problem } from './manifests.ts';
+import type { FieldPath, Diagnostic } from './manifests.ts';
 
 /** The input cannot be read at all. An invalid policy is not that: it is reported among the faults. */
 export class InputError extends Error {
   override readonly name = 'InputError';
 
-  constructor(readonly problems: readonly Problem[]) {
-    super(problems.map(formatProblem).join('\n'));
+  constructor(readonly problems: readonly Diagnostic[]) {
+    super(problems.map(formatDiagnostic).join('\n'));
   }
 }
 
 /** `file:line: field: cause. remedy` */
-export function formatProblem({ file, line, field, message, remedy }: Problem): string {
+export function formatDiagnostic({ file, line, field, message, remedy }: Diagnostic): string {
   const place = line === undefined ? file : `${file}:${line}`;
   return `${place}: ${field ? `${field}: ` : ''}${message} ${remedy}`;
 }
