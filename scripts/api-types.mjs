@@ -4,8 +4,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import openapiTypes, { astToString } from 'openapi-typescript';
 import '../dist/apps/server/app.module.js';
-import { openApiDocument } from '../dist/apps/server/platform/http/openapi.js';
-import { API_PREFIX } from '../dist/apps/server/platform/http/route.js';
+import { openApiDocument } from '../dist/apps/server/core/api/openapi.js';
+import { API_PREFIX } from '../dist/apps/server/core/api/route.js';
 import { ROOT } from './project.mjs';
 
 const document = JSON.parse(JSON.stringify(openApiDocument()));

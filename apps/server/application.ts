@@ -3,10 +3,11 @@ import { BadRequestException, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { ProblemFilter } from './platform/http/problem.filter.ts';
-import { type Foundation, nestLogger, requestIdOf, RuntimeModule } from './platform/runtime/index.ts';
+import { UPCASTERS } from './core/upcasters.ts';
+import { ProblemFilter } from './core/api/problem.filter.ts';
+import { type Foundation, nestLogger, requestIdOf, PlatformModule } from './platform/index.ts';
 
-/** Wires the features to the runtime. Nothing runs or listens yet. */
+/** Wires the features to the platform. Nothing runs or listens yet. */
 export function createApplication(features: Type, foundation: Foundation): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
     genReqId: requestIdOf,
@@ -16,7 +17,8 @@ export function createApplication(features: Type, foundation: Foundation): Promi
     frameworkErrors: (error: Error, request: FastifyRequest, reply: FastifyReply) =>
       new ProblemFilter(foundation.log).answer(new BadRequestException(error.message), request, reply),
   });
-  return NestFactory.create<NestFastifyApplication>(RuntimeModule.around(features, foundation), adapter, {
+  const root = PlatformModule.around(features, foundation, UPCASTERS);
+  return NestFactory.create<NestFastifyApplication>(root, adapter, {
     logger: nestLogger(foundation.log),
     abortOnError: false,
     bodyParser: false,

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { Storage } from '#event-store';
 import { AppModule } from './app.module.ts';
 import { createApplication } from './application.ts';
-import { setUpHttp } from './platform/http/setup.ts';
-import { type Config, Lifecycle, Log } from './platform/runtime/index.ts';
+import { setUpHttp } from './core/gate/setup.ts';
+import { type Config, Lifecycle, Log } from './platform/index.ts';
 
 const SHUTDOWN_TIMEOUT_MS = 25_000;
 

@@ -16,7 +16,7 @@ export * from './matrix.ts';
 export * from './catalogue.ts';
 export * from './board.ts';
 export * from './priorities.ts';
-export * from './standing.ts';
+export * from './overview.ts';
 export * from './audit.ts';
 export * from './webhooks.ts';
 export * from './enforcement.ts';

@@ -7,7 +7,7 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { Repository } from '../../apps/server/features/exports/git/repository.ts';
-import { Config } from '../../apps/server/platform/runtime/config.ts';
+import { Config } from '../../apps/server/platform/config.ts';
 import { tempDir } from '../support/index.ts';
 import { Remote } from './remote.ts';
 

@@ -4,7 +4,7 @@ import { exportFiles } from '#manifests';
 import { np, read } from '../../libs/checks/testing/cluster.ts';
 import { Remote } from './remote.ts';
 import { tempDir } from '../support/index.ts';
-import { Config } from '../../apps/server/platform/runtime/config.ts';
+import { Config } from '../../apps/server/platform/config.ts';
 import { Folder } from '../../apps/server/features/exports/git/folder.ts';
 import { Repository } from '../../apps/server/features/exports/git/repository.ts';
 import { pushToBranch } from '../../apps/server/features/exports/steps.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ServeOptions } from '../../server/platform/runtime/index.ts';
+import type { ServeOptions } from '../../server/platform/index.ts';
 import { examples } from '../terminal/options.ts';
 
 export function register(program: Command): void {
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .option('--role <roles>', 'some of api, projector and worker, separated by commas (default: all)')
     .addHelpText('after', examples('serve --demo', 'serve --role api --host 0.0.0.0'))
     .action(async (options: ServeOptions) => {
-      const { Config } = await import('../../server/platform/runtime/config.ts');
+      const { Config } = await import('../../server/platform/config.ts');
       const config = new Config(options);
       const { serve } = await import('../../server/serve.ts');
       await serve(config);

@@ -86,7 +86,7 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('token recover --data /var/lib/tierline'))
     .action(async ({ data, output }: { data?: string; output: string }) => {
-      const { Config } = await import('../../server/platform/runtime/config.ts');
+      const { Config } = await import('../../server/platform/config.ts');
       const { recoverAdmin } = await import('../../server/core/identity/recover-admin.ts');
       printIssued(output, { ...(await recoverAdmin(new Config({ data }))), role: 'admin' });
     });

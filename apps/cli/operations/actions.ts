@@ -31,13 +31,12 @@ async function download(file: string): Promise<number> {
 }
 
 async function copy(file: string, data?: string): Promise<number> {
-  const { maintenanceConfig, withStorage } = await import('../../server/features/operations/index.ts');
+  const { maintenanceConfig, withStorage } = await import('../../server/maintenance.ts');
   return withStorage(maintenanceConfig(data), ({ db }) => saveBackup(file, createBackup(db)));
 }
 
 export async function restore(file: string, { data, output }: DataOptions): Promise<void> {
-  const { maintenanceConfig, rebuildReadTables, UPCASTERS, withStorage } =
-    await import('../../server/features/operations/index.ts');
+  const { maintenanceConfig, rebuildReadTables, UPCASTERS, withStorage } = await import('../../server/maintenance.ts');
   const config = maintenanceConfig(data);
   const source = await openBackup(file);
   const restored = await withStorage(
@@ -54,7 +53,7 @@ export async function restore(file: string, { data, output }: DataOptions): Prom
 }
 
 export async function verify({ anchor, data, output }: VerifyOptions): Promise<void> {
-  const { BLOB_REFERENCES, maintenanceConfig, withStorage } = await import('../../server/features/operations/index.ts');
+  const { BLOB_REFERENCES, maintenanceConfig, withStorage } = await import('../../server/maintenance.ts');
   const config = maintenanceConfig(data);
   const report = toReport(await withStorage(config, ({ db }) => verifyLog(db, anchor, BLOB_REFERENCES)));
   print(output, report, ({ intact, faults }) =>
@@ -70,8 +69,7 @@ export async function verify({ anchor, data, output }: VerifyOptions): Promise<v
 }
 
 export async function rebuild({ data, output }: DataOptions): Promise<void> {
-  const { maintenanceConfig, rebuildReadTables, withStorage } =
-    await import('../../server/features/operations/index.ts');
+  const { maintenanceConfig, rebuildReadTables, withStorage } = await import('../../server/maintenance.ts');
   const config = maintenanceConfig(data);
   const events = await withStorage(config, (storage) => rebuildReadTables(config, storage));
   print(output, { events }, () => [`Rebuilt the read tables from ${counted(events, 'event')}.`]);

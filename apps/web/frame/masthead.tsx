@@ -17,7 +17,7 @@ import { leaveFor } from '../api/cache.ts';
 import { api } from '../api/client.ts';
 import { getAll } from '../api/queries.ts';
 import { Menu } from '../ui/menu.tsx';
-import { useMay, useMe } from './session.ts';
+import { useMay, useMe } from '../api/session.ts';
 import { toggleTheme, useDarkTheme } from './theme.ts';
 import { Wordmark } from './wordmark.tsx';
 

@@ -1,7 +1,7 @@
 import { Nav, NavGroup, NavItem, NavList, PageContext, PageSidebar, PageSidebarBody } from '@patternfly/react-core';
 import { Link, useLocation } from '@tanstack/react-router';
 import { type ReactNode, use } from 'react';
-import { useMe } from './session.ts';
+import { useMe } from '../api/session.ts';
 
 type Section =
   'changes' | 'editor' | 'requests' | 'team' | 'tiers' | 'matrix' | 'trace' | 'drift' | 'history' | 'settings';

@@ -10,7 +10,7 @@ import { Screen } from '../ui/screen.tsx';
 import { Failure, Loading } from '../ui/states.tsx';
 import { TopBar } from './masthead.tsx';
 import { Navigation } from './navigation.tsx';
-import { ClusterContext, MeContext } from './session.ts';
+import { ClusterContext, MeContext } from '../api/session.ts';
 import { remember } from './storage.ts';
 
 const MAIN = 'main';

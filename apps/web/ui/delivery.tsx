@@ -2,7 +2,7 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
 import { get } from '../api/queries.ts';
-import { useCluster } from '../frame/session.ts';
+import { useCluster } from '../api/session.ts';
 import { Step } from './needs.tsx';
 import { count, Time } from './words.tsx';
 

@@ -2,7 +2,7 @@ import { Label } from '@patternfly/react-core';
 import { Link } from '@tanstack/react-router';
 import { Fragment, type ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
-import { useCluster } from '../frame/session.ts';
+import { useCluster } from '../api/session.ts';
 import { Copyable } from './copyable.tsx';
 import { SeverityLabel } from './labels.tsx';
 import { PolicyName } from './network.tsx';

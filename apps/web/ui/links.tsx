@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useCluster, useMe, useMemberships } from '../frame/session.ts';
+import { useCluster, useMe, useMemberships } from '../api/session.ts';
 import type { Flow } from './flows.ts';
 import { Endpoint, namespaceOf, PolicyName } from './network.tsx';
 

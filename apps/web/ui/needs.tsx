@@ -6,7 +6,7 @@ import OffIcon from '@patternfly/react-icons/dist/esm/icons/minus-icon';
 import StoppedIcon from '@patternfly/react-icons/dist/esm/icons/times-circle-icon';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
-import { useCluster } from '../frame/session.ts';
+import { useCluster } from '../api/session.ts';
 import { ChangeLink } from './change-list.tsx';
 import { count } from './words.tsx';
 

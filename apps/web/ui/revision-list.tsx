@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
-import { useCluster } from '../frame/session.ts';
+import { useCluster } from '../api/session.ts';
 import { labelsFor } from './labels.tsx';
 import { list, Time } from './words.tsx';
 

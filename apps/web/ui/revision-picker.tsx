@@ -3,7 +3,7 @@ import EarlierIcon from '@patternfly/react-icons/dist/esm/icons/angle-left-icon'
 import LaterIcon from '@patternfly/react-icons/dist/esm/icons/angle-right-icon';
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useCluster } from '../frame/session.ts';
+import { useCluster } from '../api/session.ts';
 import { AddressField } from './address-field.tsx';
 import './revision-picker.css';
 

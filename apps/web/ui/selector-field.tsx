@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { get } from '../api/queries.ts';
-import { useCluster } from '../frame/session.ts';
+import { useCluster } from '../api/session.ts';
 import { TextField, useSettled } from './forms.tsx';
 
 const LABELS = { namespace: 'Namespace labels', pod: 'Pod labels', node: 'Node labels' };

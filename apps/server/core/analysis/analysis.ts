@@ -4,7 +4,7 @@ import { Piscina } from 'piscina';
 import { Refusal } from '#domain';
 import { Blobs, packagePath } from '#event-store';
 import { InputError } from '#manifests';
-import { Revisions } from '../clusters/revisions.ts';
+import { Revisions } from '../revisions/revisions.ts';
 import type { Assignment, Outcome, Supplies, SupplyReply, SupplyRequest } from './pool/protocol.ts';
 import { Turns } from './pool/turns.ts';
 import { AnalysisFailed, type Task } from './task.ts';

@@ -1,7 +1,7 @@
 import { type CheckContext, splitCriteriaFor } from '#checks';
 import type { Tenant } from '#domain';
 import { splitCriteriaOf, type Edit, type Impact, type Model, propose } from '#engine';
-import type { RevisionFacts } from '../clusters/revisions.ts';
+import type { RevisionFacts } from '../revisions/revisions.ts';
 
 /** What the checks need to know of a revision. The guarantees of a tenant that is gone bind nobody. */
 export function checkContext({ settings, guarantees }: RevisionFacts, tenants: readonly Tenant[]): CheckContext {

@@ -1,7 +1,7 @@
 import type { ImpactPart } from '#contracts';
 import type { Scope } from '#domain';
 import { compare, type Edit, propose } from '#engine';
-import type { RevisionRef } from '../clusters/revisions.ts';
+import type { RevisionRef } from '../revisions/revisions.ts';
 import { viewOfImpact } from './impact-view.ts';
 import { defineTask } from './task.ts';
 

@@ -16,8 +16,8 @@ import {
 } from '#contracts';
 import type { Actor } from '#domain';
 import { Analysis } from '../analysis/analysis.ts';
-import { Caller, Context, MIB, type RequestContext, Route } from '../../platform/http/index.ts';
-import { Projector } from '../../platform/runtime/index.ts';
+import { Caller, Context, MIB, type RequestContext, Route } from '../api/index.ts';
+import { Projector } from '../../platform/index.ts';
 import { CreateCluster } from './commands/create-cluster.ts';
 import { ImportInventory } from './commands/import-inventory.ts';
 import readFilesTask from './commands/read-files.task.ts';

@@ -11,7 +11,7 @@ import type {
 import { clusters, footprintOf } from '#domain';
 import { Blobs, type Prisma, type Projection, type Recorded, type Rows, type Transaction } from '#event-store';
 import { policyId } from '#manifests';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 import { policyHash } from './policy-hash.ts';
 
 const CAUSES: Readonly<Record<ClusterEvent['type'], RevisionCause>> = {

@@ -12,10 +12,10 @@ import {
   RevisionQuery,
 } from '#contracts';
 import type { Actor } from '#domain';
-import { Caller, Route } from '../../platform/http/index.ts';
+import { Caller, Route } from '../api/index.ts';
 import { ListPolicies, ListPolicyVersions } from './queries/policies.ts';
 import { GetRevision, ListRevisions } from './queries/revisions.ts';
-import type { RevisionRef } from './revisions.ts';
+import type { RevisionRef } from '../revisions/revisions.ts';
 
 @Controller()
 export class RevisionsController {

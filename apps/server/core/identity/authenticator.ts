@@ -1,21 +1,16 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Token } from '#contracts';
-import { type Actor, type Membership, Refusal, tenancy, users } from '#domain';
+import { type Membership, Refusal, tenancy, users } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { Projector } from '../../platform/runtime/index.ts';
+import { Projector } from '../../platform/index.ts';
+import type { Identity } from '../api/index.ts';
 import { digestOf } from './secrets.ts';
 import { tokenView } from './views.ts';
 
 export interface Proof {
   readonly kind: 'token' | 'cookie';
   readonly secret: string;
-}
-
-export interface Identity {
-  readonly actor: Actor;
-  readonly token: Token;
-  readonly via: Proof['kind'];
 }
 
 const RECALL_MS = 1000;

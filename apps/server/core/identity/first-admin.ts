@@ -1,6 +1,6 @@
 import { FIRST_ADMIN, issueToken, revokeToken, type TokenSource, type User, users } from '#domain';
 import { Blobs, EventStore, type Work } from '#event-store';
-import { Config, Log, Projector, Startup, type StartupTask, SYSTEM } from '../../platform/runtime/index.ts';
+import { Config, Log, Projector, Startup, type StartupTask, SYSTEM } from '../../platform/index.ts';
 import { digestOf, newToken, newTokenId, putCredential, readDigest } from './secrets.ts';
 import { Sessions } from './sign-in/sessions.ts';
 

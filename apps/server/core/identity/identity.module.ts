@@ -5,7 +5,7 @@ import { IssueTokenHandler } from './commands/issue-token.ts';
 import { RemoveUserHandler } from './commands/remove-user.ts';
 import { RevokeRoleHandler } from './commands/revoke-role.ts';
 import { RevokeTokenHandler } from './commands/revoke-token.ts';
-import { SignOnHandler } from './commands/sign-on.ts';
+import { SignOnHandler } from './sign-in/sign-on.ts';
 import { FirstAdmin } from './first-admin.ts';
 import { IdentityProjection } from './identity.projection.ts';
 import { ListTokensHandler } from './queries/list-tokens.ts';

@@ -1,6 +1,6 @@
 import type { UserEvent } from '#domain';
 import { Blobs, type Projection, type Recorded, type Transaction } from '#event-store';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 import { readDigest } from './secrets.ts';
 
 @Projects()

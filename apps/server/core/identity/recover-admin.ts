@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { FIRST_ADMIN, issueToken, SYSTEM_USER, users } from '#domain';
 import { Blobs, EventStore, Storage } from '#event-store';
-import type { Config } from '../../platform/runtime/index.ts';
-import { UPCASTERS } from '../../upcasters.ts';
+import type { Config } from '../../platform/index.ts';
+import { UPCASTERS } from '../upcasters.ts';
 import { expiryAfter } from './lifetime.ts';
 import { newToken, newTokenId, putCredential } from './secrets.ts';
 

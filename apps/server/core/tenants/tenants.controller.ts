@@ -2,7 +2,7 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { NewTenant, type Page, PageQuery, Tenant, TenantEdit, TenantPage } from '#contracts';
 import type { Actor, TenantRef } from '#domain';
-import { Caller, Context, type RequestContext, Route } from '../../platform/http/index.ts';
+import { Caller, Context, type RequestContext, Route } from '../api/index.ts';
 import { CreateTenant } from './commands/create-tenant.ts';
 import { DeleteTenant } from './commands/delete-tenant.ts';
 import { EditTenant } from './commands/edit-tenant.ts';

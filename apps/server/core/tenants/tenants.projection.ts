@@ -1,6 +1,6 @@
 import type { TenancyEvent } from '#domain';
 import type { Projection, Recorded, Transaction } from '#event-store';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 
 @Projects()
 export class TenantsProjection implements Projection<TenancyEvent> {

@@ -21,8 +21,8 @@ import {
 } from '#contracts';
 import { type Actor, CHANGE_LIMITS } from '#domain';
 import type { Receipt } from '#event-store';
-import { Caller, Context, type RequestContext, Route } from '../../platform/http/index.ts';
-import { Projector } from '../../platform/runtime/index.ts';
+import { Caller, Context, type RequestContext, Route } from '../../core/api/index.ts';
+import { Projector } from '../../platform/index.ts';
 import { RevertChange } from './commands/revert-change.ts';
 import { ReviewChange } from './commands/review-change.ts';
 import { ReviseChange } from './commands/revise-change.ts';

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AnalysisModule } from '../../core/analysis/analysis.module.ts';
-import { EnforcementsModule } from '../observations/enforcements.ts';
+import { EnforcementsModule } from '../enforcement/enforcements.ts';
 import { ChangesController } from './changes.controller.ts';
 import { ChangesProjection } from './changes.projection.ts';
 import { RevertChangeHandler } from './commands/revert-change.ts';

@@ -2,7 +2,7 @@ import type { Activity } from '#contracts';
 import type { ChangeState, DismissalCause, LoggedChangeEvent } from '#domain';
 import { changes, editedNamespaces, statusOf } from '#domain';
 import { type BatchProjection, type Recorded, type Rows, type Transaction, writeRows } from '#event-store';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 import { laneFor } from './evaluation/evaluator.ts';
 
 const CAUSES: Readonly<Record<DismissalCause, string>> = {

@@ -6,7 +6,7 @@ import type { Rows } from '#event-store';
 import { exportPath, type Policy, policyId, readManifests, writePolicy } from '#manifests';
 import { seesPolicy } from '../../core/access/disclosure.ts';
 import { policyHash } from '../../core/clusters/policy-hash.ts';
-import { type RevisionRef, Revisions } from '../../core/clusters/revisions.ts';
+import { type RevisionRef, Revisions } from '../../core/revisions/revisions.ts';
 
 export interface Drafted {
   readonly content: ChangeContent;

@@ -3,7 +3,7 @@ import type { Actor, ChangeState, Proposal, Signer } from '#domain';
 import { CHANGE_LIMITS, changes, editedNamespaces, OPEN_STATUSES, Refusal, requireMerged, submitChange } from '#domain';
 import { Blobs, Database, type Work } from '#event-store';
 import { Reports } from '../../core/analysis/reports.ts';
-import { Revisions } from '../../core/clusters/revisions.ts';
+import { Revisions } from '../../core/revisions/revisions.ts';
 import { type Drafted, Drafts } from './drafts.ts';
 
 type Heading = Omit<Proposal, 'content' | 'edits'>;

@@ -11,12 +11,12 @@ import { GetChange } from '../changes/queries/get-change.ts';
 import { CreateCluster } from '../../core/clusters/commands/create-cluster.ts';
 import { ImportInventory } from '../../core/clusters/commands/import-inventory.ts';
 import { SetGuarantee } from '../../core/clusters/commands/set-guarantee.ts';
-import type { RequestContext } from '../../platform/http/index.ts';
+import type { RequestContext } from '../../core/api/index.ts';
 import { Authenticator } from '../../core/identity/authenticator.ts';
 import { IssueToken } from '../../core/identity/commands/issue-token.ts';
 import { Sessions } from '../../core/identity/sign-in/sessions.ts';
 import { RequestAccess } from '../requests/commands/request-access.ts';
-import { Config, Lifecycle, Projector, Startup, type StartupTask } from '../../platform/runtime/index.ts';
+import { Config, Lifecycle, Projector, Startup, type StartupTask } from '../../platform/index.ts';
 import { CreateTenant } from '../../core/tenants/commands/create-tenant.ts';
 import { type Ask, ASKS, CLUSTER, type DemoUser, type Episode, EPISODES, GUARANTEES, TENANTS, USERS } from './story.ts';
 

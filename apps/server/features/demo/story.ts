@@ -1,5 +1,5 @@
 import type { Guarantee } from '#checks';
-import type { ReviewAction } from '../changes/acts.ts';
+import type { ReviewAction } from '../changes/actions.ts';
 
 export const CLUSTER = 'demo';
 

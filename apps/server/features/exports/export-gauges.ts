@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Rows } from '#event-store';
-import { Metrics } from '../../platform/runtime/index.ts';
+import { Metrics } from '../../platform/index.ts';
 import { readTarget } from './exports.projection.ts';
 
 @Injectable()

@@ -1,5 +1,5 @@
 import { Database } from '#event-store';
-import { Config, Job, type JobHandler, type OwedJob } from '../../platform/runtime/index.ts';
+import { Config, Job, type JobHandler, type OwedJob } from '../../platform/index.ts';
 import { type Destination, Exporter } from './exporter.ts';
 import { readTarget } from './exports.projection.ts';
 

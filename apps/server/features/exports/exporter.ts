@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import type { ExportOutcome, ExportState, GitTarget } from '#domain';
 import { clusters, exportTo, gitExports, recordExport } from '#domain';
 import { Database, EventStore } from '#event-store';
-import { Config, SYSTEM } from '../../platform/runtime/index.ts';
+import { Config, SYSTEM } from '../../platform/index.ts';
 import { ExportFailure } from './export-failure.ts';
 import { ExportedRevisions } from './exported-revisions.ts';
 import { readTarget } from './exports.projection.ts';

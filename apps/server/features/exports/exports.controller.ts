@@ -3,8 +3,8 @@ import { QueryBus } from '@nestjs/cqrs';
 import type { FastifyReply } from 'fastify';
 import { AtRevision, Bundle, GitStatus } from '#contracts';
 import { PROGRAM_VERSION } from '#event-store';
-import { Revisions } from '../../core/clusters/revisions.ts';
-import { Route } from '../../platform/http/index.ts';
+import { Revisions } from '../../core/revisions/revisions.ts';
+import { Route } from '../../core/api/index.ts';
 import { GetBundle } from './get-bundle.ts';
 import { GetGitStatus } from './get-git-status.ts';
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ClusterEvent, ExportEvent, ExportState, GitTarget } from '#domain';
 import { freshExport, gitExports } from '#domain';
 import type { Projection, Recorded, Rows, Transaction } from '#event-store';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 
 export function readTarget(row: Rows.ExportTarget): { git?: GitTarget; state: ExportState } {
   return { git: row.git ? (JSON.parse(row.git) as GitTarget) : undefined, state: JSON.parse(row.state) as ExportState };

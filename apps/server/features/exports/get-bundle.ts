@@ -1,7 +1,7 @@
 import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import type { Bundle } from '#contracts';
 import { Analysis } from '../../core/analysis/analysis.ts';
-import { type RevisionRef, Revisions } from '../../core/clusters/revisions.ts';
+import { type RevisionRef, Revisions } from '../../core/revisions/revisions.ts';
 import bundleTask from './bundle.task.ts';
 
 const MAX_LIGHT_POLICIES = 500;

@@ -1,13 +1,13 @@
 import { Controller, Query } from '@nestjs/common';
 import { GuaranteePage, GuaranteeQuery, type GuaranteeStatus, type Page } from '#contracts';
-import { Asking } from '../../core/analysis/reading/asking.ts';
-import { type Asker, Readings } from '../../core/analysis/reading/readings.ts';
-import { Route } from '../../platform/http/index.ts';
+import { AskedBy } from '../../core/analysis/asker.ts';
+import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { Route } from '../../core/api/index.ts';
 import statusTask from './status.task.ts';
 
 @Controller()
 export class GuaranteesController {
-  constructor(private readonly readings: Readings) {}
+  constructor(private readonly revisionQueries: RevisionQueries) {}
 
   @Route('GET /clusters/:cluster/guarantees', {
     summary: 'Prove or refute the guarantees',
@@ -15,7 +15,7 @@ export class GuaranteesController {
     query: GuaranteeQuery,
     returns: GuaranteePage,
   })
-  async listGuarantees(@Asking() asker: Asker, @Query() query: GuaranteeQuery): Promise<Page<GuaranteeStatus>> {
-    return this.readings.list('heavy', statusTask, asker, await this.readings.withTenants(asker, query));
+  async listGuarantees(@AskedBy() asker: Asker, @Query() query: GuaranteeQuery): Promise<Page<GuaranteeStatus>> {
+    return this.revisionQueries.list('heavy', statusTask, asker, await this.revisionQueries.withTenants(asker, query));
   }
 }

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { ReadingsModule } from '../../core/analysis/reading/readings.module.ts';
+import { AnalysisModule } from '../../core/analysis/analysis.module.ts';
 import { GuaranteesController } from './guarantees.controller.ts';
 
-@Module({ imports: [ReadingsModule], controllers: [GuaranteesController] })
+@Module({ imports: [AnalysisModule], controllers: [GuaranteesController] })
 export class GuaranteesModule {}

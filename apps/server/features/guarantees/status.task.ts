@@ -2,11 +2,11 @@ import type { GuaranteeQuery, GuaranteeStatus, Trace } from '#contracts';
 import { isNamed, Refusal } from '#domain';
 import { UnknownEndpoint } from '#engine';
 import type { ModelView } from '../../core/access/model-view.ts';
-import { defineReading, slice, type Sliced } from '../../core/analysis/reading/define.ts';
-import { guaranteesOf, type WithTenants } from '../../core/analysis/tasks/standing.ts';
+import { defineRevisionTask, slice, type Sliced } from '../../core/analysis/revision-task.ts';
+import { guaranteesOf, type WithTenants } from '../../core/analysis/check-results.ts';
 import { guaranteeInWords } from './words.ts';
 
-export default defineReading(
+export default defineRevisionTask(
   import.meta.url,
   (viewed, query: Sliced<GuaranteeQuery & WithTenants>): GuaranteeStatus[] => {
     const found = guaranteesOf(viewed, query.tenants).filter(

@@ -1,6 +1,6 @@
 import { type ClusterSettings, namespaceOf, type Proposal } from '#domain';
 import { type BatchProjection, type Recorded, type Rows, type Transaction, writeRows } from '#event-store';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 import { type KnownEvent, summaryOf } from './summaries.ts';
 
 const ABOUT_A_TENANT = /^(?:Tenant|Member|Guarantee)/;

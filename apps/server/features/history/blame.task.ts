@@ -1,7 +1,7 @@
 import type { AtRevision, Flow, Trace } from '#contracts';
 import { Directory, backendsOf, type Model, serviceNamed, trace, UnknownEndpoint } from '#engine';
 import { ModelView } from '../../core/access/model-view.ts';
-import { defineReading } from '../../core/analysis/reading/define.ts';
+import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
 /** A revision that may have changed verdicts. A merge of NetworkPolicies alone says in which namespaces. */
 export interface Suspect {
@@ -26,7 +26,7 @@ const TIME_SLICE_MS = 2000;
 
 // A verdict can flip any number of times, so a bisection could land on any of the flips. This walks back instead, and
 // saves its time by skipping what cannot matter.
-export default defineReading(import.meta.url, async (viewed, search: Search, models): Promise<Found> => {
+export default defineRevisionTask(import.meta.url, async (viewed, search: Search, models): Promise<Found> => {
   const { cluster, viewer } = viewed;
   const { from, to, protocol, port, suspects } = search;
   const flow = { from, to, protocol, port };

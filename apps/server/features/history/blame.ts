@@ -2,9 +2,9 @@ import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import type { Blame, FlowQuery } from '#contracts';
 import { type Footprint, scopeOf } from '#domain';
 import { Database } from '#event-store';
-import { type Asker, Readings } from '../../core/analysis/reading/readings.ts';
+import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
 import { revisionSummary } from '../../core/clusters/queries/revisions.ts';
-import { Revisions } from '../../core/clusters/revisions.ts';
+import { Revisions } from '../../core/revisions/revisions.ts';
 import blameTask, { type Suspect } from './blame.task.ts';
 
 const SUSPECTS_AT_ONCE = 5000;
@@ -24,13 +24,13 @@ export class BlameFlowHandler implements IQueryHandler<BlameFlow> {
   constructor(
     private readonly db: Database,
     private readonly revisions: Revisions,
-    private readonly readings: Readings,
+    private readonly revisionQueries: RevisionQueries,
   ) {}
 
   async execute({ asker, query }: BlameFlow): Promise<Blame> {
     const { cluster, revision } = await this.revisions.resolve(asker.cluster, query.revision);
     const suspects = await this.suspects(cluster, revision);
-    const { trace, flip, sameSince } = await this.readings.ask('heavy', blameTask, asker, {
+    const { trace, flip, sameSince } = await this.revisionQueries.ask('heavy', blameTask, asker, {
       ...query,
       revision,
       suspects,

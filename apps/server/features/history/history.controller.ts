@@ -15,10 +15,10 @@ import {
 } from '#contracts';
 import type { Actor } from '#domain';
 import { csvRow } from '#wording';
-import { Asking } from '../../core/analysis/reading/asking.ts';
-import { type Asker, Readings } from '../../core/analysis/reading/readings.ts';
-import { Revisions } from '../../core/clusters/revisions.ts';
-import { Caller, readCursor, Route, toPage } from '../../platform/http/index.ts';
+import { AskedBy } from '../../core/analysis/asker.ts';
+import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { Revisions } from '../../core/revisions/revisions.ts';
+import { Caller, readCursor, Route, toPage } from '../../core/api/index.ts';
 import { AuditTrail } from './audit-trail.ts';
 import { BlameFlow } from './blame.ts';
 import comparisonTask from './comparison.task.ts';
@@ -32,7 +32,7 @@ export class HistoryController {
   constructor(
     private readonly queries: QueryBus,
     private readonly revisions: Revisions,
-    private readonly readings: Readings,
+    private readonly revisionQueries: RevisionQueries,
     private readonly trail: AuditTrail,
   ) {}
 
@@ -42,9 +42,9 @@ export class HistoryController {
     query: ImpactQuery,
     returns: Impact,
   })
-  async compareRevisions(@Asking() asker: Asker, @Query() query: ImpactQuery): Promise<Impact> {
+  async compareRevisions(@AskedBy() asker: Asker, @Query() query: ImpactQuery): Promise<Impact> {
     await this.revisions.resolve(asker.cluster, query.before);
-    return this.readings.ask('heavy', comparisonTask, asker, { ...query, revision: query.after });
+    return this.revisionQueries.ask('heavy', comparisonTask, asker, { ...query, revision: query.after });
   }
 
   @Route('GET /clusters/:cluster/blame', {
@@ -53,7 +53,7 @@ export class HistoryController {
     query: FlowQuery,
     returns: Blame,
   })
-  blameFlow(@Asking() asker: Asker, @Query() query: FlowQuery): Promise<Blame> {
+  blameFlow(@AskedBy() asker: Asker, @Query() query: FlowQuery): Promise<Blame> {
     return this.queries.execute(new BlameFlow(asker, query));
   }
 

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DRIFT_KINDS } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { Metrics } from '../../platform/runtime/index.ts';
-import { DRIFTED } from './rows.ts';
+import { Metrics } from '../../platform/index.ts';
+import { DRIFTED } from '../enforcement/rows.ts';
 
 /** Only for clusters whose agent has reported: of the others nothing is known, which is not the same as zero. */
 @Injectable()

@@ -12,12 +12,12 @@ import {
 } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
 import { GetChange } from '../changes/queries/get-change.ts';
-import { Revisions } from '../../core/clusters/revisions.ts';
-import { Caller, Context, MIB, type RequestContext, Route } from '../../platform/http/index.ts';
-import { Projector } from '../../platform/runtime/index.ts';
+import { Revisions } from '../../core/revisions/revisions.ts';
+import { Caller, Context, MIB, type RequestContext, Route } from '../../core/api/index.ts';
+import { Projector } from '../../platform/index.ts';
 import { AdoptDrift } from './commands/adopt-drift.ts';
 import { RecordReport } from './commands/record-report.ts';
-import { Contacts } from './contacts.ts';
+import { Contacts } from '../enforcement/contacts.ts';
 import { GetDrift } from './queries/get-drift.ts';
 
 @Controller()

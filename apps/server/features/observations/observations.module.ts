@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { AnalysisModule } from '../../core/analysis/analysis.module.ts';
 import { AdoptDriftHandler } from './commands/adopt-drift.ts';
 import { RecordReportHandler } from './commands/record-report.ts';
-import { EnforcementsModule } from './enforcements.ts';
+import { EnforcementsModule } from '../enforcement/enforcements.ts';
 import { ObservationGauges } from './gauges.ts';
 import { ObservationsController } from './observations.controller.ts';
 import { ObservationsProjection } from './observations.projection.ts';

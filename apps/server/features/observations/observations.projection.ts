@@ -2,7 +2,7 @@ import type { AdoptedPolicy, ChangeContent, ClusterEvent, Observation, Observati
 import { ABSENT, afterMerge, afterSighting, isManaged, namespaceOf, agreementOf } from '#domain';
 import { Blobs, type Projection, type Recorded, type Rows, type Transaction } from '#event-store';
 import { policyId } from '#manifests';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 import { driftHash } from './drift-hash.ts';
 
 type Followed = ClusterEvent | ObservationEvent;

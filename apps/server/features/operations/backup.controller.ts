@@ -1,8 +1,8 @@
 import { Controller, StreamableFile } from '@nestjs/common';
 import type { Actor } from '#domain';
 import { createBackup, Database } from '#event-store';
-import { Caller, Route } from '../../platform/http/index.ts';
-import { Log } from '../../platform/runtime/index.ts';
+import { Caller, Route } from '../../core/api/index.ts';
+import { Log } from '../../platform/index.ts';
 
 const GZIP = 'application/gzip';
 

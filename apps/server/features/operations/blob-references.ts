@@ -1,5 +1,5 @@
 import type { ChangeEvent, ClusterEvent, ObservationEvent, RevisionAssessed, UserEvent, WebhookEvent } from '#domain';
-import { UPCASTERS } from '../../upcasters.ts';
+import { UPCASTERS } from '../../core/upcasters.ts';
 
 type Naming = ChangeEvent | ClusterEvent | ObservationEvent | RevisionAssessed | UserEvent | WebhookEvent;
 

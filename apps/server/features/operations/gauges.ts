@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ChangeStatus } from '#contracts';
 import { Database } from '#event-store';
-import { Metrics } from '../../platform/runtime/index.ts';
+import { Metrics } from '../../platform/index.ts';
 
 /** What the read tables say about the work of each cluster. */
 @Injectable()

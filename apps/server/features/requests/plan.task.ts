@@ -5,8 +5,8 @@ import { type NetworkPolicy, writePolicy } from '#manifests';
 import { blockNamed, type Plan, planAccess } from '#generators';
 import { ownsEnd } from '../../core/access/disclosure.ts';
 import type { ModelView } from '../../core/access/model-view.ts';
-import { defineReading } from '../../core/analysis/reading/define.ts';
-import type { Ownership } from '../../core/analysis/reading/readings.ts';
+import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
+import type { Ownership } from '../../core/analysis/revision-queries.ts';
 
 const CONNECTIONS_SHOWN = 200;
 
@@ -17,7 +17,7 @@ export interface Planned {
   readonly policies: readonly NetworkPolicy[];
 }
 
-export default defineReading(
+export default defineRevisionTask(
   import.meta.url,
   ({ model, view }, { tenants, revision, ...ask }: Ask & { revision: number; tenants: Ownership }): Planned => {
     requireAskable(view, ask);

@@ -15,10 +15,10 @@ import {
   Templates,
 } from '#contracts';
 import type { Actor } from '#domain';
-import { Asking } from '../../core/analysis/reading/asking.ts';
-import { type Asker, Readings } from '../../core/analysis/reading/readings.ts';
-import { Caller, Context, type RequestContext, Route } from '../../platform/http/index.ts';
-import { Projector } from '../../platform/runtime/index.ts';
+import { AskedBy } from '../../core/analysis/asker.ts';
+import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { Caller, Context, type RequestContext, Route } from '../../core/api/index.ts';
+import { Projector } from '../../platform/index.ts';
 import { CloseRequest } from './commands/close-request.ts';
 import { RequestAccess } from './commands/request-access.ts';
 import { Planner } from './planner.ts';
@@ -34,7 +34,7 @@ export class RequestsController {
     private readonly queries: QueryBus,
     private readonly projector: Projector,
     private readonly planner: Planner,
-    private readonly readings: Readings,
+    private readonly revisionQueries: RevisionQueries,
   ) {}
 
   @Route('POST /clusters/:cluster/access-plan', {
@@ -43,7 +43,7 @@ export class RequestsController {
     body: Ask,
     returns: AccessPlan,
   })
-  async planAccess(@Asking() asker: Asker, @Body() body: Ask): Promise<AccessPlan> {
+  async planAccess(@AskedBy() asker: Asker, @Body() body: Ask): Promise<AccessPlan> {
     return (await this.planner.plan(asker, body)).plan;
   }
 
@@ -70,7 +70,7 @@ export class RequestsController {
     query: PageQuery,
     returns: AccessRequestPage,
   })
-  listAccessRequests(@Asking() { caller, cluster }: Asker, @Query() query: PageQuery): Promise<Page<AccessRequest>> {
+  listAccessRequests(@AskedBy() { caller, cluster }: Asker, @Query() query: PageQuery): Promise<Page<AccessRequest>> {
     return this.queries.execute(new ListRequests(caller, cluster, query));
   }
 
@@ -101,7 +101,7 @@ export class RequestsController {
     query: TemplateQuery,
     returns: Templates,
   })
-  listTemplates(@Asking() asker: Asker, @Query() query: TemplateQuery): Promise<Templates> {
-    return this.readings.ask('light', templatesTask, asker, query);
+  listTemplates(@AskedBy() asker: Asker, @Query() query: TemplateQuery): Promise<Templates> {
+    return this.revisionQueries.ask('light', templatesTask, asker, query);
   }
 }

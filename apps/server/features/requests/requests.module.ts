@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ReadingsModule } from '../../core/analysis/reading/readings.module.ts';
+import { AnalysisModule } from '../../core/analysis/analysis.module.ts';
 import { ChangesModule } from '../changes/changes.module.ts';
 import { CloseRequestHandler } from './commands/close-request.ts';
 import { RequestAccessHandler } from './commands/request-access.ts';
@@ -10,7 +10,7 @@ import { RequestsController } from './requests.controller.ts';
 import { RequestsProjection } from './requests.projection.ts';
 
 @Module({
-  imports: [ReadingsModule, ChangesModule],
+  imports: [AnalysisModule, ChangesModule],
   controllers: [RequestsController],
   providers: [
     RequestsProjection,

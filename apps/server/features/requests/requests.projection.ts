@@ -1,6 +1,6 @@
 import type { AccessRequestEvent } from '#domain';
 import type { Projection, Recorded, Transaction } from '#event-store';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 
 @Projects()
 export class RequestsProjection implements Projection<AccessRequestEvent> {

@@ -1,9 +1,9 @@
 import type { TemplateQuery, Templates } from '#contracts';
 import { writePolicy } from '#manifests';
 import { templatesFor } from '#generators';
-import { defineReading } from '../../core/analysis/reading/define.ts';
+import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
-export default defineReading(import.meta.url, ({ model, settings }, { namespace }: TemplateQuery): Templates => {
+export default defineRevisionTask(import.meta.url, ({ model, settings }, { namespace }: TemplateQuery): Templates => {
   const templates = templatesFor(
     { inventory: model.inventory, profile: model.profile, settings: settings.checks },
     namespace,

@@ -1,6 +1,6 @@
 import { recordAttempt, webhookDeliveries } from '#domain';
 import { Blobs, Database, EventStore, type Rows } from '#event-store';
-import { Config, Job, type JobHandler, type OwedJob, SYSTEM } from '../../platform/runtime/index.ts';
+import { Config, Job, type JobHandler, type OwedJob, SYSTEM } from '../../platform/index.ts';
 import { send } from './send.ts';
 
 /** Few at a time for each webhook, so that a receiver that hangs cannot take every worker. */

@@ -9,7 +9,7 @@ import {
   WebhookDeliveryPage,
   WebhookPage,
 } from '#contracts';
-import { Context, type RequestContext, Route } from '../../platform/http/index.ts';
+import { Context, type RequestContext, Route } from '../../core/api/index.ts';
 import { CreateWebhook } from './commands/create-webhook.ts';
 import { DeleteWebhook } from './commands/delete-webhook.ts';
 import { PingWebhook } from './commands/ping-webhook.ts';

@@ -9,7 +9,7 @@ import {
   type WebhookEvent,
 } from '#domain';
 import { EventStore, type BatchProjection, type Recorded, type Rows, type Transaction } from '#event-store';
-import { Projects } from '../../platform/runtime/index.ts';
+import { Projects } from '../../platform/index.ts';
 import { noticeAt } from './notices.ts';
 
 type Followed = AccessRequested | ExportEvent | ObservationEvent | WebhookEvent | WebhookAttempted | LoggedChangeEvent;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Config, Lifecycle } from '../runtime/index.ts';
+import { Config, Lifecycle } from '../index.ts';
 
 /** Where people reach this server. Never taken from a request, whose sender chooses its Host header. */
 @Injectable()

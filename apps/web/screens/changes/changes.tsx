@@ -2,7 +2,7 @@ import { Checkbox } from '@patternfly/react-core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/queries.ts';
-import { useCluster, useMay, useMe } from '../../frame/session.ts';
+import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { ChangeList } from '../../ui/change-list.tsx';
 import { Choices } from '../../ui/choices.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';

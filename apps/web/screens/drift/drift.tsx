@@ -3,7 +3,7 @@ import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { Copyable } from '../../ui/copyable.tsx';
 import { AgentStep, useDrift } from '../../ui/delivery.tsx';
 import { DiffLines } from '../../ui/diff.tsx';

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { answer, api, problemOf, type Schemas } from '../../api/client.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { useSettled } from '../../ui/forms.tsx';
 import type { Diagnostic } from './code/code-editor.tsx';
 import { contentOf, type Draft } from './draft.ts';

@@ -3,7 +3,7 @@ import { useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
-import { useCluster, useMay, useMe } from '../../frame/session.ts';
+import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loading } from '../../ui/states.tsx';
 import type { Draft } from './draft.ts';

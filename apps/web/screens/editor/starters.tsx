@@ -1,7 +1,7 @@
 import { Button } from '@patternfly/react-core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { useCluster, useMe, useMemberships } from '../../frame/session.ts';
+import { useCluster, useMe, useMemberships } from '../../api/session.ts';
 import { Panel } from '../../ui/screen.tsx';
 import { blankForm, type Kind, yamlOf } from './form/model.ts';
 

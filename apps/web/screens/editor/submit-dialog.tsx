@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { Dialog, ProseField, TextField } from '../../ui/forms.tsx';
 import { contentOf, type Draft } from './draft.ts';
 

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { API_ROOT, type Schemas } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { integer, stringifySearch, text } from '../../frame/search.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { ChoiceField, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';

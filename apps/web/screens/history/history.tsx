@@ -2,7 +2,7 @@ import { Checkbox } from '@patternfly/react-core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { RevisionList } from '../../ui/revision-list.tsx';
 import { Panel, Screen, Tabbed } from '../../ui/screen.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';

@@ -6,7 +6,7 @@ import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { NotFound } from '../../frame/dead-ends.tsx';
 import { integer } from '../../frame/search.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { Findings } from '../../ui/findings.tsx';
 import { TextField, useSettled } from '../../ui/forms.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useMe } from '../../frame/session.ts';
+import { useMe } from '../../api/session.ts';
 import { type Cell, TIERS } from './cells.ts';
 import { lookOf } from './grid.tsx';
 

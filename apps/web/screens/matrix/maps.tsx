@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useMemo } from 'react';
 import { get, getAll } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { exampleOf, type Protocol } from '../../ui/flows.ts';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { Loaded } from '../../ui/states.tsx';

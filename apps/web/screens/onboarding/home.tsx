@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Navigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { getAll } from '../../api/queries.ts';
-import { useMay } from '../../frame/session.ts';
+import { useMay } from '../../api/session.ts';
 import { recall } from '../../frame/storage.ts';
 import { Screen } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';

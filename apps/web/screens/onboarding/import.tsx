@@ -2,7 +2,7 @@ import { Alert, Button, Checkbox } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { Copyable } from '../../ui/copyable.tsx';
 import { Failure } from '../../ui/states.tsx';
 

@@ -3,7 +3,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { AgentStep, GitSteps, useDrift } from '../../ui/delivery.tsx';
 import { effectOf } from '../../ui/impact/effect.ts';
 import { Step } from '../../ui/needs.tsx';

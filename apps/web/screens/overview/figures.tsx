@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
-import { useCluster, useMemberships } from '../../frame/session.ts';
+import { useCluster, useMemberships } from '../../api/session.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { count, number } from '../../ui/words.tsx';
 

@@ -3,7 +3,7 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get, usePages } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { Choices } from '../../ui/choices.tsx';
 import { FindingItem } from '../../ui/findings.tsx';
 import { SeverityLabel } from '../../ui/labels.tsx';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { useCluster, useMay, useMe } from '../../frame/session.ts';
+import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Time } from '../../ui/words.tsx';

@@ -3,7 +3,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get, getAll } from '../../api/queries.ts';
-import { useCluster, useMe } from '../../frame/session.ts';
+import { useCluster, useMe } from '../../api/session.ts';
 import { ChangeList } from '../../ui/change-list.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded } from '../../ui/states.tsx';

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { get, getAll } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { GuaranteeList } from '../../ui/guarantees.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
 import { Panel } from '../../ui/screen.tsx';

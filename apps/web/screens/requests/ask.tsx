@@ -3,7 +3,7 @@ import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { api } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { type Flow, flowIn, traceable } from '../../ui/flows.ts';
 import { ProseField, TextField } from '../../ui/forms.tsx';
 import { TraceLink } from '../../ui/links.tsx';

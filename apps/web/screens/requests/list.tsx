@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { labelsFor } from '../../ui/labels.tsx';
 import { ButtonLink, Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';

@@ -2,7 +2,7 @@ import { Alert } from '@patternfly/react-core';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { answer, api, type Schemas } from '../../api/client.ts';
-import { useCluster, useMemberships } from '../../frame/session.ts';
+import { useCluster, useMemberships } from '../../api/session.ts';
 import type { Flow } from '../../ui/flows.ts';
 import { Pair } from '../../ui/impact/connections.tsx';
 import { PolicyLink } from '../../ui/links.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useMe } from '../../frame/session.ts';
+import { useMe } from '../../api/session.ts';
 import { Screen } from '../../ui/screen.tsx';
 import { AskButtons, RequestPanel } from './list.tsx';
 

@@ -4,7 +4,7 @@ import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useId, useState } from 'react';
 import { answer, api, type Schemas } from '../../api/client.ts';
 import { get, getAll, useCommand } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings } from '../../ui/findings.tsx';
 import { ChoiceField } from '../../ui/forms.tsx';

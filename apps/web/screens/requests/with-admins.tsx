@@ -2,7 +2,7 @@ import { Button } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { useMay, useMe } from '../../frame/session.ts';
+import { useMay, useMe } from '../../api/session.ts';
 import { Dialog, ProseField } from '../../ui/forms.tsx';
 import { ButtonLink, Panel } from '../../ui/screen.tsx';
 import type { AccessRequest } from './list.tsx';

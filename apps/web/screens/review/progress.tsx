@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { useMe } from '../../frame/session.ts';
+import { useMe } from '../../api/session.ts';
 import { isOpen } from '../../ui/change-list.tsx';
 import { NeedSteps, Step } from '../../ui/needs.tsx';
 import { Panel } from '../../ui/screen.tsx';

@@ -1,7 +1,7 @@
 import { dump, loadAll } from 'js-yaml';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { CheckField, ProseField, TextField } from '../../ui/forms.tsx';
 import { names, SettingsForm, useFields } from './parts.tsx';
 

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { GitSteps } from '../../ui/delivery.tsx';
 import { ChoiceField, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';

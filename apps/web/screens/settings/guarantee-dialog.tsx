@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { useCluster, useMemberships } from '../../frame/session.ts';
+import { useCluster, useMemberships } from '../../api/session.ts';
 import { ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { SelectorField } from '../../ui/selector-field.tsx';
 import { PORTS_EXAMPLE, readPorts, readSelector, writeSelector } from '../../ui/selectors.ts';

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { getAll } from '../../api/queries.ts';
-import { useCluster, useMay, useMe } from '../../frame/session.ts';
+import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { GuaranteeList } from '../../ui/guarantees.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { count } from '../../ui/words.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { CheckField, ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';

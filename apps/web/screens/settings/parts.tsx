@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { Dialog, ReadOnly } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure } from '../../ui/states.tsx';

@@ -1,6 +1,6 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ComponentType, ReactNode } from 'react';
-import { type Rule, useMe } from '../../frame/session.ts';
+import { type Rule, useMe } from '../../api/session.ts';
 import { Screen, Tabbed } from '../../ui/screen.tsx';
 import { Gates } from './gates.tsx';
 import { Git } from './git.tsx';

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { getAll, useCommand } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { Dialog, ProseField, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';

@@ -2,7 +2,7 @@ import { Button, Modal, ModalBody, ModalFooter, ModalHeader } from '@patternfly/
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { Copyable } from '../../ui/copyable.tsx';
 import { ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { names, useFields } from './parts.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
-import { useMay, useMe } from '../../frame/session.ts';
+import { useMay, useMe } from '../../api/session.ts';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';

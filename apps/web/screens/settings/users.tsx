@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand, usePages } from '../../api/queries.ts';
-import { useMay } from '../../frame/session.ts';
+import { useMay } from '../../api/session.ts';
 import { ChoiceField, Dialog } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Loaded, More } from '../../ui/states.tsx';

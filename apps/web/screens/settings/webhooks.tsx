@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, getAll, useCommand } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { CheckField, Dialog, TextField } from '../../ui/forms.tsx';
 import { labelsFor } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { PolicyLink } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';

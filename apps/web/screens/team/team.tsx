@@ -3,7 +3,7 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get, getAll } from '../../api/queries.ts';
-import { useCluster, useMe, useMemberships } from '../../frame/session.ts';
+import { useCluster, useMe, useMemberships } from '../../api/session.ts';
 import { AddressField } from '../../ui/address-field.tsx';
 import { ChoiceField } from '../../ui/forms.tsx';
 import { namespaceOf } from '../../ui/network.tsx';

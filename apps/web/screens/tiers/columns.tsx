@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import { Fragment, type ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { namespaceOfPolicy, useSees } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';

@@ -2,7 +2,7 @@ import { Alert } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Stepwise } from '../../ui/stepwise.tsx';

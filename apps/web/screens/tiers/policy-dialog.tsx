@@ -2,7 +2,7 @@ import { Modal, ModalBody, ModalFooter, ModalHeader } from '@patternfly/react-co
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId } from 'react';
 import { get } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { PolicyName } from '../../ui/network.tsx';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Tabbed } from '../../ui/screen.tsx';

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { CSSProperties, ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { PolicyName } from '../../ui/network.tsx';
 import { Panel } from '../../ui/screen.tsx';

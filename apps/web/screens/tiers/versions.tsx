@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { getAll, usePages } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';

@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import type { Flow, Protocol } from '../../ui/flows.ts';
 import { ChoiceField, TextField, useSettled } from '../../ui/forms.tsx';
 import './flow-form.css';

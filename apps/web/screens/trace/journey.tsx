@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { VerdictLabel } from '../../ui/labels.tsx';
 import { namespaceOfPolicy, PolicyLink, useSees } from '../../ui/links.tsx';
 import { Endpoint } from '../../ui/network.tsx';

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { type Flow, flowIn } from '../../ui/flows.ts';
 import { OF_A_REVISION, RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';

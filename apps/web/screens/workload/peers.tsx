@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import type { Answer } from '../../api/queries.ts';
 import { getAll, usePages } from '../../api/queries.ts';
-import { useCluster } from '../../frame/session.ts';
+import { useCluster } from '../../api/session.ts';
 import { exampleOf, type Port } from '../../ui/flows.ts';
 import { EndpointLink, TraceLink } from '../../ui/links.tsx';
 import { namespaceOf, PortList } from '../../ui/network.tsx';

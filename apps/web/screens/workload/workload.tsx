@@ -4,7 +4,7 @@ import { Link, useNavigate, useParams, useSearch } from '@tanstack/react-router'
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
-import { useCluster, useMay } from '../../frame/session.ts';
+import { useCluster, useMay } from '../../api/session.ts';
 import { AddressField } from '../../ui/address-field.tsx';
 import { OF_A_REVISION, RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';

@@ -1,7 +1,7 @@
 import { SearchInput } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { useMe } from '../../frame/session.ts';
+import { useMe } from '../../api/session.ts';
 import { Choices } from '../choices.tsx';
 import { Empty } from '../states.tsx';
 import { count, number } from '../words.tsx';

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { compile, type Model } from '#engine';
 import { EMPTY_INVENTORY, type Inventory, type InventoryDifference, type Policy, withDifferences } from '#manifests';
-import type { InventoryBlob } from '../../clusters/inventories.ts';
-import type { RevisionFacts, RevisionRef } from '../../clusters/revisions.ts';
+import type { InventoryBlob } from '../../revisions/inventories.ts';
+import type { RevisionFacts, RevisionRef } from '../../revisions/revisions.ts';
 import { splitCriteriaAt, proposeAt } from '../checking.ts';
 import type { Ask } from './protocol.ts';
 

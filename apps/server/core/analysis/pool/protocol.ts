@@ -1,7 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { RefusalKind } from '#domain';
 import type { Diagnostic } from '#manifests';
-import type { RevisionFacts, RevisionRef } from '../../clusters/revisions.ts';
+import type { RevisionFacts, RevisionRef } from '../../revisions/revisions.ts';
 
 export interface Assignment {
   readonly module: string;

@@ -5,8 +5,8 @@ import { defaultProfile } from '#engine';
 import { Blobs, EventStore } from '#event-store';
 import type { Inventory } from '#manifests';
 import { Analysis } from '../../analysis/analysis.ts';
-import type { RequestContext } from '../../../platform/http/index.ts';
-import { summaryOfInventory } from '../inventories.ts';
+import type { RequestContext } from '../../api/index.ts';
+import { summaryOfInventory } from '../../revisions/inventories.ts';
 import { decideOnCluster, loadCluster } from '../log.ts';
 import adoptTask from './adopt.task.ts';
 

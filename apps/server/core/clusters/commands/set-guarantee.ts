@@ -3,7 +3,7 @@ import type { Guarantee } from '#checks';
 import type { NewRevision } from '#contracts';
 import { putGuarantee, Refusal, removeGuarantee, requireWithinTenant, scopeOf, tenancy } from '#domain';
 import { EventStore } from '#event-store';
-import type { RequestContext } from '../../../platform/http/index.ts';
+import type { RequestContext } from '../../api/index.ts';
 import { decideOnCluster } from '../log.ts';
 
 /** States a guarantee, or with none removes the one of that name. */

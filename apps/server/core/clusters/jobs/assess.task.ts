@@ -6,7 +6,7 @@ import { checkContext, splitCriteriaAt } from '../../analysis/checking.ts';
 import { NO_IMPACT, viewOfImpact } from '../../analysis/impact-view.ts';
 import { differOnlyInPolicies } from '../../analysis/pool/models.ts';
 import { defineTask } from '../../analysis/task.ts';
-import type { RevisionRef } from '../revisions.ts';
+import type { RevisionRef } from '../../revisions/revisions.ts';
 
 interface Input {
   readonly at: RevisionRef;

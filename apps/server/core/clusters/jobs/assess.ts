@@ -4,9 +4,9 @@ import { Database, EventStore } from '#event-store';
 import { Analysis } from '../../analysis/analysis.ts';
 import { Reports } from '../../analysis/reports.ts';
 import { AnalysisFailed } from '../../analysis/task.ts';
-import { Job, type JobHandler, Log, type OwedJob, SYSTEM } from '../../../platform/runtime/index.ts';
+import { Job, type JobHandler, Log, type OwedJob, SYSTEM } from '../../../platform/index.ts';
 import { REVISION_EVENTS } from '../clusters.projection.ts';
-import type { RevisionRef } from '../revisions.ts';
+import type { RevisionRef } from '../../revisions/revisions.ts';
 import assessTask from './assess.task.ts';
 
 /** An inventory or settings update cannot be refused, so it is looked at afterwards. */

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { Cluster, Page, PageQuery } from '#contracts';
 import { type Actor, scopeOf, unknownCluster } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
-import { Revisions } from '../revisions.ts';
+import { readCursor, toPage } from '../../api/index.ts';
+import { Revisions } from '../../revisions/revisions.ts';
 
 export class GetCluster extends Query<Cluster> {
   constructor(

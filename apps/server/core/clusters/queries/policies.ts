@@ -5,8 +5,8 @@ import { type Actor, Refusal, scopeOf } from '#domain';
 import { Database, type Rows } from '#event-store';
 import { type Policy, writePolicy } from '#manifests';
 import { seesPolicy } from '../../access/disclosure.ts';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
-import { partOf, Revisions } from '../revisions.ts';
+import { readCursor, toPage } from '../../api/index.ts';
+import { partOf, Revisions } from '../../revisions/revisions.ts';
 import { revisionSummary } from './revisions.ts';
 
 export class ListPolicies extends Query<Page<StoredPolicy>> {

@@ -6,8 +6,8 @@ import { Database, type Rows } from '#event-store';
 import { discloseFindings } from '../../access/disclosure.ts';
 import type { ImpactSource } from '../../analysis/impact.task.ts';
 import { Reports } from '../../analysis/reports.ts';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
-import { type RevisionRef, Revisions } from '../revisions.ts';
+import { readCursor, toPage } from '../../api/index.ts';
+import { type RevisionRef, Revisions } from '../../revisions/revisions.ts';
 
 /** Newest first. */
 export class ListRevisions extends Query<Page<RevisionSummary>> {

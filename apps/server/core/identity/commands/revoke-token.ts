@@ -1,7 +1,7 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, revokeToken, users } from '#domain';
 import { Database, EventStore } from '#event-store';
-import type { RequestContext } from '../../../platform/http/index.ts';
+import type { RequestContext } from '../../api/index.ts';
 import { tokensOpenTo } from '../views.ts';
 
 export class RevokeToken extends Command<void> {

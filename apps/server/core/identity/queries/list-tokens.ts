@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Page, Token, TokenQuery } from '#contracts';
 import type { Actor } from '#domain';
 import { Database } from '#event-store';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { readCursor, toPage } from '../../api/index.ts';
 import { tokensOpenTo, tokenView } from '../views.ts';
 
 export class ListTokens extends Query<Page<Token>> {

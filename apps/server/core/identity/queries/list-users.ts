@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Page, PageQuery, User } from '#contracts';
 import { ROLES } from '#domain';
 import { Database } from '#event-store';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { readCursor, toPage } from '../../api/index.ts';
 
 export class ListUsers extends Query<Page<User>> {
   constructor(readonly query: PageQuery) {

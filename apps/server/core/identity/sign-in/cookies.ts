@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Config } from '../../../platform/runtime/index.ts';
+import { Config } from '../../../platform/index.ts';
 
 /** `sign_in` carries a single sign-on from its start to the provider's answer. */
 type CookieName = 'session' | 'sign_in';

@@ -3,9 +3,9 @@ import * as oidc from 'openid-client';
 import { z } from 'zod';
 import { UserName } from '#contracts';
 import { Refusal } from '#domain';
-import { API_PREFIX } from '../../../platform/http/index.ts';
+import { API_PREFIX } from '../../api/index.ts';
 import { PublicAddress } from '../../../platform/http/public-address.ts';
-import { Config, Log, type OidcSettings } from '../../../platform/runtime/index.ts';
+import { Config, Log, type OidcSettings } from '../../../platform/index.ts';
 
 const CALLBACK_PATH = `${API_PREFIX}/sign-in/oidc/callback`;
 const TIMEOUT_S = 10;

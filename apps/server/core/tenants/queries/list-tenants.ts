@@ -4,7 +4,7 @@ import type { Page, PageQuery, Tenant } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
 import { Database, EventStore } from '#event-store';
 import { loadCluster } from '../../clusters/log.ts';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { readCursor, toPage } from '../../api/index.ts';
 
 export class ListTenants extends Query<Page<Tenant>> {
   constructor(

@@ -1,8 +1,8 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal } from '#domain';
 import { EventStore, type Receipt } from '#event-store';
-import type { RequestContext } from '../../../platform/http/index.ts';
-import { requireEditor } from '../acts.ts';
+import type { RequestContext } from '../../../core/api/index.ts';
+import { requireEditor } from '../actions.ts';
 import { loadChange } from '../log.ts';
 import { Proposals } from '../proposals.ts';
 

@@ -2,8 +2,8 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { EventStore, type Receipt } from '#event-store';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
-import type { RequestContext } from '../../../platform/http/index.ts';
-import { act, type ReviewAction, type Words } from '../acts.ts';
+import type { RequestContext } from '../../../core/api/index.ts';
+import { act, type ReviewAction, type Words } from '../actions.ts';
 import { reconsider } from '../evaluation/reconsider.ts';
 import { decideOnChange, loadChange } from '../log.ts';
 

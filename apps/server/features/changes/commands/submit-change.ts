@@ -2,7 +2,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { NewChange } from '#contracts';
 import { type Proposal, scopeOf } from '#domain';
 import { EventStore, type Receipt } from '#event-store';
-import type { RequestContext } from '../../../platform/http/index.ts';
+import type { RequestContext } from '../../../core/api/index.ts';
 import { Drafts, requireEdits } from '../drafts.ts';
 import { Proposals } from '../proposals.ts';
 

@@ -6,7 +6,7 @@ import { ENGINE_VERSION } from '#engine';
 import { Database, EventStore, type Rows } from '#event-store';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { type ChangeReport, Reports } from '../../../core/analysis/reports.ts';
-import { SYSTEM } from '../../../platform/runtime/index.ts';
+import { SYSTEM } from '../../../platform/index.ts';
 import { decideOnChange } from '../log.ts';
 import { laneFor } from './evaluator.ts';
 import farEndsTask, { type Span } from './far-ends.task.ts';

@@ -6,7 +6,7 @@ import { readManifests } from '#manifests';
 import { checkContext, proposeAt } from '../../../core/analysis/checking.ts';
 import { viewOfImpact } from '../../../core/analysis/impact-view.ts';
 import { defineTask } from '../../../core/analysis/task.ts';
-import type { RevisionRef } from '../../../core/clusters/revisions.ts';
+import type { RevisionRef } from '../../../core/revisions/revisions.ts';
 
 export interface Evaluated {
   readonly impact: ImpactView;

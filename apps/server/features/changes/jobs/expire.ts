@@ -1,6 +1,6 @@
 import { expireChange, hasRunOut } from '#domain';
 import { Database, EventStore } from '#event-store';
-import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/runtime/index.ts';
+import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
 import { decideOnChange, loadChange } from '../log.ts';
 import { Proposals } from '../proposals.ts';
 

@@ -4,7 +4,7 @@ import { Turns } from '../../../core/analysis/pool/turns.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
-import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/runtime/index.ts';
+import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
 import { reconsider } from '../evaluation/reconsider.ts';
 import { decideOnChange, loadChange } from '../log.ts';

@@ -5,10 +5,10 @@ import { type Actor, OPEN_STATUSES, scopeOf } from '#domain';
 import { Database } from '#event-store';
 import { involving } from '../../../core/access/involvement.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
-import { Revisions } from '../../../core/clusters/revisions.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
 import { exportsOf } from '../../exports/delivery.ts';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
-import { Enforcements } from '../../observations/enforcements.ts';
+import { readCursor, toPage } from '../../../core/api/index.ts';
+import { Enforcements } from '../../enforcement/enforcements.ts';
 import { stateOf } from '../changes.projection.ts';
 import { summaryOf } from './summary.ts';
 

@@ -2,7 +2,7 @@ import { resolveSettings } from '#checks';
 import type { Rival } from '#contracts';
 import { type PolicyEdit, OPEN_STATUSES } from '#domain';
 import type { Database } from '#event-store';
-import type { RevisionFacts } from '../../../core/clusters/revisions.ts';
+import type { RevisionFacts } from '../../../core/revisions/revisions.ts';
 
 /**
  * The other open changes that could not merge alongside these edits. They are looked up when asked for, and are not

@@ -3,7 +3,7 @@ import type { Draft, DryRun } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
 import { Database } from '#event-store';
 import { discloseFindings, discloseImpact } from '../../../core/access/disclosure.ts';
-import { Revisions } from '../../../core/clusters/revisions.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Drafts } from '../drafts.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
 import { rivalsOf } from './rivals.ts';

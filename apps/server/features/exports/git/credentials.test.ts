@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Config } from '../../../platform/runtime/config.ts';
+import { Config } from '../../../platform/config.ts';
 import { credentialFor } from './credentials.ts';
 import { projectOf, repositoryOf } from './forge.ts';
 

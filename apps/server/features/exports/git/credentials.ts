@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import type { Credential, CredentialEntry, GitSettings } from '../../../platform/runtime/index.ts';
-import { asFolder, readCredentials } from '../../../platform/runtime/index.ts';
+import type { Credential, CredentialEntry, GitSettings } from '../../../platform/index.ts';
+import { asFolder, readCredentials } from '../../../platform/index.ts';
 import { ExportFailure } from '../export-failure.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { GitTarget, PullRequest } from '#domain';
 import { describeError } from '#event-store';
-import type { GitSettings } from '../../../platform/runtime/index.ts';
+import type { GitSettings } from '../../../platform/index.ts';
 import { ExportFailure } from '../export-failure.ts';
 import { credentialFor, secretsOf } from './credentials.ts';
 

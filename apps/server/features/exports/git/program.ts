@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
-import type { Credential, GitSettings } from '../../../platform/runtime/index.ts';
+import type { Credential, GitSettings } from '../../../platform/index.ts';
 import { ExportFailure } from '../export-failure.ts';
 import { secretsOf } from './credentials.ts';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { GitSettings } from '../../../platform/runtime/index.ts';
+import type { GitSettings } from '../../../platform/index.ts';
 import { ExportFailure } from '../export-failure.ts';
 import { credentialFor } from './credentials.ts';
 import { gitIn, type RunGit } from './program.ts';

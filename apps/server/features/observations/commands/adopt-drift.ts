@@ -4,10 +4,10 @@ import { Refusal, scopeOf } from '#domain';
 import { Database, type Receipt, type Rows } from '#event-store';
 import { exportPath, writePolicy } from '#manifests';
 import { SubmitChange } from '../../changes/commands/submit-change.ts';
-import { Revisions } from '../../../core/clusters/revisions.ts';
-import type { RequestContext } from '../../../platform/http/index.ts';
-import { Contacts } from '../contacts.ts';
-import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../rows.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
+import type { RequestContext } from '../../../core/api/index.ts';
+import { Contacts } from '../../enforcement/contacts.ts';
+import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../../enforcement/rows.ts';
 
 /** Proposes that the merged policies become what the cluster has. It is a change like any other, and is reviewed. */
 export class AdoptDrift extends Command<Receipt<number>> {

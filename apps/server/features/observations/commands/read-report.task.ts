@@ -6,7 +6,7 @@ import type { Inventory, Namespace, Policy } from '#manifests';
 import { EMPTY_INVENTORY, formatPath, InputError, policyId, readObjects, withDifferences } from '#manifests';
 import { inventorySchema } from '#manifests/schema';
 import { defineTask } from '../../../core/analysis/task.ts';
-import { type InventoryToStore, nextInventory } from '../../../core/clusters/inventories.ts';
+import { type InventoryToStore, nextInventory } from '../../../core/revisions/inventories.ts';
 import { operatorNamespaces } from '../../../core/clusters/operators.ts';
 import { policyHash } from '../../../core/clusters/policy-hash.ts';
 import { driftHash } from '../drift-hash.ts';

@@ -6,11 +6,11 @@ import { modelOperatorPolicies, observations, Refusal, replaceInventory, tenancy
 import { Blobs, Database, EventStore, type Work } from '#event-store';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { decideOnCluster, loadCluster } from '../../../core/clusters/log.ts';
-import { Revisions } from '../../../core/clusters/revisions.ts';
-import type { RequestContext } from '../../../platform/http/index.ts';
-import { Projector } from '../../../platform/runtime/index.ts';
-import { Contacts } from '../contacts.ts';
-import { type News, newsIn } from './news.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
+import type { RequestContext } from '../../../core/api/index.ts';
+import { Projector } from '../../../platform/index.ts';
+import { Contacts } from '../../enforcement/contacts.ts';
+import { type Unrecorded, unrecordedIn } from './unrecorded.ts';
 import readReportTask from './read-report.task.ts';
 
 export class RecordReport extends Command<ReportReceipt> {
@@ -59,12 +59,12 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
     const read = await this.analysis.run(readReportTask, input, { lane: 'light', turn: `${cluster}/agent` });
     const inventory = read.inventory && { ...read.inventory.summary, hash: await this.blobs.put(read.inventory.blob) };
 
-    // No idempotency key is kept: a repeated whole holds no news, and a repeated difference has lost its base.
+    // No idempotency key is kept: a repeated whole holds no unrecorded, and a repeated difference has lost its base.
     const { result, position } = await this.store.execute({ ...context, idempotency: undefined }, async (work) => {
       requireBase(base, await currentOf(work, cluster));
       await this.projector.caughtUp();
       if (inventory) await decideOnCluster(work, cluster, (now) => replaceInventory(now, inventory));
-      await this.append(work, cluster, await newsIn(this.db, cluster, report, read.policies));
+      await this.append(work, cluster, await unrecordedIn(this.db, cluster, report, read.policies));
       return currentOf(work, cluster);
     });
     // Until the tables hold a first report, every merged policy would seem to be missing.
@@ -72,7 +72,7 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
     return result;
   }
 
-  private async append(work: Work, cluster: string, { observation, operators, failures }: News): Promise<void> {
+  private async append(work: Work, cluster: string, { observation, operators, failures }: Unrecorded): Promise<void> {
     if (operators.put.length + operators.delete.length > 0) {
       const content = await this.blobs.put(operators);
       await decideOnCluster(work, cluster, (state) => modelOperatorPolicies(state, content));

@@ -8,9 +8,9 @@ import { type Policy, writePolicy } from '#manifests';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
 import impactTask from '../../../core/analysis/impact.task.ts';
-import { type RevisionRef, Revisions } from '../../../core/clusters/revisions.ts';
-import { Contacts } from '../contacts.ts';
-import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../rows.ts';
+import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
+import { Contacts } from '../../enforcement/contacts.ts';
+import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../../enforcement/rows.ts';
 
 const MAX_LISTED = 200;
 const LISTED = { orderBy: { policy: 'asc' }, take: MAX_LISTED } as const;

@@ -2,7 +2,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AccessAnswer } from '#contracts';
 import { accessRequests, closeAccessRequest } from '#domain';
 import { EventStore, type Receipt } from '#event-store';
-import type { RequestContext } from '../../../platform/http/index.ts';
+import type { RequestContext } from '../../../core/api/index.ts';
 import { Planner } from '../planner.ts';
 import { requireVisible } from '../visibility.ts';
 

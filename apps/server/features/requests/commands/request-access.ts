@@ -6,7 +6,7 @@ import { exportPath, writePolicy } from '#manifests';
 import { blockNamed } from '#generators';
 import { Drafts } from '../../changes/drafts.ts';
 import { Proposals } from '../../changes/proposals.ts';
-import type { RequestContext } from '../../../platform/http/index.ts';
+import type { RequestContext } from '../../../core/api/index.ts';
 import { type Planned, unprefixed } from '../plan.task.ts';
 import { Planner } from '../planner.ts';
 

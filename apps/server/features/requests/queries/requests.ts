@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { AccessRequest, Page, PageQuery } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
 import { Database } from '#event-store';
-import { Revisions } from '../../../core/clusters/revisions.ts';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
+import { readCursor, toPage } from '../../../core/api/index.ts';
 import { requireVisible } from '../visibility.ts';
 import { RequestViews } from './views.ts';
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { AccessRequest } from '#contracts';
 import { Database, type Rows } from '#event-store';
-import type { Asker } from '../../../core/analysis/reading/readings.ts';
+import type { Asker } from '../../../core/analysis/revision-queries.ts';
 import { Planner } from '../planner.ts';
 
 const STATUS_OF_CHANGE: Readonly<Record<string, AccessRequest['status']>> = {

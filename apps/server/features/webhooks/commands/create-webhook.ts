@@ -4,7 +4,7 @@ import { createWebhook, Refusal, webhooks } from '#domain';
 import { Blobs, type CommandContext, EventStore } from '#event-store';
 import { loadCluster } from '../../../core/clusters/log.ts';
 import { newSecret } from '../../../core/identity/secrets.ts';
-import { Config } from '../../../platform/runtime/index.ts';
+import { Config } from '../../../platform/index.ts';
 
 export class CreateWebhook extends Command<Webhook> {
   constructor(

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Page, PageQuery, WebhookDelivery } from '#contracts';
 import { unknownWebhook } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { readCursor, toPage } from '../../../core/api/index.ts';
 
 export class ListWebhookDeliveries extends Query<Page<WebhookDelivery>> {
   constructor(

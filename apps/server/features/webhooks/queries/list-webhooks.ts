@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Page, PageQuery, Webhook } from '#contracts';
 import type { NoticeType } from '#domain';
 import { Database } from '#event-store';
-import { readCursor, toPage } from '../../../platform/http/index.ts';
+import { readCursor, toPage } from '../../../core/api/index.ts';
 
 export class ListWebhooks extends Query<Page<Webhook>> {
   constructor(readonly query: PageQuery) {

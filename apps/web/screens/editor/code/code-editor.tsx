@@ -6,7 +6,7 @@ import { searchKeymap } from '@codemirror/search';
 import { Annotation, type ChangeSpec, type Extension } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
-import { useCluster } from '../../../frame/session.ts';
+import { useCluster } from '../../../api/session.ts';
 import { completionFor } from './completion.ts';
 import { look } from './look.ts';
 

@@ -1,6 +1,6 @@
 import { Button, Checkbox, Form as Fields } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
-import { useMay, useMe, useMemberships } from '../../../frame/session.ts';
+import { useMay, useMe, useMemberships } from '../../../api/session.ts';
 import { ChoiceField, TextField } from '../../../ui/forms.tsx';
 import { Empty } from '../../../ui/states.tsx';
 import { blankForm, blankRule, type Direction, DIRECTIONS, type Form, type Kind, yamlOf } from './model.ts';

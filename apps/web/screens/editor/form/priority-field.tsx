@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { answer, api } from '../../../api/client.ts';
 import { get } from '../../../api/queries.ts';
-import { useCluster } from '../../../frame/session.ts';
+import { useCluster } from '../../../api/session.ts';
 import { ChoiceField, TextField } from '../../../ui/forms.tsx';
 import { Failure } from '../../../ui/states.tsx';
 

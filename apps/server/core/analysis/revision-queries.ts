@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import type { AtRevision, Page, PageQuery } from '#contracts';
+import { type Actor, scopeOf, type Tenant } from '#domain';
+import { Database } from '#event-store';
+import type { Viewer } from '../access/model-view.ts';
+import { type RevisionRef, Revisions } from '../revisions/revisions.ts';
+import { readCursor, toPage } from '../api/index.ts';
+import { Projector } from '../../platform/index.ts';
+import { Analysis, type Lane } from './analysis.ts';
+import type { RevisionTask, Sliced } from './revision-task.ts';
+
+/** Who asks, and about which cluster. */
+export interface Asker {
+  readonly caller: Actor;
+  readonly cluster: string;
+}
+
+export type Ownership = readonly Tenant[];
+
+/** Puts a caller's question to an analysis thread. */
+@Injectable()
+export class RevisionQueries {
+  private readonly heads = new LRUCache<string, Kept<RevisionRef>>({ max: 1000 });
+  private readonly offers = new LRUCache<string, Kept<string>>({ max: 1000 });
+
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly projector: Projector,
+    private readonly analysis: Analysis,
+  ) {}
+
+  async ask<Query extends AtRevision, Answer>(
+    lane: Lane,
+    task: RevisionTask<Query, Answer>,
+    asker: Asker,
+    query: Query,
+  ): Promise<Answer> {
+    const { caller, cluster } = asker;
+    const at = await this.resolve(lane, cluster, query.revision);
+    const viewer = await this.viewer(asker);
+    const turn = viewer.scope.everything ? `user ${caller.user}` : `${cluster}/${viewer.scope.tenants.join()}`;
+    return this.analysis.run(task, { at, viewer, query }, { lane, turn });
+  }
+
+  /** The cursor keeps the first page's revision, so that a merge between pages cannot mix two. */
+  async list<Query extends AtRevision & PageQuery, Item>(
+    lane: Lane,
+    task: RevisionTask<Sliced<Query>, Item[]>,
+    asker: Asker,
+    query: Query,
+  ): Promise<Page<Item>> {
+    const [wanted = query.revision, offset = 0] =
+      readCursor(query, z.tuple([z.int32().min(1), z.int32().min(0)])) ?? [];
+    const { revision } = await this.revisions.resolve(asker.cluster, wanted);
+    const items = await this.ask(lane, task, asker, { ...query, revision, offset });
+    return toPage(items, query, () => [revision, offset + query.limit]);
+  }
+
+  /** Today's, for any revision: a team that gives up a namespace gives up its history too. */
+  private ownership(cluster: string): Promise<Ownership> {
+    return this.db.tenant.findMany({ where: { cluster }, orderBy: { name: 'asc' } });
+  }
+
+  async withTenants<Query>({ cluster }: Asker, query: Query): Promise<Query & { tenants: Ownership }> {
+    return { ...query, tenants: await this.ownership(cluster) };
+  }
+
+  /** A trace takes less time than a query, so the quick lane asks the database only after the read tables have moved. */
+  private async resolve(lane: Lane, cluster: string, revision: number | undefined): Promise<RevisionRef> {
+    if (lane !== 'quick') return this.revisions.resolve(cluster, revision);
+    const head = await this.kept(this.heads, cluster, () => this.revisions.resolve(cluster));
+    if (revision === undefined) return head;
+    return revision <= head.revision ? { cluster, revision } : this.revisions.resolve(cluster, revision);
+  }
+
+  private async viewer({ caller, cluster }: Asker): Promise<Viewer> {
+    const scope = scopeOf(caller, cluster);
+    if (scope.everything) return { scope, offered: '' };
+    const list = async (): Promise<string> => (await this.ownership(cluster)).flatMap((it) => it.namespaces).join(' ');
+    return { scope, offered: await this.kept(this.offers, cluster, list) };
+  }
+
+  private async kept<Value>(
+    cache: LRUCache<string, Kept<Value>>,
+    key: string,
+    read: () => Promise<Value>,
+  ): Promise<Value> {
+    const position = this.projector.reached;
+    const known = cache.get(key);
+    if (known?.position === position) return known.value;
+    const value = await read();
+    cache.set(key, { position, value });
+    return value;
+  }
+}
+
+interface Kept<Value> {
+  readonly position: number;
+  readonly value: Value;
+}

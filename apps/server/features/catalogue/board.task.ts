@@ -1,0 +1,25 @@
+import type { BoardQuery, PolicyInWords } from '#contracts';
+import { namespaceOf } from '#domain';
+import { type LoweredPolicy, policyInWords, priorityOf, type Selection, TIERS } from '#engine';
+import { seesPolicy } from '../../core/access/disclosure.ts';
+import { containing, defineRevisionTask, slice, type Sliced } from '../../core/analysis/revision-task.ts';
+
+export default defineRevisionTask(
+  import.meta.url,
+  ({ model, view: { scope } }, query: Sliced<BoardQuery>): PolicyInWords[] => {
+    const matches = containing(query.search);
+    const found = model.policies
+      .filter(({ id }) => seesPolicy(scope, id) && matches(id) && id === (query.policy ?? id))
+      .filter(
+        ({ id, tier }) => tier === (query.tier ?? tier) && (!query.namespace || namespaceOf(id) === query.namespace),
+      )
+      .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || rankOf(a) - rankOf(b));
+    // What a selector takes in beyond a tenant's namespaces would tell it the labels there.
+    const counts = ({ namespace }: Selection): boolean => scope.everything || namespace !== undefined;
+    return slice(found, query).map((policy) => policyInWords(model.topology, policy, counts));
+  },
+);
+
+function rankOf({ manifest }: LoweredPolicy): number {
+  return manifest.kind === 'NetworkPolicy' ? 0 : (priorityOf(manifest) ?? Number.MAX_SAFE_INTEGER);
+}

@@ -1,0 +1,94 @@
+import { Controller, Query } from '@nestjs/common';
+import type { Endpoint, Namespace, Page, PolicyInWords, Service } from '#contracts';
+import {
+  BoardPage,
+  BoardQuery,
+  CatalogueQuery,
+  EndpointPage,
+  LabelQuery,
+  LabelsInUse,
+  NamespacePage,
+  OvnPreview,
+  OvnQuery,
+  ServicePage,
+} from '#contracts';
+import { Route } from '../../core/api/index.ts';
+import { AskedBy } from '../../core/analysis/asker.ts';
+import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import boardTask from './board.task.ts';
+import endpointsTask from './endpoints.task.ts';
+import labelsTask from './labels.task.ts';
+import namespacesTask from './namespaces.task.ts';
+import ovnTask from './ovn.task.ts';
+import servicesTask from './services.task.ts';
+
+/** What a revision holds. */
+@Controller()
+export class CatalogueController {
+  constructor(private readonly revisionQueries: RevisionQueries) {}
+
+  @Route('GET /clusters/:cluster/endpoints', {
+    summary: 'List workloads and nodes',
+    allow: 'read',
+    query: CatalogueQuery,
+    returns: EndpointPage,
+  })
+  listEndpoints(@AskedBy() asker: Asker, @Query() query: CatalogueQuery): Promise<Page<Endpoint>> {
+    return this.revisionQueries.list('light', endpointsTask, asker, query);
+  }
+
+  @Route('GET /clusters/:cluster/namespaces', {
+    summary: 'List namespaces',
+    allow: 'read',
+    query: CatalogueQuery,
+    returns: NamespacePage,
+  })
+  async listNamespaces(@AskedBy() asker: Asker, @Query() query: CatalogueQuery): Promise<Page<Namespace>> {
+    return this.revisionQueries.list(
+      'light',
+      namespacesTask,
+      asker,
+      await this.revisionQueries.withTenants(asker, query),
+    );
+  }
+
+  @Route('GET /clusters/:cluster/services', {
+    summary: 'List Services',
+    allow: 'read',
+    query: CatalogueQuery,
+    returns: ServicePage,
+  })
+  listServices(@AskedBy() asker: Asker, @Query() query: CatalogueQuery): Promise<Page<Service>> {
+    return this.revisionQueries.list('light', servicesTask, asker, query);
+  }
+
+  @Route('GET /clusters/:cluster/labels', {
+    summary: 'List the label keys and values in use',
+    allow: 'read',
+    query: LabelQuery,
+    returns: LabelsInUse,
+  })
+  listLabels(@AskedBy() asker: Asker, @Query() query: LabelQuery): Promise<LabelsInUse> {
+    return this.revisionQueries.ask('light', labelsTask, asker, query);
+  }
+
+  @Route('GET /clusters/:cluster/board', {
+    summary: 'List policies in plain words, in tier order',
+    allow: 'read',
+    query: BoardQuery,
+    returns: BoardPage,
+  })
+  listPoliciesInWords(@AskedBy() asker: Asker, @Query() query: BoardQuery): Promise<Page<PolicyInWords>> {
+    return this.revisionQueries.list('light', boardTask, asker, query);
+  }
+
+  @Route('GET /clusters/:cluster/ovn', {
+    summary: 'Show what OVN-Kubernetes installs',
+    allow: 'export',
+    query: OvnQuery,
+    returns: OvnPreview,
+  })
+  previewOvn(@AskedBy() asker: Asker, @Query() query: OvnQuery): Promise<OvnPreview> {
+    return this.revisionQueries.ask('heavy', ovnTask, asker, query);
+  }
+}

@@ -1,0 +1,18 @@
+import type { CatalogueQuery, Namespace } from '#contracts';
+import { seesNamespace } from '#domain';
+import { containing, defineRevisionTask, slice, type Sliced } from '../../core/analysis/revision-task.ts';
+import type { WithTenants } from '../../core/analysis/check-results.ts';
+
+type Query = Sliced<CatalogueQuery & WithTenants>;
+
+export default defineRevisionTask(import.meta.url, ({ model, view }, query: Query): Namespace[] => {
+  const matches = containing(query.search);
+  const found = model.inventory.namespaces.filter(
+    ({ name }) => matches(name) && name === (query.namespace ?? name) && view.knowsNamespace(name),
+  );
+  return slice(found, query).map(({ name, labels }) => {
+    if (!seesNamespace(view.scope, name)) return { name };
+    const tenant = query.tenants.find(({ namespaces }) => namespaces.includes(name))?.name;
+    return { name, tenant, labels, workloads: model.topology.inNamespace(name).size };
+  });
+});

@@ -1,0 +1,114 @@
+import { Body, Controller, Query } from '@nestjs/common';
+import { z } from 'zod';
+import {
+  Explanation,
+  ExplanationQuery,
+  FlowQuery,
+  GridQuery,
+  HeatMap,
+  MatrixFilter,
+  MatrixPage,
+  MatrixQuery,
+  PairCount,
+  PairGrid,
+  PairGridQuery,
+  Trace,
+  TraceBatch,
+  Traces,
+} from '#contracts';
+import { Revisions } from '../../core/revisions/revisions.ts';
+import { readCursor, Route, writeCursor } from '../../core/api/index.ts';
+import { AskedBy } from '../../core/analysis/asker.ts';
+import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import countTask from './count.task.ts';
+import explanationTask from './explanation.task.ts';
+import heatMapTask from './heat-map.task.ts';
+import matrixTask from './matrix.task.ts';
+import pairsTask from './pairs.task.ts';
+import tracesTask from './traces.task.ts';
+import { Tracer } from './tracer.ts';
+
+const Position = z.int32().min(0);
+const MatrixCursor = z.tuple([z.int32().min(1), z.object({ section: Position, skip: Position })]);
+
+@Controller()
+export class ConnectionsController {
+  constructor(
+    private readonly revisionQueries: RevisionQueries,
+    private readonly revisions: Revisions,
+    private readonly tracer: Tracer,
+  ) {}
+
+  @Route('GET /clusters/:cluster/trace', {
+    summary: 'Follow a flow through the tiers',
+    allow: 'read',
+    query: FlowQuery,
+    returns: Trace,
+  })
+  traceFlow(@AskedBy() asker: Asker, @Query() query: FlowQuery): Promise<Trace> {
+    return this.tracer.trace(asker, query);
+  }
+
+  @Route('POST /clusters/:cluster/traces', {
+    summary: 'Follow many flows, at one revision',
+    allow: 'read',
+    body: TraceBatch,
+    returns: Traces,
+  })
+  traceFlows(@AskedBy() asker: Asker, @Body() batch: TraceBatch): Promise<Traces> {
+    return this.revisionQueries.ask('light', tracesTask, asker, batch);
+  }
+
+  @Route('GET /clusters/:cluster/matrix', {
+    summary: 'List the allowed connections',
+    allow: 'read',
+    query: MatrixQuery,
+    returns: MatrixPage,
+  })
+  async listConnections(@AskedBy() asker: Asker, @Query() query: MatrixQuery): Promise<MatrixPage> {
+    const [wanted = query.revision, start] = readCursor(query, MatrixCursor) ?? [];
+    const { revision } = await this.revisions.resolve(asker.cluster, wanted);
+    const { items, next } = await this.revisionQueries.ask('light', matrixTask, asker, { ...query, revision, start });
+    return { revision, items, nextCursor: next && writeCursor([revision, next]) };
+  }
+
+  @Route('GET /clusters/:cluster/matrix/count', {
+    summary: 'Count the pairs of workloads with a port open',
+    allow: 'read',
+    query: MatrixFilter,
+    returns: PairCount,
+  })
+  countPairs(@AskedBy() asker: Asker, @Query() filter: MatrixFilter): Promise<PairCount> {
+    return this.revisionQueries.ask('heavy', countTask, asker, filter);
+  }
+
+  @Route('GET /clusters/:cluster/matrix/heat-map', {
+    summary: 'Show a window of the matrix, namespace by namespace',
+    allow: 'read',
+    query: GridQuery,
+    returns: HeatMap,
+  })
+  getHeatMap(@AskedBy() asker: Asker, @Query() query: GridQuery): Promise<HeatMap> {
+    return this.revisionQueries.ask('light', heatMapTask, asker, query);
+  }
+
+  @Route('GET /clusters/:cluster/matrix/pairs', {
+    summary: 'Open one cell of the heat map',
+    allow: 'read',
+    query: PairGridQuery,
+    returns: PairGrid,
+  })
+  getPairGrid(@AskedBy() asker: Asker, @Query() query: PairGridQuery): Promise<PairGrid> {
+    return this.revisionQueries.ask('light', pairsTask, asker, query);
+  }
+
+  @Route('GET /clusters/:cluster/explanation', {
+    summary: "Show an endpoint's policies, connections and exposure",
+    allow: 'read',
+    query: ExplanationQuery,
+    returns: Explanation,
+  })
+  explainEndpoint(@AskedBy() asker: Asker, @Query() query: ExplanationQuery): Promise<Explanation> {
+    return this.revisionQueries.ask('heavy', explanationTask, asker, query);
+  }
+}

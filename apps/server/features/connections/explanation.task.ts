@@ -1,0 +1,25 @@
+import type { Explanation, ExplanationQuery } from '#contracts';
+import { Refusal } from '#domain';
+import { endpointsNamed, explain } from '#engine';
+import { ownsEnd } from '../../core/access/disclosure.ts';
+import { discloseExplanation } from '../../core/access/explanation-disclosure.ts';
+import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
+import { endpointsSeen } from './connections.ts';
+
+export default defineRevisionTask(
+  import.meta.url,
+  ({ model, view }, { endpoint, limit }: ExplanationQuery): Explanation => {
+    const refusal = (): Refusal =>
+      new Refusal(
+        'forbidden',
+        'not-your-endpoint',
+        `${endpoint} is not one of your workloads.`,
+        'Trace a flow to or from it.',
+      );
+    if (!ownsEnd(view.scope, endpoint)) throw refusal();
+    const endpoints = endpointsSeen(view, endpoint);
+    // A hostNetwork pod is its node, whose connections are everyone's.
+    if (!endpointsNamed(model.topology, endpoint).minus(view.own).isEmpty) throw refusal();
+    return discloseExplanation(view, endpoints, explain(model, endpoint, limit));
+  },
+);

@@ -1,0 +1,22 @@
+import type { GridQuery, HeatMap } from '#contracts';
+import { type EndpointSet, groupOf, heatMap } from '#engine';
+import { ownsEnd } from '../../core/access/disclosure.ts';
+import { containing, defineRevisionTask } from '../../core/analysis/revision-task.ts';
+import { endpointsSeen, portsOf } from './connections.ts';
+
+export default defineRevisionTask(import.meta.url, ({ model, view, revision }, query: GridQuery): HeatMap => {
+  const groups = [...new Set(model.topology.list(view.known).map(groupOf))];
+  const isOwn = (group: string): boolean => ownsEnd(view.scope, group);
+  // A tenant's own come first: in a large cluster, most windows would otherwise hold none of its pairs.
+  const ordered = [...groups.filter(isOwn), ...groups.filter((group) => !isOwn(group))];
+  const axis = (search: string | undefined, offset: number): HeatMap['from'] => {
+    const names = ordered.filter(containing(search));
+    return { names: names.slice(offset, offset + query.size), offset, total: names.length };
+  };
+  const [from, to] = [axis(query.fromSearch, query.fromOffset), axis(query.toSearch, query.toOffset)];
+  const setsOf = ({ names }: HeatMap['from']): EndpointSet[] => names.map((name) => endpointsSeen(view, name));
+  const cells = heatMap(model, setsOf(from), setsOf(to), portsOf(query)).map((row, i) =>
+    row.map((cell, j) => (isOwn(from.names[i]!) || isOwn(to.names[j]!) ? cell : null)),
+  );
+  return { revision, from, to, cells };
+});

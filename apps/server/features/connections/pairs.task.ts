@@ -1,0 +1,66 @@
+import type { PairGrid, PairGridQuery } from '#contracts';
+import { Refusal } from '#domain';
+import { endId, type Endpoint, type Link, OUTSIDE, type PairCell, pairGrid } from '#engine';
+import { containing, defineRevisionTask, type ViewedRevision } from '../../core/analysis/revision-task.ts';
+import { endpointsSeen, portsOf } from './connections.ts';
+
+type Run = [Endpoint, ...Endpoint[]];
+
+export default defineRevisionTask(import.meta.url, (viewed, query: PairGridQuery): PairGrid => {
+  const { model, view, revision } = viewed;
+  const [sources = [], destinations = []] = [query.from, query.to].map((group) =>
+    model.topology.list(endpointsSeen(view, group)),
+  );
+  if (![sources, destinations].some((side) => side.every(({ index }) => view.own.has(index)))) {
+    const happened = `Neither ${query.from} nor ${query.to} is one of your namespaces.`;
+    throw new Refusal('forbidden', 'not-your-flow', happened, 'Choose a cell in a row or a column of yours.');
+  }
+  const grid = (from: readonly Endpoint[], to: readonly Endpoint[]): (PairCell | null)[][] =>
+    pairGrid(model, from, to, portsOf(query));
+  const axis = (runs: readonly Run[], search: string | undefined, offset: number): [PairGrid['from'], Endpoint[]] => {
+    const found = runs.filter((run) => containing(search)(nameOf(viewed, run)));
+    const shown = found.slice(offset, offset + query.size);
+    return [
+      { names: shown.map((run) => nameOf(viewed, run)), offset, total: found.length },
+      shown.map(([first]) => first),
+    ];
+  };
+  const single = (endpoints: readonly Endpoint[]): Run[] => endpoints.map((endpoint) => [endpoint]);
+
+  // The side inside the cluster is cut to its window first, since the ranges are joined by what they mean to it.
+  let [from, rows] = axis(single(sources), query.fromSearch, query.fromOffset);
+  let [to, columns] = axis(single(destinations), query.toSearch, query.toOffset);
+  if (query.from === OUTSIDE) {
+    const cells = grid(sources, columns);
+    [from, rows] = axis(
+      joined(sources, (i) => cells[i]),
+      query.fromSearch,
+      query.fromOffset,
+    );
+  }
+  if (query.to === OUTSIDE) {
+    const cells = grid(rows, destinations);
+    [to, columns] = axis(
+      joined(destinations, (j) => cells.map((row) => row[j])),
+      query.toSearch,
+      query.toOffset,
+    );
+  }
+  return { revision, from, to, cells: grid(rows, columns) };
+});
+
+function nameOf({ view }: ViewedRevision, run: Link['from']): string {
+  return run[0].type === 'range' ? endId(run) : view.nameOf(run[0]);
+}
+
+/** Neighbouring ranges that fare alike become one, which shows no trace of the unrelated policies that cut them. */
+function joined(ranges: readonly Endpoint[], cellsOf: (position: number) => unknown): Run[] {
+  const runs: Run[] = [];
+  ranges.forEach((range, i) => {
+    const before = ranges[i - 1];
+    const adjoins = before?.type === 'range' && range.type === 'range' && before.end === range.start;
+    if (adjoins && JSON.stringify(cellsOf(i - 1)) === JSON.stringify(cellsOf(i))) runs.at(-1)!.push(range);
+    else runs.push([range]);
+  });
+  return runs;
+}

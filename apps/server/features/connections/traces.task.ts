@@ -1,0 +1,7 @@
+import type { TraceBatch, Traces } from '#contracts';
+import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
+
+export default defineRevisionTask(import.meta.url, ({ view, revision }, { flows }: TraceBatch): Traces => ({
+  revision,
+  items: flows.map((flow) => view.trace(flow)),
+}));

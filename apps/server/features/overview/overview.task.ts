@@ -1,0 +1,42 @@
+import type { AtRevision, Finding, Overview } from '#contracts';
+import { seesPolicy } from '../../core/access/disclosure.ts';
+import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
+import { findingsOf, guaranteesOf, type WithTenants } from '../../core/analysis/check-results.ts';
+
+export default defineRevisionTask(import.meta.url, (viewed, { tenants }: AtRevision & WithTenants): Overview => {
+  const { model, view, revision } = viewed;
+  const workloads = model.topology.workloads.filter(({ index }) => view.own.has(index));
+  const policies = model.policies.filter(({ id }) => seesPolicy(view.scope, id));
+  const findings = findingsOf(viewed, tenants);
+  return {
+    revision,
+    workloads: new Set(workloads.map(({ workload }) => workload)).size,
+    policies: tally(
+      { admin: 0, network: 0, baseline: 0 },
+      policies.map(({ tier }) => tier),
+    ),
+    findings: tally(
+      { error: 0, warning: 0, info: 0 },
+      findings.map(({ severity }) => severity),
+    ),
+    findingsByCheck: byCheck(findings),
+    guarantees: tally(
+      { holds: 0, broken: 0, uncertain: 0, empty: 0 },
+      guaranteesOf(viewed, tenants).map(({ status }) => status),
+    ),
+  };
+});
+
+function tally<Key extends string>(counts: Record<Key, number>, keys: readonly Key[]): Record<Key, number> {
+  for (const key of keys) counts[key]++;
+  return counts;
+}
+
+function byCheck(findings: readonly Finding[]): Overview['findingsByCheck'] {
+  const counts = new Map<string, Overview['findingsByCheck'][number]>();
+  for (const { severity, rule } of findings) {
+    const key = `${severity} ${rule}`;
+    counts.set(key, { severity, rule, count: (counts.get(key)?.count ?? 0) + 1 });
+  }
+  return [...counts.values()];
+}

@@ -1,0 +1,31 @@
+import { createContext, use } from 'react';
+import type { Schemas } from './client.ts';
+
+/** The server's access rules, as `GET /me` lists them. They only hide what it would refuse anyway. */
+export type Rule = 'read' | 'read-all' | 'export' | 'propose' | 'review' | 'oversee' | 'administer';
+
+export const MeContext = createContext<Schemas['Me'] | undefined>(undefined);
+export const ClusterContext = createContext<Schemas['Cluster'] | undefined>(undefined);
+
+export function useMe(): Schemas['Me'] {
+  const me = use(MeContext);
+  if (!me) throw new Error('useMe is for screens behind the sign-in.');
+  return me;
+}
+
+export function useMay(rule: Rule): boolean {
+  return useMe().rules.includes(rule);
+}
+
+/** The cluster in the address, kept up to date. */
+export function useCluster(): Schemas['Cluster'] {
+  const cluster = use(ClusterContext);
+  if (!cluster) throw new Error("useCluster is for a cluster's screens.");
+  return cluster;
+}
+
+/** The signed-in user's tenants in this cluster. */
+export function useMemberships(): Schemas['Membership'][] {
+  const { name } = useCluster();
+  return useMe().memberships.filter(({ cluster }) => cluster === name);
+}
