@@ -27,6 +27,6 @@ function bundle() {
 }
 
 if (!process.env.TIERLINE_SKIP_WEB) {
-  const sources = filesIn(SOURCES).filter((file) => !file.startsWith(join(SOURCES, 'generated')));
+  const sources = filesIn(SOURCES);
   whenChanged([join(ROOT, 'package-lock.json'), ...sources], join(OUTPUT, '.stamp'), bundle);
 }

@@ -1,6 +1,6 @@
-import type { Change, Drift, DriftAdoption, DriftKind } from '#contracts';
+import type { Drift, DriftAdoption, DriftKind } from '#contracts';
 import { present, type ShowOptions } from '../changes/show.ts';
-import { connect, route } from '../client/index.ts';
+import { connect } from '../client/index.ts';
 import { EXIT_NEGATIVE } from '../failure.ts';
 import { yamlLines } from '../render/change.ts';
 import { impactLines } from '../render/impact.ts';
@@ -21,7 +21,7 @@ const ACTIONS = { missing: 'delete', edited: 'update', unknown: 'create' } as co
 
 /** Only a fresh picture with no drift in it is a yes. */
 export async function show(policy: string | undefined, { cluster, output, yaml }: DriftOptions): Promise<void> {
-  const drift = await (await connect()).get<Drift>(route`/clusters/${cluster}/drift`, { policy });
+  const drift = await (await connect()).get('/clusters/{cluster}/drift', { path: { cluster }, query: { policy } });
   const { state, trouble, warnings } = drift.agent;
   for (const warning of [...(trouble ? [trouble] : []), ...warnings]) warn(warning);
   print(output, drift, () => [
@@ -34,7 +34,11 @@ export async function show(policy: string | undefined, { cluster, output, yaml }
 export async function adopt(policies: string[], options: DriftOptions): Promise<void> {
   const api = await connect();
   const body: DriftAdoption = { policies: policies.length > 0 ? policies : undefined, title: options.title };
-  await present(api, await api.post<Change>(route`/clusters/${options.cluster}/drift/adopt`, body), options);
+  await present(
+    api,
+    await api.post('/clusters/{cluster}/drift/adopt', { path: { cluster: options.cluster }, body }),
+    options,
+  );
 }
 
 function driftLines({ revision, total, items, impact, notApplied, invalid }: Drift, yaml = false): string[] {

@@ -24,7 +24,7 @@ it("sends a namespace's policies again when its labels change", async () => {
     warnings: () => [],
   };
   const reports: any[] = [];
-  const api = { post: async (_path, report) => ({ base: String(reports.push(report)), revision: 1 }) };
+  const api = { post: async (_path, { body }) => ({ base: String(reports.push(body)), revision: 1 }) };
   const reporter = new Reporter(
     api as any,
     'prod',

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentReport, LiveObject, ReportReceipt } from '#contracts';
 import { differenceOf, formatDiagnostic, type Inventory, type Policy, policyId, sizeOfDifference } from '#manifests';
-import { ApiError, type Client, route } from '../client/index.ts';
+import { ApiError, type Client } from '../client/index.ts';
 import type { LiveCluster } from '../kubernetes/live-cluster.ts';
 import { storable, zoneStatusOf } from '../kubernetes/live-policy.ts';
 
@@ -65,7 +65,10 @@ export class Reporter {
 
   private async sendTrouble(trouble: string): Promise<void> {
     if (!this.isHeartbeatDue) return;
-    await this.api.put(route`/clusters/${this.cluster}/agent/trouble`, { trouble: sendable(trouble) });
+    await this.api.put('/clusters/{cluster}/agent/trouble', {
+      path: { cluster: this.cluster },
+      body: { trouble: sendable(trouble) },
+    });
     this.lastContact = Date.now();
   }
 
@@ -105,7 +108,10 @@ export class Reporter {
   }
 
   private async send(report: AgentReport, told: Omit<Shared, 'base'>): Promise<ReportReceipt> {
-    const receipt = await this.api.post<ReportReceipt>(route`/clusters/${this.cluster}/agent/reports`, report);
+    const receipt = await this.api.post('/clusters/{cluster}/agent/reports', {
+      path: { cluster: this.cluster },
+      body: report,
+    });
     this.shared = { ...told, base: receipt.base };
     this.lastContact = Date.now();
     return receipt;

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Me } from '#contracts';
 import { ApiError, type Client, connect } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
 import { KubeApi } from '../kubernetes/api.ts';
@@ -45,7 +44,7 @@ export async function runAgent(options: AgentOptions): Promise<void> {
 class NoCluster extends CommandError {}
 
 async function clusterOfToken(api: Client): Promise<string> {
-  const { cluster } = await api.get<Me>('/me');
+  const { cluster } = await api.get('/me');
   if (cluster === undefined)
     throw new NoCluster("This is not an agent's token, so it names no cluster. Give --cluster.");
   return cluster;

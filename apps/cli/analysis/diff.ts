@@ -50,7 +50,7 @@ async function betweenRevisions(remote: Remote, options: DiffOptions, limit: num
   if (options.after && options.revision !== undefined) throw new CommandError('Give --after or --revision, not both.');
   const after = revisionOf('--after', options.after) ?? remote.revision;
   const before = revisionOf('--before', options.before) ?? Math.max(1, after - 1);
-  const { opened, closed, replicas, total, truncated } = await remote.get<ImpactSummary>('/impact', {
+  const { opened, closed, replicas, total, truncated } = await remote.get('/impact', {
     before,
     after,
     limit,

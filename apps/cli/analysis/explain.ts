@@ -1,4 +1,4 @@
-import { explain, type Explanation } from '#engine';
+import { explain } from '#engine';
 import type { SourceOptions } from '../input/options.ts';
 import { readModel } from '../input/state.ts';
 import { explanationLines } from '../render/explanation.ts';
@@ -16,7 +16,7 @@ export async function runExplain(endpoint: string, options: ExplainOptions): Pro
   const limit = options.limit ?? (options.output === 'json' ? Infinity : READABLE_LIMIT);
   const remote = await Remote.of(options);
   const explanation = remote
-    ? await remote.get<Explanation>('/explanation', { endpoint, limit: Math.min(limit, MOST_LISTED) })
+    ? await remote.get('/explanation', { endpoint, limit: Math.min(limit, MOST_LISTED) })
     : explain(await readModel(options), endpoint, limit);
   print(options.output, explanation, explanationLines);
 }

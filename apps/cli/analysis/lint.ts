@@ -28,7 +28,7 @@ export interface LintOptions extends SourceOptions {
 export async function runLint(options: LintOptions): Promise<void> {
   const remote = await Remote.of(options);
   const findings = remote
-    ? await remote.all<ShownFinding>('/findings', { before: revisionOf('--before', options.before) })
+    ? await remote.all('/findings', { before: revisionOf('--before', options.before) })
     : (await findingsInFiles(options)).map(({ namespaces: _namespaces, forTenants: _forTenants, ...finding }) =>
         placed(finding, options),
       );

@@ -1,4 +1,4 @@
-import type { Endpoint, MatrixPage, PairCount } from '#contracts';
+import type { MatrixPage } from '#contracts';
 import {
   byNamespace,
   connectionOf,
@@ -69,8 +69,7 @@ function fromModel(model: Model, filter: ConnectionQuery, by: MatrixOptions['by'
 }
 
 function fromServer(remote: Remote, { from, to, touching, port }: ConnectionQuery, by: MatrixOptions['by']): Matrix {
-  const names = (list: readonly string[] = []): string | undefined => (list.length > 0 ? list.join() : undefined);
-  const filter = { from: names(from), to: names(to), touching: names(touching), ...port };
+  const filter = { from, to, touching, ...port };
   const pageAt = (cursor?: string): Promise<MatrixPage> =>
     remote.get('/matrix', { ...filter, by, cursor, limit: SERVER_PAGE_SIZE });
   async function* pagesFrom(first: MatrixPage): AsyncGenerator<MatrixRow[]> {
@@ -78,11 +77,11 @@ function fromServer(remote: Remote, { from, to, touching, port }: ConnectionQuer
     for (let page = first; page.nextCursor;) yield (page = await pageAt(page.nextCursor)).items;
   }
   return {
-    count: async () => (await remote.get<PairCount>('/matrix/count', filter)).pairs,
+    count: async () => (await remote.get('/matrix/count', filter)).pairs,
     // The first page comes before any output, so that a refusal leaves none.
     list: async () => ({
       pages: pagesFrom(await pageAt()),
-      endpoints: (await remote.all<Endpoint>('/endpoints')).map(({ id, kind, pods }) => ({ id, kind, pods })),
+      endpoints: (await remote.all('/endpoints')).map(({ id, kind, pods }) => ({ id, kind, pods })),
     }),
   };
 }

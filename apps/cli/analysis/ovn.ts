@@ -1,4 +1,4 @@
-import { type OvnPreview, ovnPreview } from '#ovn';
+import { ovnPreview } from '#ovn';
 import type { SourceOptions } from '../input/options.ts';
 import { readModel } from '../input/state.ts';
 import { ovnLines } from '../render/ovn.ts';
@@ -13,7 +13,7 @@ export interface OvnOptions extends SourceOptions {
 
 export async function runOvn(options: OvnOptions): Promise<void> {
   const remote = await Remote.of(options);
-  if (remote) return print(options.output, await remote.get<OvnPreview>('/ovn', { node: options.node }), ovnLines);
+  if (remote) return print(options.output, await remote.get('/ovn', { node: options.node }), ovnLines);
 
   const model = await readModel(options);
   const preview = ovnPreview(model, options.node);

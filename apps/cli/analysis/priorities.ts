@@ -63,9 +63,9 @@ async function fromFiles(options: PrioritiesOptions): Promise<Priorities> {
 
 function fromServer(remote: Remote): Priorities {
   return {
-    map: () => remote.get<PriorityMap>('/priorities'),
-    slot: (position) => remote.get<Slot>('/priorities/slot', position),
-    renumbering: () => remote.get<Renumbering>('/priorities/renumbering'),
+    map: () => remote.get('/priorities'),
+    slot: (position) => remote.get('/priorities/slot', position),
+    renumbering: () => remote.get('/priorities/renumbering'),
   };
 }
 

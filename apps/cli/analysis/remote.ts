@@ -1,13 +1,15 @@
-import type { Cluster } from '#contracts';
-import type { Client, Query } from '../client/client.ts';
+import type { Answer, Body, Client, Item, Method, Path, Query } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
 import type { SourceOptions } from '../input/options.ts';
+
+type Full<P extends string> = `/clusters/{cluster}${P}`;
+type Subpath<M extends Method, P = Path<M>> = P extends Full<infer Rest> ? Rest : never;
 
 /** One revision of a cluster on the server. It is pinned, so that a merge cannot come between two requests. */
 export class Remote {
   private constructor(
     private readonly api: Client,
-    private readonly base: string,
+    private readonly path: { cluster: string },
     readonly revision: number,
   ) {}
 
@@ -19,21 +21,28 @@ export class Remote {
   }
 
   static async connect(cluster: string, revision?: number): Promise<Remote> {
-    const { connect, route } = await import('../client/index.ts');
-    const [api, base] = [await connect(), route`/clusters/${cluster}`];
-    return new Remote(api, base, revision ?? (await api.get<Cluster>(base)).revision);
+    const api = await (await import('../client/index.ts')).connect();
+    const path = { cluster };
+    return new Remote(api, path, revision ?? (await api.get('/clusters/{cluster}', { path })).revision);
   }
 
-  get<Answer>(path: string, query?: Query): Promise<Answer> {
-    return this.api.get(this.base + path, { revision: this.revision, ...query });
+  get<P extends Subpath<'get'>>(subpath: P, query?: Query<Full<P>>): Promise<Answer<'get', Full<P>>> {
+    return this.api.get(...this.request(subpath, { query: { revision: this.revision, ...query } }));
   }
 
-  all<Item>(path: string, query?: Query): Promise<Item[]> {
-    return this.api.all(this.base + path, { revision: this.revision, limit: 1000, ...query });
+  all<P extends Subpath<'get'>>(subpath: P, query?: Query<Full<P>>): Promise<Item<Full<P>>[]> {
+    return this.api.all(
+      ...this.request(subpath, { query: { revision: this.revision, limit: 1000, ...query } }),
+    ) as Promise<never>;
   }
 
-  post<Answer>(path: string, body: object): Promise<Answer> {
-    return this.api.post(this.base + path, { revision: this.revision, ...body });
+  post<P extends Subpath<'post'>>(subpath: P, body: Body<'post', Full<P>>): Promise<Answer<'post', Full<P>>> {
+    return this.api.post(...this.request(subpath, { body: { revision: this.revision, ...(body as object) } }));
+  }
+
+  /** The signatures above have checked the types, which the compiler cannot follow through a generic path. */
+  private request(subpath: string, input: object): [never, never] {
+    return [`/clusters/{cluster}${subpath}`, { path: this.path, ...input }] as [never, never];
   }
 }
 

@@ -1,4 +1,3 @@
-import type { Traces } from '#contracts';
 import { trace, UnknownEndpoint, type Trace } from '#engine';
 import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import type { SourceOptions } from '../input/options.ts';
@@ -59,7 +58,7 @@ async function tracesOf(probes: readonly Probe[], options: TraceOptions): Promis
   }
   const traces: Trace[] = [];
   for (let start = 0; start < probes.length; start += FLOWS_AT_ONCE) {
-    traces.push(...(await remote.post<Traces>('/traces', { flows: probes.slice(start, start + FLOWS_AT_ONCE) })).items);
+    traces.push(...(await remote.post('/traces', { flows: probes.slice(start, start + FLOWS_AT_ONCE) })).items);
   }
   return traces;
 }

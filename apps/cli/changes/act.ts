@@ -1,5 +1,5 @@
-import type { Change, ChangeAction } from '#contracts';
-import { type Client, connect, route } from '../client/index.ts';
+import type { ChangeAction } from '#contracts';
+import { type Client, connect } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
 import { vouchedWords } from '../render/change.ts';
 import { present, type ShowOptions } from './show.ts';
@@ -17,14 +17,17 @@ export async function act(action: ChangeAction, id: number, options: ActOptions)
   const api = await connect();
   const { comment, reason, digest, finding } = options;
   const fingerprint = finding === undefined ? undefined : await fingerprintOf(api, id, finding);
-  const change = await api.post<Change>(route`/changes/${id}/${action}`, { comment, reason, digest, fingerprint });
+  const change = await api.post(`/changes/{id}/${action}`, {
+    path: { id },
+    body: { comment, reason, digest, fingerprint },
+  });
   // Before any wait, after which the change may have been evaluated again.
   if (VOUCHING.has(action) && digest === undefined) process.stderr.write(`${vouchedWords(change)}\n`);
   await present(api, change, options);
 }
 
 async function fingerprintOf(api: Client, id: number, start: string): Promise<string> {
-  const { findings } = await api.get<Change>(route`/changes/${id}`);
+  const { findings } = await api.get('/changes/{id}', { path: { id } });
   const [match, ...others] = new Set(
     findings.map(({ fingerprint }) => fingerprint).filter((it) => it.startsWith(start)),
   );

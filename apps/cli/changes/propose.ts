@@ -1,6 +1,6 @@
-import type { Change, Draft, DryRun, NewChange, RevisedChange } from '#contracts';
+import type { Draft, NewChange, RevisedChange } from '#contracts';
 import { readManifests, textOf } from '#manifests';
-import { connect, route } from '../client/index.ts';
+import { connect } from '../client/index.ts';
 import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import { readFiles } from '../input/files.ts';
 import { dryRunLines } from '../render/change.ts';
@@ -27,14 +27,14 @@ export async function submit(options: ProposeOptions & { cluster: string }): Pro
   const draft = await draftOf(options);
   const api = await connect();
   if (options.dryRun) {
-    const result = await api.post<DryRun>(route`/clusters/${cluster}/dry-run`, draft);
+    const result = await api.post('/clusters/{cluster}/dry-run', { path: { cluster }, body: draft });
     print(output, result, dryRunLines);
     if (result.blocked) process.exitCode = EXIT_NEGATIVE;
     return;
   }
   if (title === undefined) throw new CommandError('A change needs a title. Give --title.');
   const body: NewChange = { ...draft, title, description, expiresAt: expiryOf(options.expires) ?? undefined };
-  await present(api, await api.post<Change>(route`/clusters/${cluster}/changes`, body), options);
+  await present(api, await api.post('/clusters/{cluster}/changes', { path: { cluster }, body }), options);
 }
 
 export async function revise(id: number, options: ProposeOptions): Promise<void> {
@@ -44,8 +44,8 @@ export async function revise(id: number, options: ProposeOptions): Promise<void>
   }
   const body: RevisedChange = { ...(await draftOf(options)), title, description, expiresAt: expiryOf(expires) };
   const api = await connect();
-  const { conflicts } = await api.get<Change>(route`/changes/${id}`);
-  const revised = await api.post<Change>(route`/changes/${id}/revise`, body);
+  const { conflicts } = await api.get('/changes/{id}', { path: { id } });
+  const revised = await api.post('/changes/{id}/revise', { path: { id }, body });
   const startsAfresh = (file ?? options.delete) !== undefined && options.baseRevision === undefined;
   for (const policy of startsAfresh ? conflicts.filter((it) => revised.policies.includes(it)) : []) {
     warn(

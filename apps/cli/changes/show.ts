@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Change, ChangeSummary } from '#contracts';
-import { type Client, connect, route } from '../client/index.ts';
+import type { Change } from '#contracts';
+import { type Client, connect, type Query } from '../client/index.ts';
 import { EXIT_NEGATIVE } from '../failure.ts';
 import { changeLines, changeTable, yamlLines } from '../render/change.ts';
 import { print } from '../terminal/output.ts';
@@ -12,18 +12,24 @@ export interface ShowOptions {
   readonly yaml?: boolean;
 }
 
+export interface ListOptions extends Pick<Query<'/clusters/{cluster}/changes'>, 'status' | 'author'> {
+  readonly cluster: string;
+  readonly output: string;
+  readonly flagged?: boolean;
+}
+
 const FIRST_POLL_MS = 50;
 const LONGEST_POLL_MS = 1000;
 
 export async function show(id: number, options: ShowOptions): Promise<void> {
   const api = await connect();
-  await present(api, await api.get<Change>(route`/changes/${id}`), options);
+  await present(api, await api.get('/changes/{id}', { path: { id } }), options);
 }
 
-export async function list({ cluster, output, ...query }: { cluster: string; output: string }): Promise<void> {
+export async function list({ cluster, output, status, author, flagged }: ListOptions): Promise<void> {
   const api = await connect();
-  const allFindings = output === 'json';
-  const items = await api.all<ChangeSummary>(route`/clusters/${cluster}/changes`, { ...query, allFindings });
+  const query = { status, author, flagged: flagged?.toString(), allFindings: String(output === 'json') };
+  const items = await api.all('/clusters/{cluster}/changes', { path: { cluster }, query });
   print(output, { items }, () => changeTable(items));
 }
 
@@ -33,7 +39,7 @@ export async function present(api: Client, answered: Change, { output, wait, yam
   for (let pause = FIRST_POLL_MS; wait && isMoving(change); pause = Math.min(pause * 1.5, LONGEST_POLL_MS)) {
     showProgress(`${change.status === 'approved' ? 'Merging' : 'Evaluating'} change ${change.id}`);
     await sleep(pause);
-    change = await api.get<Change>(route`/changes/${change.id}`);
+    change = await api.get('/changes/{id}', { path: { id: change.id } });
   }
   clearProgress();
   print(output, change, () => [...changeLines(change), ...(yaml ? yamlLines(change.edits) : [])]);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
-import { Client, route } from './client.ts';
+import { Client } from './client.ts';
 
 async function clientOf(...answers) {
   const requests = [];
@@ -23,16 +23,23 @@ it('retries a lost answer and an outage under one idempotency key', async () => 
     answer(201, { id: 1 }),
     answer(201, {}),
   );
-  expect(await api.post('/changes', {})).toEqual({ id: 1 });
-  await api.post('/changes', {});
+  expect(await api.post('/changes', { body: {} })).toEqual({ id: 1 });
+  await api.post('/changes', { body: {} });
   const [first, second, third, next] = requests.map(({ headers }) => headers['idempotency-key']);
   expect([second, third]).toEqual([first, first]);
   expect(next).not.toBe(first);
 });
 
+it('retries an answer that breaks off', async () => {
+  const breakOff = (response) =>
+    response.writeHead(200, { 'content-type': 'application/json' }).write('{"id', () => response.destroy());
+  const { api } = await clientOf(breakOff, answer(200, { id: 1 }));
+  expect(await api.get('/me')).toEqual({ id: 1 });
+});
+
 it('gathers every page', async () => {
   const { api, requests } = await clientOf(answer(200, { items: [1], nextCursor: 'a' }), answer(200, { items: [2] }));
-  expect(await api.all('/changes', { status: 'open' })).toEqual([1, 2]);
+  expect(await api.all('/changes', { query: { status: 'open' } })).toEqual([1, 2]);
   expect(requests[1].url).toBe('/api/v1/changes?status=open&cursor=a');
 });
 
@@ -50,7 +57,9 @@ it('tells a web page from the API', async () => {
   await expect(api.get('/me')).rejects.toThrow('not as Tierline does');
 });
 
-it('keeps a name inside its segment of the path', () => {
-  expect(route`/users/${'a/b?c'}`).toBe('/users/a%2Fb%3Fc');
-  expect(() => route`/users/${'..'}`).toThrow('not a name');
+it('keeps a name inside its segment of the path', async () => {
+  const { api, requests } = await clientOf(answer(200, {}));
+  await api.delete('/users/{user}', { path: { user: 'a/b?c' } });
+  await expect(api.delete('/users/{user}', { path: { user: '..' } })).rejects.toThrow('not a name');
+  expect(requests.map(({ url }) => url)).toEqual(['/api/v1/users/a%2Fb%3Fc']);
 });

@@ -1,125 +1,79 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import createClient, { defaultPathSerializer } from 'openapi-fetch';
 import type { Page } from '#contracts';
 import { CommandError } from '../failure.ts';
-import { failureOf } from './api-error.ts';
 import { type Credentials, findCredentials } from './credentials.ts';
+import type { Answer, Input, Inputs, Item, Method, Path } from './operations.ts';
+import { retry, throwFailures } from './retry.ts';
 
-export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
-
-interface Sending {
-  readonly query?: Query;
-  readonly body?: unknown;
-}
-
-const RETRY_DELAYS_MS = [200, 600, 1800];
-const PASSING_STATUSES = new Set([429, 502, 503, 504]);
-const LONGEST_RETRY_AFTER_S = 10;
+type Call<M extends Method> = <P extends Path<M>>(path: P, ...input: Inputs<M, P>) => Promise<Answer<M, P>>;
+type AnyInput = { readonly path?: object; readonly query?: object; readonly body?: unknown };
 
 export async function connect(): Promise<Client> {
   return new Client(await findCredentials());
 }
 
-/** A template tag for paths: each value stays one segment. */
-export function route(parts: TemplateStringsArray, ...values: readonly (string | number)[]): string {
-  const segments = values.map((value) => {
-    // A URL resolves dots even when they are escaped, and would name another route.
-    if (/^\.{0,2}$/.test(String(value))) throw new CommandError(`"${value}" is not a name.`);
-    return encodeURIComponent(value);
-  });
-  return String.raw(parts, ...segments);
-}
-
-/** The API under /api/v1. Name the answer's type from `#contracts`. */
+/** The API under /api/v1, typed by its OpenAPI document. A call returns the answer's body, or throws. */
 export class Client {
-  constructor(private readonly credentials: Credentials) {}
+  readonly get = this.call('get');
+  readonly post = this.call('post');
+  readonly put = this.call('put');
+  readonly patch = this.call('patch');
+  readonly delete = this.call('delete');
+  readonly server: string;
+  private readonly send: <Data>(method: Method, path: string, input?: AnyInput, options?: object) => Promise<Data>;
 
-  get server(): string {
-    return this.credentials.server;
-  }
-
-  get<Answer>(path: string, query?: Query): Promise<Answer> {
-    return this.send('GET', path, { query }, readJson<Answer>);
-  }
-
-  post<Answer>(path: string, body?: unknown): Promise<Answer> {
-    return this.send('POST', path, { body }, readJson<Answer>);
-  }
-
-  put<Answer>(path: string, body?: unknown): Promise<Answer> {
-    return this.send('PUT', path, { body }, readJson<Answer>);
-  }
-
-  patch<Answer>(path: string, body?: unknown): Promise<Answer> {
-    return this.send('PATCH', path, { body }, readJson<Answer>);
-  }
-
-  delete<Answer>(path: string): Promise<Answer> {
-    return this.send('DELETE', path, {}, readJson<Answer>);
+  constructor({ server, token }: Credentials) {
+    const http = createClient({
+      baseUrl: `${server}/api/v1`,
+      headers: { authorization: `Bearer ${token}` },
+      redirect: 'manual',
+      pathSerializer,
+      querySerializer: { array: { style: 'form', explode: false } },
+    });
+    http.use(throwFailures);
+    const request = http.request as (method: Method, path: string, init: object) => Promise<{ data?: unknown }>;
+    this.server = server;
+    this.send = async (method, path, { body, ...params } = {}, options) =>
+      (await request(method, path, { params, body, ...options })).data as never;
   }
 
   /** The items of every page. */
-  async all<Item>(path: string, query?: Query): Promise<Item[]> {
-    const items: Item[] = [];
+  async all<P extends Path<'get'>>(path: P, ...input: Inputs<'get', P>): Promise<Item<P>[]> {
+    const [params] = input as [AnyInput?];
+    const items: Item<P>[] = [];
     let cursor: string | undefined;
     do {
-      const page = await this.get<Page<Item>>(path, { ...query, cursor });
+      const query = { ...params?.query, cursor };
+      const page = await retry(this.server, () => this.send<Page<Item<P>>>('get', path, { ...params, query }));
       items.push(...page.items);
       cursor = page.nextCursor;
     } while (cursor);
     return items;
   }
 
-  /** Sends a request until it is answered. Every attempt has the same idempotency key, so a command acts once. */
-  async send<Answer>(
-    method: string,
-    path: string,
-    { query = {}, body }: Sending,
-    read: (response: Response) => Promise<Answer>,
-  ): Promise<Answer> {
-    const url = new URL(`${this.server}/api/v1${path}`);
-    for (const [name, value] of Object.entries(query)) {
-      if (value !== undefined) url.searchParams.set(name, String(value));
-    }
-    const request: RequestInit = {
-      method,
-      redirect: 'manual',
-      headers: {
-        authorization: `Bearer ${this.credentials.token}`,
-        ...(method !== 'GET' && { 'idempotency-key': randomUUID() }),
-        ...(body !== undefined && { 'content-type': 'application/json' }),
-      },
-      body: JSON.stringify(body),
-    };
+  /** If the connection breaks while `read` runs, it is called again with the body from its start. */
+  download<P extends Path<'get'>, Result>(
+    path: P,
+    input: Input<'get', P>,
+    read: (body: AsyncIterable<Uint8Array>) => Promise<Result>,
+  ): Promise<Result> {
+    return retry(this.server, async () => read(await this.send('get', path, input as AnyInput, { parseAs: 'stream' })));
+  }
 
-    for (let attempt = 0; ; attempt++) {
-      const delay = RETRY_DELAYS_MS[attempt];
-      let askedDelay = 0;
-      try {
-        const response = await fetch(url, request);
-        if (response.ok) return await read(response);
-        if (delay === undefined || !PASSING_STATUSES.has(response.status)) throw await failureOf(response);
-        askedDelay = Math.min(Number(response.headers.get('retry-after')) || 0, LONGEST_RETRY_AFTER_S) * 1000;
-        await response.body?.cancel();
-      } catch (error) {
-        if (!isNetworkFailure(error)) throw error;
-        if (delay === undefined) {
-          throw new CommandError(
-            `Cannot reach ${this.server}: ${error.cause.message || error.message}. Check that the server runs at that address.`,
-          );
-        }
-      }
-      await sleep(Math.max(delay, askedDelay));
-    }
+  private call<M extends Method>(method: M): Call<M> {
+    return (path, ...[input]) => {
+      // Every attempt has the same key, so a command acts once.
+      const headers = method === 'get' ? {} : { 'idempotency-key': randomUUID() };
+      return retry(this.server, () => this.send(method, path, input as AnyInput, { headers }));
+    };
   }
 }
 
-function isNetworkFailure(error: unknown): error is TypeError & { cause: Error } {
-  return error instanceof TypeError && error.cause instanceof Error;
-}
-
-async function readJson<Answer>(response: Response): Promise<Answer> {
-  if (response.status === 204) return undefined as Answer;
-  if (!response.headers.get('content-type')?.startsWith('application/json')) throw await failureOf(response);
-  return (await response.json()) as Answer;
+function pathSerializer(path: string, values: Record<string, unknown>): string {
+  // A URL resolves dots even when they are escaped, and would name another route.
+  for (const value of Object.values(values).map(String)) {
+    if (/^\.{0,2}$/.test(value)) throw new CommandError(`"${value}" is not a name.`);
+  }
+  return defaultPathSerializer(path, values);
 }

@@ -1,10 +1,10 @@
 import type { GitStatus } from '#contracts';
-import { connect, route } from '../client/index.ts';
+import { connect } from '../client/index.ts';
 import { print } from '../terminal/output.ts';
 import { counted, indented, table } from '../terminal/text.ts';
 
 export async function showGit(name: string, { output }: { output: string }): Promise<void> {
-  const status = await (await connect()).get<GitStatus>(route`/clusters/${name}/git`);
+  const status = await (await connect()).get('/clusters/{cluster}/git', { path: { cluster: name } });
   print(output, status, statusLines);
   if (status.failure || status.handEditCount > 0) process.exitCode = 1;
 }

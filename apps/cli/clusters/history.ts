@@ -1,5 +1,5 @@
-import type { Page, PolicyVersion, Revision, RevisionSummary, StoredPolicy } from '#contracts';
-import { connect, route } from '../client/index.ts';
+import type { PolicyVersion, RevisionSummary } from '#contracts';
+import { connect } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
 import { reviewLines } from '../render/review.ts';
 import { print } from '../terminal/output.ts';
@@ -22,11 +22,14 @@ export interface PolicyOptions {
 export async function revisions(cluster: string, { output, revision, flagged, limit }: HistoryOptions): Promise<void> {
   const api = await connect();
   if (revision === undefined) {
-    const { items } = await api.get<Page<RevisionSummary>>(route`/clusters/${cluster}/revisions`, { flagged, limit });
+    const { items } = await api.get('/clusters/{cluster}/revisions', {
+      path: { cluster },
+      query: { flagged: flagged?.toString(), limit },
+    });
     print(output, { items }, () => revisionTable(items));
     return;
   }
-  const one = await api.get<Revision>(route`/clusters/${cluster}/revisions/${revision}`);
+  const one = await api.get('/clusters/{cluster}/revisions/{revision}', { path: { cluster, revision } });
   print(output, one, () => [...revisionTable([one]), ...reviewLines(one.findings, one.impact)]);
 }
 
@@ -35,10 +38,9 @@ export async function policies(cluster: string, policy: string | undefined, opti
   const api = await connect();
   if (policy === undefined) {
     if (history) throw new CommandError('--history is of one policy. Name it, as in NetworkPolicy/shop/web.');
-    const items = await api.all<StoredPolicy>(route`/clusters/${cluster}/policies`, {
-      revision,
-      namespace,
-      limit: 1000,
+    const items = await api.all('/clusters/{cluster}/policies', {
+      path: { cluster },
+      query: { revision, namespace, limit: 1000 },
     });
     const rows = items.map((it) => [
       it.id,
@@ -50,7 +52,7 @@ export async function policies(cluster: string, policy: string | undefined, opti
     return;
   }
 
-  const items = await api.all<PolicyVersion>(route`/clusters/${cluster}/policy-history`, { policy });
+  const items = await api.all('/clusters/{cluster}/policy-history', { path: { cluster }, query: { policy } });
   if (history) return print(output, { items }, () => items.flatMap(versionLines));
   const at = revision ?? Infinity;
   const version = items.find(({ since, until }) => since.number <= at && (!until || until.number > at));

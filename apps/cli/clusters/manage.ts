@@ -1,20 +1,22 @@
 import { load } from 'js-yaml';
-import type { Cluster, InventoryImport, NewRevision } from '#contracts';
+import type { Cluster, InventoryImport } from '#contracts';
 import { countsOf } from '#engine';
 import { formatDiagnostic, InputError, textOf } from '#manifests';
-import { connect, route } from '../client/index.ts';
+import { type Body, connect } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
 import { readFiles } from '../input/files.ts';
 import { readInput } from '../input/state.ts';
 import { print, warn } from '../terminal/output.ts';
 import { counted, table } from '../terminal/text.ts';
 
+type SettingsPatch = Body<'patch', '/clusters/{cluster}/settings'>;
+
 interface Output {
   readonly output: string;
 }
 
 export interface SettingsOptions extends Output, Partial<Cluster['settings']['review']> {
-  readonly profile?: string;
+  readonly profile?: Cluster['profile'];
   readonly podCidr?: string[];
   readonly gitUrl?: string;
   readonly gitBranch?: string;
@@ -39,23 +41,24 @@ const UNSET = {
 
 export async function create(name: string, options: SettingsOptions): Promise<void> {
   const body = { name, ...(await patchOf(options)) };
-  print(options.output, await (await connect()).post<Cluster>('/clusters', body), clusterLines);
+  print(options.output, await (await connect()).post('/clusters', { body }), clusterLines);
 }
 
 export async function set(name: string, options: SettingsOptions): Promise<void> {
   const api = await connect();
-  const { settings } = await api.get<Cluster>(route`/clusters/${name}`);
+  const { settings } = await api.get('/clusters/{cluster}', { path: { cluster: name } });
   const patch = await patchOf(options, settings.git);
   for (const setting of options.unset ?? []) Object.assign(patch, UNSET[setting]);
-  print(options.output, await api.patch<Cluster>(route`/clusters/${name}/settings`, patch), clusterLines);
+  const cluster = await api.patch('/clusters/{cluster}/settings', { path: { cluster: name }, body: patch });
+  print(options.output, cluster, clusterLines);
 }
 
 export async function show(name: string, { output }: Output): Promise<void> {
-  print(output, await (await connect()).get<Cluster>(route`/clusters/${name}`), clusterLines);
+  print(output, await (await connect()).get('/clusters/{cluster}', { path: { cluster: name } }), clusterLines);
 }
 
 export async function list({ output }: Output): Promise<void> {
-  const items = await (await connect()).all<Cluster>('/clusters');
+  const items = await (await connect()).all('/clusters');
   const rows = items.map(({ name, profile, revision }) => [name, profile, String(revision)]);
   print(output, { items }, () => table(rows, ['CLUSTER', 'PROFILE', 'REVISION']));
 }
@@ -77,7 +80,7 @@ export async function importInventory(name: string, { file, context, adopt, outp
   }
 
   const body: InventoryImport = { inventory, adopt: adopt ? [...policies] : undefined };
-  const result = await (await connect()).put<NewRevision>(route`/clusters/${name}/inventory`, body);
+  const result = await (await connect()).put('/clusters/{cluster}/inventory', { path: { cluster: name }, body });
   const contents = contentWords({ ...countsOf(inventory), policies: body.adopt?.length });
   print(output, result, ({ revision, changed }) => [
     changed
@@ -86,7 +89,7 @@ export async function importInventory(name: string, { file, context, adopt, outp
   ]);
 }
 
-async function patchOf(options: SettingsOptions, present?: Cluster['settings']['git']): Promise<object> {
+async function patchOf(options: SettingsOptions, present?: Cluster['settings']['git']): Promise<SettingsPatch> {
   const {
     profile,
     podCidr,
@@ -100,7 +103,7 @@ async function patchOf(options: SettingsOptions, present?: Cluster['settings']['
     ...review
   } = options;
   const git = {
-    url: gitUrl ?? present?.url,
+    url: gitUrl ?? present?.url ?? '',
     branch: gitBranch ?? present?.branch,
     folder: gitFolder ?? present?.folder,
     pullRequests: gitPullRequests === 'off' ? undefined : (gitPullRequests ?? present?.pullRequests),
@@ -111,7 +114,7 @@ async function patchOf(options: SettingsOptions, present?: Cluster['settings']['
     profile,
     podCidrs: podCidr?.flatMap((cidrs) => cidrs.split(',')),
     git: (gitUrl ?? gitBranch ?? gitFolder ?? gitPullRequests) === undefined ? undefined : git,
-    checks: checks === undefined ? undefined : await readYaml(checks),
+    checks: checks === undefined ? undefined : ((await readYaml(checks)) as SettingsPatch['checks']),
     review,
   };
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { ChangeAction } from '#contracts';
 import type { ActOptions } from '../changes/act.ts';
 import type { ProposeOptions } from '../changes/propose.ts';
+import type { ListOptions } from '../changes/show.ts';
 import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
 
 const STATUSES = ['open', 'evaluating', 'blocked', 'in-review', 'approved', 'merged', 'rejected', 'withdrawn'];
@@ -50,7 +51,7 @@ export function register(program: Command): void {
     .addOption(new Option('--status <status>', 'only changes with this status').choices(STATUSES))
     .option('--author <user>', 'only changes that this user submitted')
     .option('--flagged', 'only emergency merges that nobody has reviewed')
-    .action(async (options: { cluster: string; output: string }) => {
+    .action(async (options: ListOptions) => {
       await (await import('../changes/show.ts')).list(options);
     });
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Bundle } from '#contracts';
 import { examples, outputOption, wholeNumber } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { counted, plain } from '../terminal/text.ts';
+import { connect } from './connect.ts';
 
 interface Options {
   readonly cluster: string;
@@ -21,9 +21,10 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('export --cluster prod --dir policies'))
     .action(async ({ cluster, dir, revision, output }: Options) => {
-      const { connect, route } = await import('../client/index.ts');
       const { writeBundle } = await import('../clusters/bundle.ts');
-      const bundle = await (await connect()).get<Bundle>(route`/clusters/${cluster}/bundle`, { revision });
+      const bundle = await (
+        await connect()
+      ).get('/clusters/{cluster}/bundle', { path: { cluster }, query: { revision } });
       const { written, removed } = await writeBundle(bundle.files, dir);
       const files = bundle.files.map(({ path }) => path);
       print(output, { cluster, revision: bundle.revision, dir, files, written, removed }, () => [

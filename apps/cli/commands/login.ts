@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import type { Me, SignInLink } from '#contracts';
+import type { Me } from '#contracts';
 import { examples, outputOption } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
+import { connect } from './connect.ts';
 
 interface Options {
   readonly output: string;
@@ -20,7 +21,7 @@ export function register(program: Command): void {
       const { checkedCredentials, Client, credentialsFile, saveCredentials } = await import('../client/index.ts');
       const { readSecret } = await import('../input/secret.ts');
       const credentials = checkedCredentials(server, (await readSecret('Token: ')) || process.env.TIERLINE_TOKEN || '');
-      const me = await new Client(credentials).get<Me>('/me');
+      const me = await new Client(credentials).get('/me');
       await saveCredentials(credentials);
       if (process.env.TIERLINE_TOKEN) warn('TIERLINE_TOKEN is set, and is used instead of the saved token.');
       print(output, { server: credentials.server, ...me }, ({ user, role }) => [
@@ -35,10 +36,10 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('logout', 'logout --revoke'))
     .action(async ({ output, revoke = false }: Options & { revoke?: boolean }) => {
-      const { connect, forgetCredentials, route } = await import('../client/index.ts');
+      const { forgetCredentials } = await import('../client/index.ts');
       if (revoke) {
         const api = await connect();
-        await api.delete(route`/tokens/${(await api.get<Me>('/me')).token.id}`);
+        await api.delete('/tokens/{id}', { path: { id: (await api.get('/me')).token.id } });
       }
       await forgetCredentials();
       print(output, { revoked: revoke }, () => [revoke ? 'Signed out, and the token is revoked.' : 'Signed out.']);
@@ -50,8 +51,8 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('whoami'))
     .action(async ({ output }: Options) => {
-      const api = await (await import('../client/index.ts')).connect();
-      print(output, { server: api.server, ...(await api.get<Me>('/me')) }, describe);
+      const api = await connect();
+      print(output, { server: api.server, ...(await api.get('/me')) }, describe);
     });
 
   program
@@ -60,8 +61,8 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('dashboard'))
     .action(async ({ output }: Options) => {
-      const api = await (await import('../client/index.ts')).connect();
-      print(output, await api.post<SignInLink>('/me/sign-in-links'), ({ url }) => [url]);
+      const api = await connect();
+      print(output, await api.post('/me/sign-in-links'), ({ url }) => [url]);
     });
 }
 

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import type { Namespace, NewTenant, Tenant, TenantEdit } from '#contracts';
+import type { NewTenant, Tenant, TenantEdit } from '#contracts';
 import { examples, outputOption } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
+import { connect } from './connect.ts';
 
 interface Options {
   readonly cluster: string;
@@ -28,23 +29,21 @@ export function register(program: Command): void {
   command('create <name>', 'Create a tenant', 'create shop --cluster prod --namespace shop --namespace shop-jobs')
     .requiredOption('--namespace <name...>', 'a namespace that it owns (repeatable)')
     .action(async (name: string, { cluster, output, namespace }: Options & { namespace: string[] }) => {
-      const { connect, route } = await import('../client/index.ts');
       const body: NewTenant = { name, namespaces: namespace };
-      print(output, await (await connect()).post<Tenant>(route`/clusters/${cluster}/tenants`, body), describe);
+      print(output, await (await connect()).post('/clusters/{cluster}/tenants', { path: { cluster }, body }), describe);
       await warnOfUnknown(cluster, namespace);
     });
 
   command('list', "List a cluster's tenants", 'list --cluster prod').action(async ({ cluster, output }: Options) => {
-    const { connect, route } = await import('../client/index.ts');
-    const items = await (await connect()).all<Tenant>(route`/clusters/${cluster}/tenants`);
+    const items = await (await connect()).all('/clusters/{cluster}/tenants', { path: { cluster } });
     const rows = items.map(({ name, namespaces, members }) => [name, namespaces.join(', '), members.join(', ')]);
     print(output, { items }, () => table(rows, ['TENANT', 'NAMESPACES', 'MEMBERS']));
   });
 
   command('show <name>', 'Show a tenant', 'show shop --cluster prod').action(
     async (name: string, { cluster, output }: Options) => {
-      const { connect, route } = await import('../client/index.ts');
-      print(output, await (await connect()).get<Tenant>(route`/clusters/${cluster}/tenants/${name}`), describe);
+      const path = { cluster, tenant: name };
+      print(output, await (await connect()).get('/clusters/{cluster}/tenants/{tenant}', { path }), describe);
     },
   );
 
@@ -54,21 +53,20 @@ export function register(program: Command): void {
     .option('--add-member <user...>', 'a user to add (repeatable)')
     .option('--remove-member <user...>', 'a user to remove (repeatable)')
     .action(async (name: string, { cluster, output, ...options }: EditOptions) => {
-      const { connect, route } = await import('../client/index.ts');
-      const edit: TenantEdit = {
+      const body: TenantEdit = {
         addNamespaces: options.addNamespace,
         removeNamespaces: options.removeNamespace,
         addMembers: options.addMember,
         removeMembers: options.removeMember,
       };
-      print(output, await (await connect()).patch<Tenant>(route`/clusters/${cluster}/tenants/${name}`, edit), describe);
-      if (edit.addNamespaces) await warnOfUnknown(cluster, edit.addNamespaces);
+      const path = { cluster, tenant: name };
+      print(output, await (await connect()).patch('/clusters/{cluster}/tenants/{tenant}', { path, body }), describe);
+      if (body.addNamespaces) await warnOfUnknown(cluster, body.addNamespaces);
     });
 
   command('delete <name>', 'Delete a tenant; its policies stay', 'delete shop --cluster prod').action(
     async (name: string, { cluster, output }: Options) => {
-      const { connect, route } = await import('../client/index.ts');
-      await (await connect()).delete(route`/clusters/${cluster}/tenants/${name}`);
+      await (await connect()).delete('/clusters/{cluster}/tenants/{tenant}', { path: { cluster, tenant: name } });
       print(output, { cluster, deleted: name }, () => [`Deleted tenant ${name} of ${cluster}.`]);
     },
   );
@@ -76,8 +74,10 @@ export function register(program: Command): void {
 
 /** A tenant may own a namespace before it exists, but a mistyped name looks just the same. */
 async function warnOfUnknown(cluster: string, namespaces: readonly string[]): Promise<void> {
-  const { connect, route } = await import('../client/index.ts');
-  const listing = (await connect()).all<Namespace>(route`/clusters/${cluster}/namespaces`, { limit: 1000 });
+  const listing = (await connect()).all('/clusters/{cluster}/namespaces', {
+    path: { cluster },
+    query: { limit: 1000 },
+  });
   // The command has gone through, and must not seem to have failed for want of this advice.
   const known = await listing.catch(() => undefined);
   if (!known) return;

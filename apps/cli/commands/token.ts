@@ -4,6 +4,7 @@ import { CommandError } from '../failure.ts';
 import { examples, outputOption, repeatable } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
+import { connect } from './connect.ts';
 
 const ROLES: readonly Role[] = ['admin', 'reviewer', 'member', 'viewer', 'pipeline', 'agent'];
 
@@ -42,8 +43,8 @@ export function register(program: Command): void {
       ),
     )
     .action(async ({ output, tenant: tenants, ...request }: CreateOptions) => {
-      const api = await (await import('../client/index.ts')).connect();
-      printIssued(output, await api.post<IssuedToken>('/tokens', { ...request, tenants }));
+      const api = await connect();
+      printIssued(output, await api.post('/tokens', { body: { ...request, tenants } }));
     });
 
   group
@@ -53,9 +54,9 @@ export function register(program: Command): void {
     .option('--all', 'also those that have expired or been revoked')
     .addOption(outputOption())
     .addHelpText('after', examples('token list --user shop-dev'))
-    .action(async ({ output, ...query }: { user?: string; all?: boolean; output: string }) => {
-      const api = await (await import('../client/index.ts')).connect();
-      print(output, { items: await api.all<Token>('/tokens', query) }, ({ items }) =>
+    .action(async ({ output, user, all }: { user?: string; all?: boolean; output: string }) => {
+      const api = await connect();
+      print(output, { items: await api.all('/tokens', { query: { user, all: all?.toString() } }) }, ({ items }) =>
         table(items.map(toRow), ['ID', 'USER', 'ROLE', 'STATUS', 'EXPIRES', 'ISSUED BY', 'LABEL']),
       );
     });
@@ -67,11 +68,10 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('token revoke 4f1c9a7be02d5368'))
     .action(async (id: string, { output }: { output: string }) => {
-      const { connect, route } = await import('../client/index.ts');
       // A secret given by mistake would end up in the server's log of requests.
       if (!/^[0-9a-f]{16}$/.test(id))
         throw new CommandError("Give the token's id from `tierline token list`, not its secret.");
-      await (await connect()).delete(route`/tokens/${id}`);
+      await (await connect()).delete('/tokens/{id}', { path: { id } });
       print(output, { id, status: 'revoked' }, () => [`Revoked token ${id}.`]);
     });
 

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import type { User } from '#contracts';
+import type { Role, User } from '#contracts';
 import { examples, outputOption } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
+import { connect } from './connect.ts';
 
 interface Options {
   readonly output: string;
@@ -20,8 +21,8 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('user list'))
     .action(async ({ output }: Options) => {
-      const api = await (await import('../client/index.ts')).connect();
-      print(output, { items: await api.all<User>('/users') }, ({ items }) =>
+      const api = await connect();
+      print(output, { items: await api.all('/users') }, ({ items }) =>
         table(items.map(toRow), ['USER', 'ROLES', 'TENANTS', 'SIGNS IN WITH']),
       );
     });
@@ -33,9 +34,8 @@ export function register(program: Command): void {
     .argument('<role>')
     .addOption(outputOption())
     .addHelpText('after', examples('user revoke-role shop-dev reviewer'))
-    .action(async (user: string, role: string, { output }: Options) => {
-      const { connect, route } = await import('../client/index.ts');
-      await (await connect()).delete(route`/users/${user}/roles/${role}`);
+    .action(async (user: string, role: Role, { output }: Options) => {
+      await (await connect()).delete('/users/{user}/roles/{role}', { path: { user, role } });
       print(output, { user, revoked: role }, () => [`${user} no longer has the ${role} role.`]);
     });
 
@@ -46,8 +46,7 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('user remove shop-dev'))
     .action(async (user: string, { output }: Options) => {
-      const { connect, route } = await import('../client/index.ts');
-      await (await connect()).delete(route`/users/${user}`);
+      await (await connect()).delete('/users/{user}', { path: { user } });
       print(output, { removed: user }, () => [`Removed ${user}.`]);
     });
 }

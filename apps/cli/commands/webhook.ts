@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import type { Page, Webhook, WebhookDelivery } from '#contracts';
+import type { Webhook } from '#contracts';
 import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
+import { connect } from './connect.ts';
 
 interface Options {
   readonly output: string;
@@ -11,7 +12,7 @@ interface Options {
 interface CreateOptions extends Options {
   readonly url: string;
   readonly secretVariable?: string;
-  readonly type?: string[];
+  readonly type?: Webhook['types'];
   readonly cluster?: string[];
 }
 
@@ -36,15 +37,15 @@ export function register(program: Command): void {
     .option('--type <type>', 'only this type of notice, such as change.merged (repeatable)', repeatable)
     .option('--cluster <name>', 'only this cluster (repeatable)', repeatable)
     .action(async (name: string, { output, type: types, cluster: clusters, ...rest }: CreateOptions) => {
-      const api = await (await import('../client/index.ts')).connect();
-      print(output, await api.post<Webhook>('/webhooks', { name, types, clusters, ...rest }), ({ origin }) => [
+      const api = await connect();
+      print(output, await api.post('/webhooks', { body: { name, types, clusters, ...rest } }), ({ origin }) => [
         `Created webhook ${name}, which posts to ${origin}. Try it with \`tierline webhook ping ${name}\`.`,
       ]);
     });
 
   command('list', 'List webhooks', 'list').action(async ({ output }: Options) => {
-    const api = await (await import('../client/index.ts')).connect();
-    const items = await api.all<Webhook>('/webhooks');
+    const api = await connect();
+    const items = await api.all('/webhooks');
     const rows = items.map(({ name, origin, clusters, types }) => [
       name,
       origin,
@@ -55,8 +56,7 @@ export function register(program: Command): void {
   });
 
   command('ping <name>', 'Send a test notice', 'ping chat').action(async (name: string, { output }: Options) => {
-    const { connect, route } = await import('../client/index.ts');
-    await (await connect()).post(route`/webhooks/${name}/pings`);
+    await (await connect()).post('/webhooks/{name}/pings', { path: { name } });
     print(output, { pinged: name }, () => [
       `A ping is on its way. Follow it with \`tierline webhook deliveries ${name}\`.`,
     ]);
@@ -65,9 +65,8 @@ export function register(program: Command): void {
   command('deliveries <name>', 'Show the latest deliveries, and why any failed', 'deliveries chat')
     .option('--limit <count>', 'how many', wholeNumber, 20)
     .action(async (name: string, { output, limit }: Options & { limit: number }) => {
-      const { connect, route } = await import('../client/index.ts');
       const api = await connect();
-      const { items } = await api.get<Page<WebhookDelivery>>(route`/webhooks/${name}/deliveries`, { limit });
+      const { items } = await api.get('/webhooks/{name}/deliveries', { path: { name }, query: { limit } });
       const rows = items.map((each) => [
         each.createdAt,
         each.type,
@@ -79,8 +78,7 @@ export function register(program: Command): void {
     });
 
   command('delete <name>', 'Delete a webhook', 'delete chat').action(async (name: string, { output }: Options) => {
-    const { connect, route } = await import('../client/index.ts');
-    await (await connect()).delete(route`/webhooks/${name}`);
+    await (await connect()).delete('/webhooks/{name}', { path: { name } });
     print(output, { deleted: name }, () => [`Deleted webhook ${name}.`]);
   });
 }

@@ -1,6 +1,6 @@
-import type { GuaranteeStatus, Me, NewRevision } from '#contracts';
+import type { GuaranteeStatus } from '#contracts';
 import { Remote } from '../analysis/remote.ts';
-import { ApiError, type Client, connect, route } from '../client/index.ts';
+import { ApiError, type Client, connect } from '../client/index.ts';
 import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import { readGuarantees } from '../input/check-files.ts';
 import { traceLines } from '../render/trace.ts';
@@ -43,7 +43,7 @@ export async function add(path: string, options: GuaranteeOptions): Promise<void
   const stated: string[] = [];
   for (const body of guarantees) {
     try {
-      await api.post(route`/clusters/${cluster}/guarantees` + ownerQuery(tenant), body);
+      await api.post('/clusters/{cluster}/guarantees', { path: { cluster }, query: { tenant }, body });
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const done = stated.length > 0 ? `These were stated before it: ${stated.join(', ')}.` : 'None was stated.';
@@ -59,8 +59,8 @@ export async function add(path: string, options: GuaranteeOptions): Promise<void
 
 export async function remove(name: string, options: GuaranteeOptions): Promise<void> {
   const api = await connect();
-  const path = route`/clusters/${options.cluster}/guarantees/${name}` + ownerQuery(await ownerOf(api, options));
-  print(options.output, await api.delete<NewRevision>(path), ({ revision }) => [
+  const input = { path: { cluster: options.cluster, name }, query: { tenant: await ownerOf(api, options) } };
+  print(options.output, await api.delete('/clusters/{cluster}/guarantees/{name}', input), ({ revision }) => [
     `Removed the guarantee ${plain(name)} in revision ${revision}.`,
   ]);
 }
@@ -75,13 +75,9 @@ async function statuses(
 
 async function ownerOf(api: Client, { cluster, tenant }: GuaranteeOptions): Promise<string | undefined> {
   if (tenant !== undefined) return tenant;
-  const own = (await api.get<Me>('/me')).memberships.filter((it) => it.cluster === cluster).map((it) => it.tenant);
+  const own = (await api.get('/me')).memberships.filter((it) => it.cluster === cluster).map((it) => it.tenant);
   if (own.length > 1) throw new CommandError(`Give --tenant: one of ${own.join(', ')}.`);
   return own[0];
-}
-
-function ownerQuery(tenant: string | undefined): string {
-  return tenant === undefined ? '' : route`?tenant=${tenant}`;
 }
 
 function fails({ status }: GuaranteeStatus): boolean {

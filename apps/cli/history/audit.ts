@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { AuditEntry, Page } from '#contracts';
-import { type Client, connect, type Query } from '../client/index.ts';
+import { connect } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
@@ -17,30 +17,26 @@ export interface AuditOptions {
 }
 
 const READABLE_LIMIT = 50;
-const EXPORTS: Readonly<Record<string, string>> = { csv: '/audit/csv', jsonl: '/audit/json-lines' };
 
 export async function runAudit({ output, limit, type, ...rest }: AuditOptions): Promise<void> {
   const filter = { ...rest, type: type?.join() };
   const api = await connect();
-  const path = EXPORTS[output];
-  if (path) {
+  if (output === 'csv' || output === 'jsonl') {
     if (limit !== undefined)
       throw new CommandError('An export is whole. Narrow it with --since or --until, not --limit.');
-    return download(api, path, filter);
+    const path = output === 'csv' ? '/audit/csv' : '/audit/json-lines';
+    // The body is read outside `download`, which would try again after a break and so print the start twice.
+    const body = await api.download(path, { query: filter }, (stream) => Promise.resolve(stream));
+    for await (const chunk of body ?? []) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
+    return;
   }
   const { items, nextCursor }: Page<AuditEntry> =
     output === 'json' && limit === undefined
-      ? { items: await api.all('/audit', { ...filter, limit: 1000 }) }
-      : await api.get('/audit', { ...filter, limit: limit ?? READABLE_LIMIT });
+      ? { items: await api.all('/audit', { query: { ...filter, limit: 1000 } }) }
+      : await api.get('/audit', { query: { ...filter, limit: limit ?? READABLE_LIMIT } });
   const rows = items.map((it) => [it.at.slice(0, 19).replace('T', ' '), it.actor, it.cluster ?? '', it.summary]);
   print(output, { items }, () => [
     ...table(rows, ['AT (UTC)', 'BY', 'CLUSTER', 'WHAT']),
     ...(nextCursor ? ['and more; raise --limit, or export them all with -o csv'] : []),
   ]);
-}
-
-async function download(api: Client, path: string, query: Query): Promise<void> {
-  // The body is read outside `send`, which would try again after a break and so print the start twice.
-  const body = await api.send('GET', path, { query }, (response) => Promise.resolve(response.body));
-  for await (const chunk of body ?? []) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
 }

@@ -1,4 +1,4 @@
-import type { Blame, Cluster, RevisionSummary } from '#contracts';
+import type { Blame, RevisionSummary } from '#contracts';
 import { Remote } from '../analysis/remote.ts';
 import { connect } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
@@ -30,17 +30,17 @@ const CAUSES: Readonly<Record<RevisionSummary['cause'], string>> = {
 export async function runBlame({ cluster, revision, from, to, port, output }: BlameOptions): Promise<void> {
   const flow = { from, to, ...readPort(port) };
   const remote = await Remote.connect(cluster ?? (await onlyCluster()), revision);
-  const first = await remote.get<Blame>('/blame', flow);
+  const first = await remote.get('/blame', flow);
   let last = first;
   while (last.continueAt !== undefined) {
     showProgress(`Looking at revision ${last.continueAt}`);
-    last = await remote.get<Blame>('/blame', { ...flow, revision: last.continueAt });
+    last = await remote.get('/blame', { ...flow, revision: last.continueAt });
   }
   print(output, { revision: first.revision, trace: first.trace, flip: last.flip }, blameLines);
 }
 
 async function onlyCluster(): Promise<string> {
-  const names = (await (await connect()).all<Cluster>('/clusters')).map(({ name }) => name);
+  const names = (await (await connect()).all('/clusters')).map(({ name }) => name);
   if (names.length === 1) return names[0]!;
   throw new CommandError(
     names.length > 0 ? `Give --cluster: one of ${names.join(', ')}.` : 'There is no cluster that you can see.',

@@ -25,9 +25,7 @@ export async function backup(file: string, { online, data, output }: BackupOptio
 }
 
 async function download(file: string): Promise<number> {
-  return (await connect()).send('GET', '/backup', {}, ({ body }) =>
-    saveBackup(file, body as AsyncIterable<Uint8Array>),
-  );
+  return (await connect()).download('/backup', {}, (body) => saveBackup(file, body));
 }
 
 async function copy(file: string, data?: string): Promise<number> {

@@ -1,6 +1,6 @@
-import type { AccessAnswer, AccessOutcome, AccessPlan, AccessRequest, Templates } from '#contracts';
+import type { AccessAnswer } from '#contracts';
 import { expiryOf } from '../changes/propose.ts';
-import { connect, route } from '../client/index.ts';
+import { connect } from '../client/index.ts';
 import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import { readPort } from '../input/probes.ts';
 import { outcomeLines, requestLines, requestTable } from '../render/access.ts';
@@ -35,23 +35,22 @@ export async function ask({ cluster, output, from, to, port, reason, until, dryR
   const flow = { from, to, ...readPort(port) };
   const api = await connect();
   const outcome = dryRun
-    ? { plan: await api.post<AccessPlan>(route`/clusters/${cluster}/access-plan`, flow) }
-    : await api.post<AccessOutcome>(route`/clusters/${cluster}/access-requests`, {
-        ...flow,
-        reason,
-        until: expiryOf(until) ?? undefined,
+    ? { plan: await api.post('/clusters/{cluster}/access-plan', { path: { cluster }, body: flow }) }
+    : await api.post('/clusters/{cluster}/access-requests', {
+        path: { cluster },
+        body: { ...flow, reason: reason!, until: expiryOf(until) ?? undefined },
       });
   print(output, outcome, outcomeLines);
   if (outcome.plan.answer === 'needs-admin') process.exitCode = EXIT_NEGATIVE;
 }
 
 export async function list({ cluster, output }: OnCluster): Promise<void> {
-  const items = await (await connect()).all<AccessRequest>(route`/clusters/${cluster}/access-requests`);
+  const items = await (await connect()).all('/clusters/{cluster}/access-requests', { path: { cluster } });
   print(output, { items }, () => requestTable(items));
 }
 
 export async function show(id: number, { output }: { output: string }): Promise<void> {
-  print(output, await (await connect()).get<AccessRequest>(route`/access-requests/${id}`), requestLines);
+  print(output, await (await connect()).get('/access-requests/{id}', { path: { id } }), requestLines);
 }
 
 export async function close(
@@ -59,18 +58,16 @@ export async function close(
   outcome: AccessAnswer['outcome'],
   { comment, output }: CloseOptions,
 ): Promise<void> {
-  print(
-    output,
-    await (await connect()).post<AccessRequest>(route`/access-requests/${id}/close`, { outcome, comment }),
-    requestLines,
-  );
+  const body = { outcome, comment };
+  print(output, await (await connect()).post('/access-requests/{id}/close', { path: { id }, body }), requestLines);
 }
 
 export async function template(
   name: string | undefined,
   { cluster, namespace, output }: TemplateOptions,
 ): Promise<void> {
-  const templates = await (await connect()).get<Templates>(route`/clusters/${cluster}/templates`, { namespace });
+  const api = await connect();
+  const templates = await api.get('/clusters/{cluster}/templates', { path: { cluster }, query: { namespace } });
   if (name === undefined) {
     print(output, templates, ({ items }) => table(items.map((it) => [it.name, `${it.title}. ${it.description}`])));
     return;

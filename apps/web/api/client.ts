@@ -1,5 +1,5 @@
 import createClient from 'openapi-fetch';
-import type { components, paths } from '../generated/api.ts';
+import type { components, paths } from '#contracts/api';
 import { actOnce } from './idempotency.ts';
 
 export type Schemas = components['schemas'];

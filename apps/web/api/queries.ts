@@ -6,7 +6,7 @@ import {
   useMutation,
   type UseMutationResult,
 } from '@tanstack/react-query';
-import type { paths } from '../generated/api.ts';
+import type { paths } from '#contracts/api';
 import { queryClient } from './cache.ts';
 import { answer, api } from './client.ts';
 
