@@ -30,7 +30,11 @@ export function adminStripes(input: CheckInput, direction: Direction): Stripe[] 
     () => {
       const alone = model.edited({ delete: model.policies.filter(isNetwork).map(({ id }) => id) });
       const stripes = new Map<readonly Endpoint[], Region[]>();
-      for (const region of regionsOf(alone, direction, adminTiers ? {} : scopeOf(direction, subjects[direction]))) {
+      for (const region of regionsOf(
+        alone,
+        direction,
+        adminTiers ? {} : flowBoundsOf(direction, subjects[direction]),
+      )) {
         memo(stripes, region.destinations, () => []).push(region);
       }
       return [...stripes].map(([destinations, regions]) => ({ destinations: setOf(destinations), regions }));
@@ -38,7 +42,7 @@ export function adminStripes(input: CheckInput, direction: Direction): Stripe[] 
   );
 }
 
-export function scopeOf(direction: Direction, subjects: EndpointSet, peers?: EndpointSet): FlowBounds {
+export function flowBoundsOf(direction: Direction, subjects: EndpointSet, peers?: EndpointSet): FlowBounds {
   return direction === 'ingress'
     ? { sources: peers, destinations: subjects }
     : { sources: subjects, destinations: peers };

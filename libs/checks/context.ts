@@ -1,6 +1,6 @@
 import type { SplitCriteria, Model } from '#engine';
 import type { Manifests, PolicyDiagnostic } from '#manifests';
-import { distinctionsOfGuarantees, type OwnedGuarantee } from './guarantees/guarantee.ts';
+import { splitCriteriaOfGuarantees, type OwnedGuarantee } from './guarantees/guarantee.ts';
 import { lifelinesOf } from './lifelines.ts';
 import type { CheckSettings } from './settings.ts';
 
@@ -22,7 +22,7 @@ export function splitCriteriaFor(
   { inventory, profile }: Pick<Model, 'inventory' | 'profile'>,
   { settings, guarantees = [] }: CheckContext,
 ): Partial<SplitCriteria> {
-  const { selections, addressSets } = distinctionsOfGuarantees(guarantees);
+  const { selections, addressSets } = splitCriteriaOfGuarantees(guarantees);
   const lifelines = lifelinesOf(inventory, profile, settings).flatMap((it) => ('pods' in it ? it.pods : []));
   return { selections: [...selections, ...lifelines], addressSets };
 }

@@ -7,11 +7,11 @@ import { resolveSettings } from './settings.ts';
 
 /** Every finding on a model. */
 export function lint(model: Model, context: CheckContext = {}): Finding[] {
-  const input = wholeScene(model.refinedFor(splitCriteriaFor(model, context)), context);
+  const input = inputForModel(model.refinedFor(splitCriteriaFor(model, context)), context);
   return report(input, context, (check) => [...check.find(input)].map((draft) => [draft, extentOf(draft)]));
 }
 
-export function wholeScene(
+export function inputForModel(
   model: Model,
   { settings, guarantees = [], tenantNamespaces, faults = [] }: CheckContext,
 ): CheckInput {

@@ -3,7 +3,7 @@ import type { Change, Check, Extent, FindingDraft, CheckInput } from './check.ts
 import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';
 import { Flows } from './flows/flows.ts';
-import { wholeScene } from './lint.ts';
+import { inputForModel } from './lint.ts';
 import { extentOf, report } from './report.ts';
 
 /** The findings that a change introduces, each cut down to the part that was not there before. */
@@ -15,8 +15,8 @@ export function reviewChange(impact: Impact, context: CheckContext = {}): Findin
 /** With `policiesOnly`, the checks look only at what the edited policies can touch. The findings are the same. */
 export function reviewWithin(impact: Impact, context: CheckContext, policiesOnly: boolean): Finding[] {
   const change: Change = { impact, edited: editedPolicies(impact), policiesOnly };
-  const before = sceneOf(impact.before, { ...context, faults: context.faultsBefore }, change);
-  const after = sceneOf(impact.after, context, change);
+  const before = inputForChange(impact.before, { ...context, faults: context.faultsBefore }, change);
+  const after = inputForChange(impact.after, context, change);
   return report(after, context, (check) => introduced(check, before, after));
 }
 
@@ -39,8 +39,8 @@ function editedPolicies({ before, after }: Impact): Set<string> {
   return new Set([...differing(before, after), ...differing(after, before)]);
 }
 
-function sceneOf(model: Model, context: CheckContext, change: Change): CheckInput {
-  const whole = { ...wholeScene(model, context), change };
+function inputForChange(model: Model, context: CheckContext, change: Change): CheckInput {
+  const whole = { ...inputForModel(model, context), change };
   if (!change.policiesOnly) return whole;
   const editedIn = (side: Model): CheckInput['policies'] =>
     [...change.edited].sort().flatMap((id) => side.policy(id) ?? []);

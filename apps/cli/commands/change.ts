@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ChangeAction } from '#contracts';
-import type { ActOptions } from '../changes/act.ts';
+import type { ActionOptions } from '../changes/actions.ts';
 import type { ProposeOptions } from '../changes/propose.ts';
 import type { ListOptions } from '../changes/show.ts';
 import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
@@ -27,8 +27,8 @@ export function register(program: Command): void {
       .argument('<id>', "the change's number", wholeNumber)
       .option('--wait', "return when the next step is a person's, or the change is merged");
   const action = (name: Exclude<ChangeAction, 'revise'>, description: string, example: string): Command =>
-    onChange(name, description, example).action(async (id: number, options: ActOptions) => {
-      await (await import('../changes/act.ts')).act(name, id, options);
+    onChange(name, description, example).action(async (id: number, options: ActionOptions) => {
+      await (await import('../changes/actions.ts')).act(name, id, options);
     });
 
   withContent(
@@ -57,7 +57,7 @@ export function register(program: Command): void {
 
   onChange('show', "Show a change's findings, impact and review", '42 --yaml')
     .option('--yaml', 'also print each policy before and after')
-    .action(async (id: number, options: ActOptions) => {
+    .action(async (id: number, options: ActionOptions) => {
       await (await import('../changes/show.ts')).show(id, options);
     });
 

@@ -6,12 +6,12 @@ import { loadKubeConfig } from './kubeconfig.ts';
 import { LiveCluster } from './live-cluster.ts';
 
 // Both sides of a comparison must see the cluster at the same moment.
-const readings = new Map<string, Promise<Manifests>>();
+const manifestsByContext = new Map<string, Promise<Manifests>>();
 
 /** A cluster as it is now, as if its objects had been given as files. */
 export function readContext(context: string): Promise<Manifests> {
-  const reading = readings.get(context) ?? read(context);
-  readings.set(context, reading);
+  const reading = manifestsByContext.get(context) ?? read(context);
+  manifestsByContext.set(context, reading);
   return reading;
 }
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
 import { get } from '../api/queries.ts';
 import { useCluster } from '../api/session.ts';
-import { Step } from './needs.tsx';
+import { Step } from './approval-requirements.tsx';
 import { count, Time } from './words.tsx';
 
 /** An agent that falls silent makes no event, so what depends on it is also asked for this often. */

@@ -25,7 +25,7 @@ export function addressesOf({ cidrs = [], except = [] }: GuaranteeEnd): AddressS
   return cidrSet(cidrs).minus(cidrSet(except));
 }
 
-export function distinctionsOfGuarantees(guarantees: readonly Guarantee[]): Omit<SplitCriteria, 'portNames'> {
+export function splitCriteriaOfGuarantees(guarantees: readonly Guarantee[]): Omit<SplitCriteria, 'portNames'> {
   const ends = guarantees.flatMap(({ from, to }) => [from, to]);
   return {
     selections: ends.filter(({ cidrs }) => !cidrs),

@@ -1,7 +1,7 @@
 import { trace, type Model, type Topology, type Trace } from '#engine';
 import { countPairs } from '../flows/pairs.ts';
 import { breachesOf, claimedSources, claimOf, type Claim } from './breaches.ts';
-import { distinctionsOfGuarantees, type OwnedGuarantee } from './guarantee.ts';
+import { splitCriteriaOfGuarantees, type OwnedGuarantee } from './guarantee.ts';
 
 export interface GuaranteeResult {
   readonly name: string;
@@ -18,7 +18,7 @@ export interface GuaranteeResult {
 
 /** Proves or refutes each guarantee over the whole matrix. */
 export function checkGuarantees(coarse: Model, guarantees: readonly OwnedGuarantee[]): GuaranteeResult[] {
-  const model = coarse.refinedFor(distinctionsOfGuarantees(guarantees));
+  const model = coarse.refinedFor(splitCriteriaOfGuarantees(guarantees));
   return guarantees.map((guarantee): GuaranteeResult => {
     const identity = { name: guarantee.name, ...(guarantee.tenant && { tenant: guarantee.tenant.name }) };
     const claim = claimOf(model.topology, guarantee);

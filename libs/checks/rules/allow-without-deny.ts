@@ -9,7 +9,7 @@ import {
   type Model,
   type Term,
 } from '#engine';
-import { scopeOf } from '../admin-regions.ts';
+import { flowBoundsOf } from '../admin-regions.ts';
 import { defineCheck, type CheckInput } from '../check.ts';
 import { Flows } from '../flows/flows.ts';
 import { blockOf } from '../flows/of-rules.ts';
@@ -83,7 +83,7 @@ function overrulesADeny({ rows }: Model, allow: Term): boolean {
 }
 
 function someOpenFlows(model: Model, direction: Direction, subjects: EndpointSet, peers: EndpointSet): Flows {
-  for (const region of regionsOf(model, direction, scopeOf(direction, subjects, peers))) {
+  for (const region of regionsOf(model, direction, flowBoundsOf(direction, subjects, peers))) {
     if (!region.undecided.isEmpty) return new Flows([blockOf(region, region.undecided)]);
   }
   return Flows.NONE;

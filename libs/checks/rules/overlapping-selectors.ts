@@ -4,7 +4,7 @@ import { laddersOf } from '../priorities/ladder.ts';
 import { counted, listed } from '../words.ts';
 import { rulesOf } from '../written.ts';
 
-interface Footprint {
+interface Selected {
   readonly id: string;
   readonly subjects: EndpointSet;
   /** The pods among each rule's peers: OVN-Kubernetes keeps an address set for every rule. */
@@ -23,15 +23,15 @@ export const overlappingSelectors = defineCheck({
   *find({ model, adminTiers, change }) {
     if (!adminTiers || !isOvn(model.profile)) return;
     const { topology } = model;
-    const isEdited = ({ id }: Footprint): number => Number(change?.edited.has(id) ?? false);
+    const isEdited = ({ id }: Selected): number => Number(change?.edited.has(id) ?? false);
     // An overlap is told once, on the later policy, or on the one that a change edits.
-    const footprints = (laddersOf(model).get('admin') ?? [])
-      .map(({ policy }) => footprintOf(topology, model.policy(policy)!))
+    const selections = (laddersOf(model).get('admin') ?? [])
+      .map(({ policy }) => selectedBy(topology, model.policy(policy)!))
       .sort((a, b) => isEdited(a) - isEdited(b));
 
-    for (const [position, own] of footprints.entries()) {
-      const sharing = (part: 'subjects' | 'peers'): Footprint[] =>
-        footprints.slice(0, position).filter((other) => other[part].intersects(own[part]));
+    for (const [position, own] of selections.entries()) {
+      const sharing = (part: 'subjects' | 'peers'): Selected[] =>
+        selections.slice(0, position).filter((other) => other[part].intersects(own[part]));
       const [bySubject, byPeer] = [sharing('subjects'), sharing('peers')];
       const others = [...bySubject, ...byPeer].map(({ id }) => id);
       if (others.length === 0) continue;
@@ -55,7 +55,7 @@ export const overlappingSelectors = defineCheck({
   },
 });
 
-function footprintOf(topology: Topology, policy: LoweredPolicy): Footprint {
+function selectedBy(topology: Topology, policy: LoweredPolicy): Selected {
   const addressSets = rulesOf(policy).map(({ terms }) =>
     Bitset.union(terms.filter(({ family }) => !family).map(peersOf)).and(topology.allWorkloads),
   );

@@ -1,5 +1,5 @@
 import { DIRECTIONS, memo, regionsOf, type Match, type Region, type Rule } from '#engine';
-import { adminStripes, scopeOf } from '../admin-regions.ts';
+import { adminStripes, flowBoundsOf } from '../admin-regions.ts';
 import { defineCheck } from '../check.ts';
 import { Flows, type Block } from '../flows/flows.ts';
 import { blockOf } from '../flows/of-rules.ts';
@@ -25,7 +25,7 @@ export const passFallsOpen = defineCheck({
           ),
         ),
       );
-      const scope = scopeOf(
+      const scope = flowBoundsOf(
         direction,
         candidates.subjects(direction).and(subjects[direction]),
         candidates.peers(direction),

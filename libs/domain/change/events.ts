@@ -74,6 +74,7 @@ export interface Evaluation {
 
 export interface Approval {
   readonly by: Signer;
+  /** The roles in which they approved. Stored events fix the name. */
   readonly standing: ReviewerRoles;
   /** The approver issued an author's token, or an author issued theirs. */
   readonly related: boolean;

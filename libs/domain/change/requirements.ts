@@ -25,7 +25,7 @@ export function editedNamespaces(edits: readonly PolicyEdit[]): string[] {
   return [...new Set(edits.flatMap(({ policy }) => namespaceOf(policy) ?? []))].sort();
 }
 
-export function standingOf(actor: Actor, cluster: string, edits: readonly PolicyEdit[]): ReviewerRoles {
+export function reviewerRolesOf(actor: Actor, cluster: string, edits: readonly PolicyEdit[]): ReviewerRoles {
   const edited = editedNamespaces(edits);
   return {
     platform: actor.role === 'admin' || actor.role === 'reviewer',
@@ -50,15 +50,16 @@ export function approvalRequirements(
   const [owner] = owners;
   if (settings.autoMerge && owners.size === 1 && owner && isHousekeeping(owner, authors, reach)) return [];
 
-  const needs: ApprovalRequirement[] = [];
+  const requirements: ApprovalRequirement[] = [];
   // What no tenant owns is the platform's: the admin tiers, and NetworkPolicies in unassigned namespaces.
-  if (owners.has(undefined)) needs.push({ kind: 'platform', count: settings.platformApprovals });
+  if (owners.has(undefined)) requirements.push({ kind: 'platform', count: settings.platformApprovals });
   for (const tenant of [...owners].flatMap((each) => each?.name ?? []).sort()) {
-    needs.push({ kind: 'tenant', tenant, count: settings.tenantApprovals });
+    requirements.push({ kind: 'tenant', tenant, count: settings.tenantApprovals });
   }
-  if (reach.opensOutside) needs.push({ kind: 'outside', count: settings.outsideApprovals });
-  else if (reach.later?.opensOutside) needs.push({ kind: 'outside', count: settings.outsideApprovals, later: true });
-  return needs;
+  if (reach.opensOutside) requirements.push({ kind: 'outside', count: settings.outsideApprovals });
+  else if (reach.later?.opensOutside)
+    requirements.push({ kind: 'outside', count: settings.outsideApprovals, later: true });
+  return requirements;
 }
 
 function isHousekeeping(tenant: Tenant, authors: readonly string[], reach: ChangeEffects): boolean {
@@ -73,10 +74,13 @@ function isHousekeeping(tenant: Tenant, authors: readonly string[], reach: Chang
   );
 }
 
-export function countsTowards(standing: ReviewerRoles, need: ApprovalRequirement): boolean {
-  return standing.platform || (need.kind === 'tenant' && standing.tenants.includes(need.tenant));
+export function countsTowards(roles: ReviewerRoles, requirement: ApprovalRequirement): boolean {
+  return roles.platform || (requirement.kind === 'tenant' && roles.tenants.includes(requirement.tenant));
 }
 
-export function stillMissing(need: ApprovalRequirement, approvals: readonly Approval[]): number {
-  return Math.max(0, need.count - approvals.filter(({ standing }) => countsTowards(standing, need)).length);
+export function stillMissing(requirement: ApprovalRequirement, approvals: readonly Approval[]): number {
+  return Math.max(
+    0,
+    requirement.count - approvals.filter(({ standing }) => countsTowards(standing, requirement)).length,
+  );
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../refusal.ts';
 import { signatureOf } from './authoring.ts';
 import type { ChangeEvent, ReviewerRoles } from './events.ts';
 import { notEntitled, requireEvaluation, requireOpen, requireSecondPerson } from './guards.ts';
-import { standingOf } from './requirements.ts';
+import { reviewerRolesOf } from './requirements.ts';
 import type { ChangeState } from './state.ts';
 import { isBeyondWaiving, statusOf } from './state.ts';
 
@@ -20,7 +20,7 @@ interface Vouching extends Word {
 }
 
 export function approveChange(change: ChangeState, { actor, text, digest, independent }: Vouching): ChangeEvent[] {
-  const standing = requireOwner(change, actor);
+  const roles = requireOwner(change, actor);
   requireSecondPerson(change, actor, independent);
   const evaluation = requireEvaluation(change, digest);
   if (statusOf(change) === 'blocked') {
@@ -32,12 +32,12 @@ export function approveChange(change: ChangeState, { actor, text, digest, indepe
     );
   }
   const earlier = change.approvals.find(({ by }) => by.user === actor.user);
-  if (earlier && (earlier.standing.platform || !standing.platform)) return [];
+  if (earlier && (earlier.standing.platform || !roles.platform)) return [];
 
   const related = change.authors.some(
     (author) => author.issuers.includes(actor.user) || actor.issuers.includes(author.user),
   );
-  const approval = { by: signatureOf(actor), standing, related };
+  const approval = { by: signatureOf(actor), standing: roles, related };
   return [{ type: 'ChangeApproved', approval, digest: evaluation.digest, ...(text && { text }) }];
 }
 
@@ -108,8 +108,8 @@ export function reviewEmergency(change: ChangeState, { actor, text, independent 
 }
 
 function requireOwner({ id, cluster, proposal }: ChangeState, actor: Actor): ReviewerRoles {
-  const standing = standingOf(actor, cluster, proposal.edits);
-  if (standing.platform || standing.tenants.length > 0) return standing;
+  const roles = reviewerRolesOf(actor, cluster, proposal.edits);
+  if (roles.platform || roles.tenants.length > 0) return roles;
   throw notEntitled(
     `Change ${id} edits nothing that you own, so it is not yours to review.`,
     'Ask an admin, a reviewer, or a member of a tenant whose policies it edits.',
@@ -117,6 +117,6 @@ function requireOwner({ id, cluster, proposal }: ChangeState, actor: Actor): Rev
 }
 
 function requirePlatform({ cluster, proposal }: ChangeState, actor: Actor, act: string): void {
-  if (standingOf(actor, cluster, proposal.edits).platform) return;
+  if (reviewerRolesOf(actor, cluster, proposal.edits).platform) return;
   throw notEntitled(`Only an admin or a reviewer may ${act}.`, 'Ask one of them.');
 }

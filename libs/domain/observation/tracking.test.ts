@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
 import { enforcementOfChange, enforcementOfPolicy } from './enforcement.ts';
-import { ABSENT, afterMerge, afterSighting, agreementOf } from './tracking.ts';
+import { ABSENT, afterMerge, afterObservation, agreementOf } from './tracking.ts';
 
 /** Steps such as `merge:a` and `see:a`. With no form, the policy is deleted, or seen to be gone. */
 function after(story: string) {
   return story.split(' ').reduce(
     (tracking, step) => {
       const [verb, form = ABSENT] = step.split(':');
-      return (verb === 'merge' ? afterMerge : afterSighting)(tracking, form);
+      return (verb === 'merge' ? afterMerge : afterObservation)(tracking, form);
     },
     { merged: ABSENT, live: ABSENT, earlier: [] } as any,
   );

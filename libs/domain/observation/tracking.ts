@@ -14,11 +14,11 @@ export const DRIFT_KINDS = ['missing', 'edited', 'unknown'] as const;
 export type Agreement = 'as-merged' | 'not-applied' | (typeof DRIFT_KINDS)[number];
 
 export function afterMerge({ merged, live, earlier }: Tracking, form: string): Tracking {
-  return afterSighting({ merged: form, live, earlier: [...earlier, merged] }, live);
+  return afterObservation({ merged: form, live, earlier: [...earlier, merged] }, live);
 }
 
 /** A cluster only moves forward through the merged forms. To go back to one that it has left is drift. */
-export function afterSighting({ merged, earlier }: Tracking, live: string): Tracking {
+export function afterObservation({ merged, earlier }: Tracking, live: string): Tracking {
   return { merged, live, earlier: live === merged ? [] : earlier.slice(Math.max(0, earlier.indexOf(live))) };
 }
 

@@ -14,7 +14,7 @@ export interface Viewer {
   readonly offered: string;
 }
 
-const SIGHTS_PER_MODEL = 200;
+const VIEWS_PER_MODEL = 200;
 
 /** A model, as one caller may see it. */
 export class ModelView {
@@ -38,11 +38,11 @@ export class ModelView {
 
   static of(model: Model, viewer: Viewer): ModelView {
     const { scope, offered } = viewer;
-    const sights = memo(ModelView.cache, model, () => new LRUCache({ max: SIGHTS_PER_MODEL }));
+    const views = memo(ModelView.cache, model, () => new LRUCache({ max: VIEWS_PER_MODEL }));
     const key = scope.everything ? '*' : `${scope.tenants.join()} ${[...scope.namespaces].join()}`;
-    const kept = sights.get(key);
+    const kept = views.get(key);
     const view = kept?.viewer.offered === offered ? kept : new ModelView(model, viewer);
-    sights.set(key, view);
+    views.set(key, view);
     return view;
   }
 

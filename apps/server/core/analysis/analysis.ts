@@ -17,7 +17,7 @@ import { AnalysisFailed, type Task } from './task.ts';
  */
 export type Lane = 'quick' | 'light' | 'heavy';
 
-export interface Placement {
+export interface Scheduling {
   readonly lane: Lane;
   /** Whom it is for. Each has one task in the lane at a time, so that none can starve the others. */
   readonly turn: string;
@@ -48,7 +48,7 @@ export class Analysis implements OnApplicationShutdown {
   }
 
   /** A `Refusal` or `InputError` that the task throws comes out as it is, and its other errors as `AnalysisFailed`. */
-  async run<Input, Output>(task: Task<Input, Output>, input: Input, { lane, turn }: Placement): Promise<Output> {
+  async run<Input, Output>(task: Task<Input, Output>, input: Input, { lane, turn }: Scheduling): Promise<Output> {
     const key = `${lane}/${turn}`;
     if (this.turns.waiting(key) >= MAX_WAITING[lane]) {
       const happened = `You already have ${MAX_WAITING[lane]} analyses waiting, the limit.`;

@@ -57,9 +57,9 @@ export class Reports {
       return this.remember(JSON.stringify(whose), () => JSON.stringify(discloseImpact(scope, stored)));
 
     const key = JSON.stringify([...whose, source.from, 'to' in source && source.to]);
-    const placement = { lane: 'heavy', turn: `${source.from.cluster}/${scope.tenants.join()}` } as const;
+    const scheduling = { lane: 'heavy', turn: `${source.from.cluster}/${scope.tenants.join()}` } as const;
     return this.remember(key, async () =>
-      JSON.stringify(await this.analysis.run(impactTask, { ...source, scope }, placement)),
+      JSON.stringify(await this.analysis.run(impactTask, { ...source, scope }, scheduling)),
     );
   }
 

@@ -20,7 +20,7 @@ export interface Words {
   readonly fingerprint?: string;
 }
 
-interface Act extends Words {
+interface ActionInput extends Words {
   readonly actor: Actor;
   readonly text: string;
   readonly fingerprint: string;
@@ -37,7 +37,7 @@ const DECIDERS = {
   waive: waiveFinding,
   'emergency-merge': declareEmergency,
   'emergency-review': reviewEmergency,
-} satisfies Partial<Record<ChangeAction, (change: ChangeState, act: Act) => ChangeEvent[]>>;
+} satisfies Partial<Record<ChangeAction, (change: ChangeState, act: ActionInput) => ChangeEvent[]>>;
 
 export type ReviewAction = keyof typeof DECIDERS;
 

@@ -54,14 +54,14 @@ export class Demo implements StartupTask {
       );
     }
     const played = await this.db.change.count({ where: { cluster: CLUSTER } });
-    if (played === 0) await this.setTheScene();
+    if (played === 0) await this.setUpCluster();
     for (const episode of EPISODES.slice(played)) await this.play(episode);
     const asked = await this.db.accessRequest.count({ where: { cluster: CLUSTER } });
     for (const ask of ASKS.slice(asked)) await this.ask(ask);
     await this.printCredentials();
   }
 
-  private async setTheScene(): Promise<void> {
+  private async setUpCluster(): Promise<void> {
     process.stderr.write('Setting up the demo cluster...\n');
     if (!(await this.store.load(clusters, CLUSTER))) {
       await this.commands.execute(new CreateCluster(ADMIN, { name: CLUSTER, profile: 'openshift' }));

@@ -1,5 +1,5 @@
 import type { AdoptedPolicy, ChangeContent, ClusterEvent, Observation, ObservationEvent, Tracking } from '#domain';
-import { ABSENT, afterMerge, afterSighting, isManaged, namespaceOf, agreementOf } from '#domain';
+import { ABSENT, afterMerge, afterObservation, isManaged, namespaceOf, agreementOf } from '#domain';
 import { Blobs, type Projection, type Recorded, type Rows, type Transaction } from '#event-store';
 import { policyId } from '#manifests';
 import { Projects } from '../../platform/index.ts';
@@ -38,7 +38,7 @@ export class ObservationsProjection implements Projection<Followed> {
       case 'PoliciesMerged':
         return merge(await this.blobs.get<ChangeContent>(event.content, tx), event.revision, event.merge.change);
       case 'PoliciesObserved':
-        return sighting(await this.blobs.get<Observation>(event.content, tx));
+        return observed(await this.blobs.get<Observation>(event.content, tx));
       default:
         return [];
     }
@@ -63,18 +63,18 @@ function merge(content: ChangeContent, mergedAt: number, change: number): Update
   return forms.map(([policy, form]) => [policy, (row) => ({ ...afterMerge(row, form), mergedAt, change })]);
 }
 
-function sighting({ put, delete: deleted }: Observation): Updates {
+function observed({ put, delete: deleted }: Observation): Updates {
   const seen: Updates = put.map(({ policy, form, manifest, faults, isOperators, zones }) => [
     policy,
     (row) => ({
-      ...afterSighting(row, form),
+      ...afterObservation(row, form),
       ...(form !== row.live && { manifest: manifest ? JSON.stringify(manifest) : null }),
       faults: [...faults],
       isOperators,
       zones: zones ? JSON.stringify(zones) : null,
     }),
   ]);
-  const gone: Updates = deleted.map((policy) => [policy, (row) => ({ ...UNSEEN, ...afterSighting(row, ABSENT) })]);
+  const gone: Updates = deleted.map((policy) => [policy, (row) => ({ ...UNSEEN, ...afterObservation(row, ABSENT) })]);
   return [...seen, ...gone];
 }
 

@@ -5,7 +5,7 @@ import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings, hasInvalidPolicy } from '../../ui/findings.tsx';
 import { effectOf } from '../../ui/impact/effect.ts';
 import { ImpactView } from '../../ui/impact/impact.tsx';
-import { NeedSteps, Rivals } from '../../ui/needs.tsx';
+import { RequirementSteps, Rivals } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Failure } from '../../ui/states.tsx';
 import { list } from '../../ui/words.tsx';
@@ -104,7 +104,7 @@ function Result({ draft, run, revising, result, onEdit }: Props & { result: Sche
       {needs.length > 0 && (
         <Panel title="Who must approve">
           <ul className="tl-steps">
-            <NeedSteps needs={needs} />
+            <RequirementSteps needs={needs} />
           </ul>
         </Panel>
       )}

@@ -6,7 +6,7 @@ import { get } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { AgentStep, GitSteps, useDrift } from '../../ui/delivery.tsx';
 import { effectOf } from '../../ui/impact/effect.ts';
-import { Step } from '../../ui/needs.tsx';
+import { Step } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
 import { count } from '../../ui/words.tsx';

@@ -16,7 +16,7 @@ type Check = Schemas['Overview']['findingsByCheck'][number];
 const PAGE = 10;
 
 /** One check can report thousands of policies, which must not bury the others. So past a page, each has a row. */
-export function StandingFindings(): ReactNode {
+export function CurrentFindings(): ReactNode {
   const { name: cluster } = useCluster();
   const { severity } = useSearch({ from: '/shell/clusters/$cluster/' });
   const navigate = useNavigate({ from: '/clusters/$cluster/' });

@@ -8,10 +8,10 @@ import { Import, ImportOutcome } from '../onboarding/import.tsx';
 import { RequestsWithAdmins } from '../requests/list.tsx';
 import { Delivery } from './delivery.tsx';
 import { Figures } from './figures.tsx';
-import { StandingFindings } from './findings.tsx';
+import { CurrentFindings } from './findings.tsx';
 import './overview.css';
 import { OpenChanges, RecentMerges } from './queue.tsx';
-import { FlaggedRevisions, Guarantees } from './standing.tsx';
+import { FlaggedRevisions, Guarantees } from './guarantees.tsx';
 
 export function Overview(): ReactNode {
   const { name: cluster, profile, revision, updatedAt, counts } = useCluster();
@@ -73,7 +73,7 @@ export function Overview(): ReactNode {
               <Delivery />
               <FlaggedRevisions />
               <Guarantees />
-              <StandingFindings />
+              <CurrentFindings />
             </div>
           </div>
         </>

@@ -6,7 +6,7 @@ import { get } from '../../api/queries.ts';
 import { NotFound } from '../../frame/dead-ends.tsx';
 import { VerdictLabel } from '../../ui/labels.tsx';
 import { EndpointLink, TraceLink } from '../../ui/links.tsx';
-import { NeedSteps } from '../../ui/needs.tsx';
+import { RequirementSteps } from '../../ui/approval-requirements.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
 import { Failure, Loaded, Loading } from '../../ui/states.tsx';
 import { Time } from '../../ui/words.tsx';
@@ -117,7 +117,7 @@ function Approval({ request, id }: { request: AccessRequest; id: number }): Reac
           <>
             {isOpen(request) && (
               <ul className="tl-steps">
-                <NeedSteps needs={needs} />
+                <RequirementSteps needs={needs} />
               </ul>
             )}
             <div>

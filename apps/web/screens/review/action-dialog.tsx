@@ -20,7 +20,7 @@ interface Given {
   fingerprint: string;
 }
 
-interface Act {
+interface ActionWording {
   name: string;
   explain: (change: Change, finding?: Schemas['Finding']) => string;
   field?: { label: string; required?: true };
@@ -28,7 +28,7 @@ interface Act {
   send: (given: Given) => Promise<{ data?: Change }>;
 }
 
-export const ACTS: Record<Action, Act> = {
+export const ACTION_WORDING: Record<Action, ActionWording> = {
   approve: {
     name: 'Approve',
     explain: (change) =>
@@ -95,7 +95,7 @@ interface Props {
 }
 
 export function ActionDialog({ change, digest, intent: { action, finding }, onClose }: Props): ReactNode {
-  const { name, explain, field, danger, send } = ACTS[action];
+  const { name, explain, field, danger, send } = ACTION_WORDING[action];
   const [text, setText] = useState('');
   const navigate = useNavigate();
   const command = useCommand(

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { Menu } from '../../ui/menu.tsx';
 import { ButtonLink } from '../../ui/screen.tsx';
-import { ACTS, type Intent } from './action-dialog.tsx';
+import { ACTION_WORDING, type Intent } from './action-dialog.tsx';
 
 interface Props {
   change: Schemas['Change'];
@@ -32,7 +32,7 @@ export function Actions({ change: { id, cluster, actions, status }, moved, onCho
           isDisabled={moved && action === 'approve'}
           onClick={() => onChoose({ action })}
         >
-          {ACTS[action].name}
+          {ACTION_WORDING[action].name}
         </Button>
       ))}
       {actions.includes('revise') && (
@@ -54,7 +54,7 @@ export function Actions({ change: { id, cluster, actions, status }, moved, onCho
               isDisabled={moved && action === 'emergency-merge'}
               onClick={() => onChoose({ action })}
             >
-              {ACTS[action].name}
+              {ACTION_WORDING[action].name}
             </DropdownItem>
           ))}
         </Menu>

@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { Commit, PullRequest } from '../../ui/delivery.tsx';
-import { Step } from '../../ui/needs.tsx';
+import { Step } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Time } from '../../ui/words.tsx';
 

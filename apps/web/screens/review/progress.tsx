@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { useMe } from '../../api/session.ts';
 import { isOpen } from '../../ui/change-list.tsx';
-import { NeedSteps, Step } from '../../ui/needs.tsx';
+import { RequirementSteps, Step } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { count } from '../../ui/words.tsx';
 import { Delivery } from './delivery.tsx';
@@ -31,7 +31,7 @@ function Gates({ change }: { change: Change }): ReactNode {
             {text}
           </Step>
         ))}
-        <NeedSteps needs={needs} />
+        <RequirementSteps needs={needs} />
         {approvals.map(({ by, related }) => (
           <Step key={by} state="done" title={`Approved by ${by}`}>
             {related && 'The approver issued an author’s token, or an author issued theirs.'}

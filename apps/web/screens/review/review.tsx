@@ -13,7 +13,7 @@ import { Findings, hasInvalidPolicy } from '../../ui/findings.tsx';
 import type { Between } from '../../ui/impact/half.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
 import { StatusLabel } from '../../ui/labels.tsx';
-import { Rivals } from '../../ui/needs.tsx';
+import { Rivals } from '../../ui/approval-requirements.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loading } from '../../ui/states.tsx';
 import { Time } from '../../ui/words.tsx';

@@ -39,7 +39,7 @@ export class GetChangeImpactHandler implements IQueryHandler<GetChangeImpact> {
 
     const { put, delete: deleted } = await this.reports.content(proposal.content);
     const source = { from: { cluster, revision: evaluation.revision }, edit: { put, delete: deleted } };
-    const placement = { lane: laneFor(proposal.edits), turn: caller.user };
-    return this.analysis.run(impactTask, { ...source, scope: scopeOf(caller, cluster), part }, placement);
+    const scheduling = { lane: laneFor(proposal.edits), turn: caller.user };
+    return this.analysis.run(impactTask, { ...source, scope: scopeOf(caller, cluster), part }, scheduling);
   }
 }

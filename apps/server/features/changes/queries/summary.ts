@@ -94,7 +94,7 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
     })),
     conflicts: evaluation?.conflicts.filter(own) ?? [],
     failure: evaluation?.failure && (scope.everything ? evaluation.failure : 'An admin can see the cause.'),
-    needs: needViews(evaluation?.needs ?? [], approvals),
+    needs: requirementViews(evaluation?.needs ?? [], approvals),
     approvals: approvals.map(({ by, related }) => ({ by: by.user, related })),
     objections: [...change.objections],
     emergency: change.emergency,
@@ -105,7 +105,7 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
   };
 }
 
-export function needViews(needs: readonly ApprovalRequirement[], approvals: readonly Approval[]): NeedView[] {
+export function requirementViews(needs: readonly ApprovalRequirement[], approvals: readonly Approval[]): NeedView[] {
   return needs.map((need) => ({ ...need, missing: stillMissing(need, approvals) }));
 }
 

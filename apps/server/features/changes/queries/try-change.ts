@@ -7,7 +7,7 @@ import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Drafts } from '../drafts.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
 import { rivalsOf } from './rivals.ts';
-import { editViews, needViews } from './summary.ts';
+import { editViews, requirementViews } from './summary.ts';
 
 /** A dry run: what submitting the draft would show. */
 export class TryChange extends Query<DryRun> {
@@ -42,7 +42,7 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
       findings: discloseFindings(scope, findings, true),
       conflicts,
       impact: discloseImpact(scope, impact),
-      needs: needViews(needs, []),
+      needs: requirementViews(needs, []),
       rivals: await rivalsOf(this.db, await this.revisions.facts(at), drafted.edits),
     };
   }

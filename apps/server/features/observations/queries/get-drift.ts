@@ -91,8 +91,8 @@ export class GetDriftHandler implements IQueryHandler<GetDrift> {
       put: livePolicies(rows),
       delete: rows.filter(({ manifest }) => manifest === null).map(({ policy }) => policy),
     };
-    const placement = { lane: scope.everything ? 'heavy' : 'light', turn: `drift/${from.cluster}/${asker}` } as const;
-    const impact = await this.analysis.run(impactTask, { from, edit, scope }, placement);
+    const scheduling = { lane: scope.everything ? 'heavy' : 'light', turn: `drift/${from.cluster}/${asker}` } as const;
+    const impact = await this.analysis.run(impactTask, { from, edit, scope }, scheduling);
     this.impacts.set(key, impact);
     return impact;
   }

@@ -4,7 +4,7 @@ import { CommandError } from '../failure.ts';
 import { vouchedWords } from '../render/change.ts';
 import { present, type ShowOptions } from './show.ts';
 
-export interface ActOptions extends ShowOptions {
+export interface ActionOptions extends ShowOptions {
   readonly comment?: string;
   readonly reason?: string;
   readonly digest?: string;
@@ -13,7 +13,7 @@ export interface ActOptions extends ShowOptions {
 
 const VOUCHING: ReadonlySet<ChangeAction> = new Set(['approve', 'waive', 'emergency-merge']);
 
-export async function act(action: ChangeAction, id: number, options: ActOptions): Promise<void> {
+export async function act(action: ChangeAction, id: number, options: ActionOptions): Promise<void> {
   const api = await connect();
   const { comment, reason, digest, finding } = options;
   const fingerprint = finding === undefined ? undefined : await fingerprintOf(api, id, finding);

@@ -40,7 +40,7 @@ export function Step({ state, title, children }: StepProps): ReactNode {
   );
 }
 
-export function NeedSteps({ needs }: { needs: readonly Schemas['Need'][] }): ReactNode {
+export function RequirementSteps({ needs }: { needs: readonly Schemas['Need'][] }): ReactNode {
   return needs.map(({ kind, tenant, later, count: wanted, missing }) => (
     <Step
       key={`${kind} ${tenant}`}
