@@ -1,10 +1,9 @@
 // `npm run record-stored-data` runs this. It is a Vitest file only because the helpers that it shares need one.
-import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { PROGRAM_VERSION } from '#event-store';
 import { startServer, tempDir, until } from '../support/index.ts';
-import { answersOf } from './answers.ts';
+import { answersOf, writeRecord } from './answers.ts';
 import { tellStory } from './story.ts';
 
 it('records what this version stores, and what it answers', { timeout: 900_000 }, async () => {
@@ -33,9 +32,6 @@ it('records what this version stores, and what it answers', { timeout: 900_000 }
   ]);
 
   const folder = join(import.meta.dirname, PROGRAM_VERSION);
-  await rm(folder, { recursive: true, force: true });
-  await mkdir(folder);
+  await writeRecord(join(folder, 'answers.json'), answers);
   expect((await admin.cli('backup', join(folder, 'backup.jsonl.gz'), '--online')).code).toBe(0);
-  const lines = Object.entries(answers).map((pair) => pair.map((it) => JSON.stringify(it)).join(': '));
-  await writeFile(join(folder, 'answers.json'), `{\n${lines.join(',\n')}\n}\n`);
 });

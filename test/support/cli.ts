@@ -4,7 +4,8 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { configHome } from './files.ts';
 
-const PROGRAM = fileURLToPath(new URL('../../dist/apps/cli/main.js', import.meta.url));
+/** TEST_PROGRAM names another build's main.js, such as a release's. */
+const PROGRAM = process.env.TEST_PROGRAM ?? fileURLToPath(new URL('../../dist/apps/cli/main.js', import.meta.url));
 const SETTINGS = /^(TIERLINE_|DATABASE_URL$|REDIS_URL$)/;
 
 export type Env = Record<string, string | undefined>;
