@@ -4,7 +4,7 @@ import { AppModule } from './app.module.ts';
 import { createApplication } from './application.ts';
 import { Config, Log, Projector } from './platform/index.ts';
 
-export { UPCASTERS } from './core/upcasters.ts';
+export { STORED_FORMATS } from './core/upcasters.ts';
 export { BLOB_REFERENCES } from './features/operations/blob-references.ts';
 
 /** The settings of a command that works on the database. Unlike a server, it must be in no doubt about which. */

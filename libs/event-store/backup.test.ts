@@ -10,11 +10,12 @@ const source = useStore({ embedded: true });
 const target = useStore();
 const RETRIED = { ...ADMIN, idempotency: { key: 'key', request: 'request' } };
 const NOTE = 'line\nseparator\u2028ü';
+const LIST = { name: 'list', upcasters: [() => 'not for version 2'] };
 let backup: Buffer;
 let blob: string;
 
 beforeAll(async () => {
-  blob = await new Blobs(source.db).put({ pods: ['web'] });
+  blob = await new Blobs(source.db).put(LIST, { pods: ['web'] });
   await source.store.execute(RETRIED, (work) => (work.append(tally, 'a', [added(5, NOTE)]), work.next('changes')));
   await add(source.store, 'b', ...Array<number>(1199).fill(1));
   backup = await buffer(createBackup(source.db));
@@ -61,7 +62,8 @@ describe('verifying', () => {
 });
 
 describe('restoring', () => {
-  const restore = (bytes: Buffer) => restoreBackup(target.db, Readable.from(bytes), {});
+  const restore = (bytes: Buffer, blobKinds = [LIST]) =>
+    restoreBackup(target.db, Readable.from(bytes), { upcasters: {}, blobKinds });
   const edited = (from: RegExp | string, to: string) => gzipSync(gunzipSync(backup).toString().replace(from, to));
 
   it.each([
@@ -80,10 +82,15 @@ describe('restoring', () => {
     expect([await target.store.head(), await target.db.event.count(), await target.db.blob.count()]).toEqual([0, 0, 0]);
   });
 
+  it.each([[[]], [[{ ...LIST, upcasters: [] }]]])('refuses a blob that is newer than %j', async (kinds) => {
+    await expect(restore(backup, kinds)).rejects.toThrow('newer Tierline: it holds version 2 of the blob list');
+    expect([await target.store.head(), await target.db.blob.count()]).toEqual([0, 0]);
+  });
+
   it('brings back the log, blobs, numbers and idempotency keys, and the chain goes on', async () => {
     expect(await restore(backup)).toEqual(await verifyLog(source.db));
     expect(await target.store.readAll()).toEqual(await source.store.readAll());
-    expect(await new Blobs(target.db).get(blob)).toEqual({ pods: ['web'] });
+    expect(await new Blobs(target.db).get(LIST, blob)).toEqual({ pods: ['web'] });
     expect(await target.store.execute(RETRIED, () => 0)).toEqual({ result: 1, position: 1, replayed: true });
     expect((await target.store.execute(ADMIN, (work) => work.next('changes'))).result).toBe(2);
     await add(target.store, 'a', 1);

@@ -181,13 +181,36 @@ describe('reading', () => {
 });
 
 describe('blobs', () => {
+  const V1 = { name: 'list', upcasters: [] };
+  const V2 = { name: 'list', upcasters: [(v1) => ({ ...v1, routes: [] })] };
+  const V3 = { name: 'list', upcasters: [...V2.upcasters, (v2) => ({ ...v2, count: v2.routes.length })] };
+
   it('are stored once, compressed, and read back whole', async () => {
     const blobs = new Blobs(t.db);
     const value = Array.from({ length: 200_000 }, (_, i) => ({ name: `pod-${(i * 7919) % 100_003}` }));
-    const hashes = await times(3, () => blobs.put(value));
+    const hashes = await times(3, () => blobs.put(V1, value));
     const rows = await t.db.blob.findMany();
     expect(rows.map(({ hash }) => hash)).toEqual([...new Set(hashes)]);
     expect(rows[0]!.content.length).toBeLessThan(JSON.stringify(value).length / 3);
-    expect(JSON.stringify(await blobs.get(hashes[0]!))).toBe(JSON.stringify(value));
+    expect(JSON.stringify(await blobs.get(V1, hashes[0]!))).toBe(JSON.stringify(value));
+  });
+
+  it('of version 1 are named by the hash of their bare JSON', async () => {
+    const hash = await new Blobs(t.db).put(V1, { a: 1, b: 2 });
+    expect(hash).toBe('43258cff783fe7036d8a43033f830adfc60ec037382473548ac742b888292777');
+  });
+
+  it('take the steps that they lack when they are read', async () => {
+    const blobs = new Blobs(t.db);
+    expect(await blobs.get(V3, await blobs.put(V1, { pods: 1 }))).toEqual({ pods: 1, routes: [], count: 0 });
+    expect(await blobs.get(V3, await blobs.put(V2, { routes: ['a'] }))).toEqual({ routes: ['a'], count: 1 });
+    expect(await blobs.text(V3, await blobs.put(V3, { count: 7 }))).toBe('{"count":7}');
+  });
+
+  it('of a later version are refused', async () => {
+    const blobs = new Blobs(t.db);
+    await expect(blobs.get(V2, await blobs.put(V3, {}))).rejects.toThrow(
+      'This data was written by a newer Tierline: it holds version 3 of the blob list. Upgrade Tierline to open it.',
+    );
   });
 });

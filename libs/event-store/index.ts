@@ -1,5 +1,5 @@
 export { createBackup } from './backup.ts';
-export { Blobs } from './blobs.ts';
+export { type BlobKind, Blobs } from './blobs.ts';
 export { writeRows } from './bulk.ts';
 export { Database, type Transaction } from './database.ts';
 export * from './errors.ts';

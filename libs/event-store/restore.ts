@@ -8,7 +8,7 @@ import { describeError, NewerData, StorageError } from './errors.ts';
 import { requireKnownVersion, type Upcasters } from './events.ts';
 import type { Prisma } from './generated/client.ts';
 import { requireKnownRelease } from './program.ts';
-import { type Verification, verifyLog } from './verify.ts';
+import { type StoredFormats, type Verification, verifyLog } from './verify.ts';
 
 const BATCH_CHARACTERS = 1 << 20;
 
@@ -19,7 +19,7 @@ class BadBackup extends StorageError {
 }
 
 /** Fills an empty log from a backup, and verifies it, all or nothing. The read tables are left to be rebuilt. */
-export function restoreBackup(db: Database, backup: Readable, upcasters: Upcasters): Promise<Verification> {
+export function restoreBackup(db: Database, backup: Readable, formats: StoredFormats): Promise<Verification> {
   const lines = readLines(backup);
   return db.$transaction(async (tx) => {
     const existing = await lockLog(tx);
@@ -28,8 +28,8 @@ export function restoreBackup(db: Database, backup: Readable, upcasters: Upcaste
         `This database already holds ${existing} events, and a restore never overwrites. Restore into a new data folder or an empty database, before any server has started on it.`,
       );
     }
-    for await (const batch of readBatches(lines)) await insert(tx, batch, upcasters);
-    const verification = await verifyLog(tx);
+    for await (const batch of readBatches(lines)) await insert(tx, batch, formats.upcasters);
+    const verification = await verifyLog(tx, undefined, formats);
     if (verification.faults.length > 0) throw new BadBackup(verification.faults.join(' '));
     await tx.checkpoint.deleteMany();
     return verification;

@@ -1,5 +1,5 @@
 import { POSITION_COUNTER } from './append.ts';
-import { decompress } from './blobs.ts';
+import { type BlobKind, decompress, requireKnownBlob } from './blobs.ts';
 import type { Transaction } from './database.ts';
 import { sha256 } from './encoding.ts';
 import { chainHash, type DomainEvent, START_OF_CHAIN, toRecorded, type Upcasters } from './events.ts';
@@ -18,10 +18,12 @@ export interface Verification {
   readonly faults: readonly string[];
 }
 
-/** How to tell which blobs an event names. */
-interface BlobReferences {
+/** The versions of events and blobs that the program can read. */
+export interface StoredFormats {
   readonly upcasters: Upcasters;
-  blobsOf(event: DomainEvent): readonly string[];
+  readonly blobKinds: readonly BlobKind[];
+  /** The blobs that an event names. Where it is given, each of them must be there. */
+  readonly blobsOf?: (event: DomainEvent) => readonly string[];
 }
 
 const MOST_FAULTS = 100;
@@ -30,7 +32,7 @@ const MOST_FAULTS = 100;
  * Whoever can write to the database can also compute a new chain. Only an anchor from an earlier run, kept somewhere
  * else, shows that they have not.
  */
-export async function verifyLog(db: Transaction, anchor?: Anchor, references?: BlobReferences): Promise<Verification> {
+export async function verifyLog(db: Transaction, anchor?: Anchor, formats?: StoredFormats): Promise<Verification> {
   const faults: string[] = [];
   const fault = (text: string): unknown => faults.length < MOST_FAULTS && faults.push(text);
 
@@ -41,8 +43,8 @@ export async function verifyLog(db: Transaction, anchor?: Anchor, references?: B
     const position = Number(row.position);
     if (position > head.position + 1) fault(missing(head.position + 1, position - 1));
     else if (row.hash !== chainHash(head.hash, row)) fault(`Event ${position} does not match its hash.`);
-    else if (references) {
-      for (const hash of references.blobsOf(toRecorded<DomainEvent>(row, references.upcasters).event)) {
+    else if (formats?.blobsOf) {
+      for (const hash of formats.blobsOf(toRecorded<DomainEvent>(row, formats.upcasters).event)) {
         if (!wantedBy.has(hash)) wantedBy.set(hash, position);
       }
     }
@@ -60,8 +62,9 @@ export async function verifyLog(db: Transaction, anchor?: Anchor, references?: B
   for await (const { hash, content } of blobRows(db)) {
     blobs++;
     wantedBy.delete(hash);
-    const actual = await decompress(content).then(sha256, () => undefined);
-    if (actual !== hash) fault(`Blob ${hash} does not match its hash.`);
+    const bytes = await decompress(content).catch(() => undefined);
+    if (!bytes || sha256(bytes) !== hash) fault(`Blob ${hash} does not match its hash.`);
+    else if (formats) requireKnownBlob(bytes.toString(), formats.blobKinds);
   }
   for (const [hash, position] of wantedBy) fault(`Blob ${hash}, which event ${position} names, is missing.`);
   return { head, blobs, faults };

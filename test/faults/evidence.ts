@@ -5,6 +5,7 @@ import { Blobs, type Database, type Rows, verifyLog } from '#event-store';
 import type { Deployment } from '../../bench/server/deployment.ts';
 import { spawnTierline } from '../../bench/server/process.ts';
 import { dumpReadTables } from '../../libs/event-store/testing/dump.ts';
+import { BLOBS } from '../../apps/server/core/upcasters.ts';
 import type { Ledger, Sent } from './ledger.ts';
 import type { Branch, Remote } from './remote.ts';
 
@@ -60,8 +61,8 @@ async function readBlobs(db: Database, events: readonly Logged[]): Promise<Pick<
   const contents = new Map<string, ChangeContent>();
   let adopted: AdoptedPolicy[] = [];
   for (const event of events) {
-    if (event.type === 'PoliciesAdopted') adopted = await blobs.get(event.policies);
-    if (event.type === 'PoliciesMerged') contents.set(event.content, await blobs.get(event.content));
+    if (event.type === 'PoliciesAdopted') adopted = await blobs.get(BLOBS.adoption, event.policies);
+    if (event.type === 'PoliciesMerged') contents.set(event.content, await blobs.get(BLOBS.change, event.content));
   }
   return { contents, adopted };
 }

@@ -34,13 +34,14 @@ async function copy(file: string, data?: string): Promise<number> {
 }
 
 export async function restore(file: string, { data, output }: DataOptions): Promise<void> {
-  const { maintenanceConfig, rebuildReadTables, UPCASTERS, withStorage } = await import('../../server/maintenance.ts');
+  const { maintenanceConfig, rebuildReadTables, STORED_FORMATS, withStorage } =
+    await import('../../server/maintenance.ts');
   const config = maintenanceConfig(data);
   const source = await openBackup(file);
   const restored = await withStorage(
     config,
     async (storage) => {
-      const verification = await restoreBackup(storage.db, source, UPCASTERS);
+      const verification = await restoreBackup(storage.db, source, STORED_FORMATS);
       await rebuildReadTables(config, storage);
       return verification;
     },

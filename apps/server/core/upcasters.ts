@@ -1,7 +1,29 @@
-import type { Upcasters } from '#event-store';
+import type { AdoptedPolicy, OperatorEdit } from '#domain';
+import type { BlobKind, Upcasters } from '#event-store';
 
 /**
  * Stored events are never rewritten. To change an event's shape, append a step here that turns the old fields into the
  * new ones, as in `ChangeSubmitted: [(v1) => ({ ...v1, expiresAt: null })]`.
  */
 export const UPCASTERS: Upcasters = {};
+
+/** Blobs are never rewritten either, and take steps in the same way. The names are stored. */
+export const BLOBS = {
+  /** A step gets either a whole inventory or a `{ base, difference }`. */
+  inventory: { name: 'inventory', upcasters: [] },
+  adoption: { name: 'adoption', upcasters: [withoutHashes] },
+  operatorEdit: { name: 'operator-edit', upcasters: [(v1: OperatorEdit) => ({ ...v1, put: withoutHashes(v1.put) })] },
+  observation: { name: 'observation', upcasters: [] },
+  change: { name: 'change', upcasters: [] },
+  report: { name: 'report', upcasters: [] },
+  impact: { name: 'impact', upcasters: [] },
+  credential: { name: 'credential', upcasters: [] },
+  webhookAddress: { name: 'webhook-address', upcasters: [] },
+} satisfies Record<string, BlobKind>;
+
+export const STORED_FORMATS = { upcasters: UPCASTERS, blobKinds: Object.values(BLOBS) };
+
+/** Version 1 held a hash of each policy's YAML. */
+function withoutHashes(policies: readonly AdoptedPolicy[]): AdoptedPolicy[] {
+  return policies.map(({ policy, managed }) => ({ policy, managed }));
+}

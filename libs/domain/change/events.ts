@@ -4,7 +4,7 @@ import type { Signer } from '../actor.ts';
 export interface PolicyEdit {
   readonly policy: string;
   readonly action: 'create' | 'update' | 'delete';
-  /** The hash of the policy that the author meant to replace; absent for a new one. */
+  /** The hash of the policy that the author meant to replace, for the audit trail; absent for a new one. */
   readonly base?: string;
   /** The priority that an ANP asks for, unless it has it already. */
   readonly priority?: number;

@@ -21,7 +21,6 @@ export interface StoredInventory {
 /** One of the starting state's policies. The list of them is stored under its hash. */
 export interface AdoptedPolicy {
   readonly policy: Policy;
-  readonly hash: string;
   /** False for an operator's own: modelled, but never edited or exported. */
   readonly managed: boolean;
 }

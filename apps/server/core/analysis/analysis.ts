@@ -5,6 +5,7 @@ import { Refusal } from '#domain';
 import { Blobs, packagePath } from '#event-store';
 import { InputError } from '#manifests';
 import { Revisions } from '../revisions/revisions.ts';
+import { BLOBS } from '../upcasters.ts';
 import type { Assignment, Outcome, Supplies, SupplyReply, SupplyRequest } from './pool/protocol.ts';
 import { Turns } from './pool/turns.ts';
 import { AnalysisFailed, type Task } from './task.ts';
@@ -43,7 +44,7 @@ export class Analysis implements OnApplicationShutdown {
       facts: (at) => revisions.facts(at),
       difference: (to, from) => revisions.difference(to, from),
       manifests: (at) => revisions.manifests(at),
-      inventory: (hash) => blobs.text(hash),
+      inventory: (hash) => blobs.text(BLOBS.inventory, hash),
     };
   }
 

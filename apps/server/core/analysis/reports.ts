@@ -3,8 +3,9 @@ import { LRUCache } from 'lru-cache';
 import type { Finding } from '#checks';
 import type { Impact } from '#contracts';
 import type { ChangeContent, ChangeEffects, Scope } from '#domain';
-import { Blobs } from '#event-store';
+import { type BlobKind, Blobs } from '#event-store';
 import { discloseImpact } from '../access/disclosure.ts';
+import { BLOBS } from '../upcasters.ts';
 import { Analysis } from './analysis.ts';
 import impactTask, { type ImpactSource } from './impact.task.ts';
 
@@ -33,15 +34,16 @@ export class Reports {
   ) {}
 
   async save({ impact, ...rest }: Omit<Report, 'impact'> & { impact: Impact }): Promise<string> {
-    return this.blobs.put({ ...rest, impact: { hash: await this.blobs.put(impact), total: impact.total } });
+    const hash = await this.blobs.put(BLOBS.impact, impact);
+    return this.blobs.put(BLOBS.report, { ...rest, impact: { hash, total: impact.total } });
   }
 
   report<Kind extends Report = Report>(hash: string): Promise<Kind> {
-    return this.read(hash);
+    return this.read(BLOBS.report, hash);
   }
 
   content(hash: string): Promise<ChangeContent> {
-    return this.read(hash);
+    return this.read(BLOBS.change, hash);
   }
 
   /**
@@ -49,7 +51,7 @@ export class Reports {
    * out again from `source`. Leave `source` out only where every connection is known to be theirs.
    */
   async impact(hash: string, scope: Scope, source?: ImpactSource): Promise<Impact> {
-    const stored = await this.read<Impact>(hash);
+    const stored = await this.read<Impact>(BLOBS.impact, hash);
     const complete = !stored.truncated && !stored.byNamespace.truncated;
     if (scope.everything) return stored;
     const whose = [hash, [...scope.namespaces].sort()];
@@ -63,8 +65,8 @@ export class Reports {
     );
   }
 
-  private read<Value extends object>(hash: string): Promise<Value> {
-    return this.remember(hash, () => this.blobs.text(hash));
+  private read<Value extends object>(kind: BlobKind, hash: string): Promise<Value> {
+    return this.remember(hash, () => this.blobs.text(kind, hash));
   }
 
   private async remember<Value extends object>(key: string, fetch: () => Promise<string> | string): Promise<Value> {

@@ -10,9 +10,9 @@ import type {
 } from '#domain';
 import { clusters, footprintOf } from '#domain';
 import { Blobs, type Prisma, type Projection, type Recorded, type Rows, type Transaction } from '#event-store';
-import { policyId } from '#manifests';
+import { hashOf, policyId } from '#manifests';
 import { Projects } from '../../platform/index.ts';
-import { policyHash } from './policy-hash.ts';
+import { BLOBS } from '../upcasters.ts';
 
 const CAUSES: Readonly<Record<ClusterEvent['type'], RevisionCause>> = {
   ClusterCreated: 'created',
@@ -33,7 +33,7 @@ type Step = Partial<Prisma.RevisionCreateInput>;
 @Projects()
 export class ClustersProjection implements Projection<ClusterEvent | RevisionAssessed> {
   readonly name = 'clusters';
-  readonly version = 1;
+  readonly version = 2;
 
   constructor(private readonly blobs: Blobs) {}
 
@@ -81,7 +81,7 @@ export class ClustersProjection implements Projection<ClusterEvent | RevisionAss
         // A starting state changes nothing in the network: it only tells Tierline what is there.
         return { inventory: { ...event.inventory }, assessing: Boolean(last?.inventory) };
       case 'OperatorPoliciesModelled': {
-        const { put, delete: deleted } = await this.blobs.get<OperatorEdit>(event.content, tx);
+        const { put, delete: deleted } = await this.blobs.get<OperatorEdit>(BLOBS.operatorEdit, event.content, tx);
         const ended = await endVersions(tx, event, [...put.map(({ policy }) => policyId(policy)), ...deleted]);
         await addVersions(tx, event, put);
         return { policyCount: (last?.policyCount ?? 0) - ended + put.length, assessing: true };
@@ -89,15 +89,15 @@ export class ClustersProjection implements Projection<ClusterEvent | RevisionAss
       case 'PoliciesAdopted': {
         // An agent may have reported operators' policies before this. It reports them again after it.
         await endVersions(tx, event);
-        const adopted = await this.blobs.get<AdoptedPolicy[]>(event.policies, tx);
+        const adopted = await this.blobs.get<AdoptedPolicy[]>(BLOBS.adoption, event.policies, tx);
         await addVersions(tx, event, adopted);
         return { inventory: { ...event.inventory }, policyCount: adopted.length };
       }
       case 'PoliciesMerged': {
         const { content, report, merge } = event;
-        const { put, delete: deleted, before } = await this.blobs.get<ChangeContent>(content, tx);
+        const { put, delete: deleted, before } = await this.blobs.get<ChangeContent>(BLOBS.change, content, tx);
         const ended = await endVersions(tx, event, [...put.map(policyId), ...deleted]);
-        const added = put.map((policy) => ({ policy, hash: policyHash(policy), managed: true }));
+        const added = put.map((policy) => ({ policy, managed: true }));
         await addVersions(tx, event, added);
         const policyCount = (last?.policyCount ?? 0) - ended + added.length;
         return {
@@ -133,14 +133,14 @@ async function endVersions(tx: Transaction, { cluster, revision }: ClusterEvent,
 async function addVersions(tx: Transaction, event: ClusterEvent, policies: readonly AdoptedPolicy[]): Promise<void> {
   for (let start = 0; start < policies.length; start += ROWS_AT_ONCE) {
     await tx.policyVersion.createMany({
-      data: policies.slice(start, start + ROWS_AT_ONCE).map(({ policy, hash, managed }) => ({
+      data: policies.slice(start, start + ROWS_AT_ONCE).map(({ policy, managed }) => ({
         cluster: event.cluster,
         since: event.revision,
         policy: policyId(policy),
         kind: policy.kind,
         namespace: policy.kind === 'NetworkPolicy' ? policy.metadata.namespace : null,
         managed,
-        hash,
+        hash: hashOf(policy),
         manifest: JSON.stringify(policy),
       })),
     });

@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Blobs, Transaction } from '#event-store';
+import { BLOBS } from '../upcasters.ts';
 
 export function newSecret(): string {
   return randomBytes(32).toString('base64url');
@@ -23,9 +24,9 @@ export function digestOf(secret: string): string {
  * TIERLINE_ADMIN_TOKEN may be guessable: the salt keeps a reader from testing guesses against that name.
  */
 export function putCredential(blobs: Blobs, token: string): Promise<string> {
-  return blobs.put({ digest: digestOf(token), salt: newSecret() });
+  return blobs.put(BLOBS.credential, { digest: digestOf(token), salt: newSecret() });
 }
 
 export async function readDigest(blobs: Blobs, credential: string, tx?: Transaction): Promise<string> {
-  return (await blobs.get<{ digest: string }>(credential, tx)).digest;
+  return (await blobs.get<{ digest: string }>(BLOBS.credential, credential, tx)).digest;
 }

@@ -3,9 +3,8 @@ import type { Draft } from '#contracts';
 import type { ChangeContent, PolicyEdit, Scope } from '#domain';
 import { CHANGE_LIMITS, Refusal } from '#domain';
 import type { Rows } from '#event-store';
-import { exportPath, type Policy, policyId, readManifests, writePolicy } from '#manifests';
+import { exportPath, hashOf, type Policy, policyId, readManifests, writePolicy } from '#manifests';
 import { seesPolicy } from '../../core/access/disclosure.ts';
-import { policyHash } from '../../core/clusters/policy-hash.ts';
 import { type RevisionRef, Revisions } from '../../core/revisions/revisions.ts';
 
 export interface Drafted {
@@ -40,7 +39,7 @@ export class Drafts {
 
     const differs = (id: string): boolean => {
       const policy = readable.get(id);
-      return !policy || faulty.has(id) || policyHash(policy) !== existing.get(id)?.hash;
+      return !policy || faulty.has(id) || hashOf(policy) !== existing.get(id)?.hash;
     };
     const edited = ids.filter(differs).sort();
     const replaced = edited.flatMap((id) => existing.get(id) ?? []);
@@ -64,7 +63,7 @@ export class Drafts {
     const former = new Map(merged.before.map((policy) => [policyId(policy), policy]));
     const ids = [...merged.put.map(policyId), ...merged.delete].sort();
     const existing = await this.revisions.policies(at, ids);
-    const edited = ids.filter((id) => existing.get(id)?.hash !== hashOf(former.get(id)));
+    const edited = ids.filter((id) => existing.get(id)?.hash !== hashIfAny(former.get(id)));
     const put = edited.flatMap((id) => former.get(id) ?? []);
     const content = {
       files: put.map((policy) => ({ name: exportPath(policy), content: writePolicy(policy) })),
@@ -80,7 +79,7 @@ export class Drafts {
 function editsOf(ids: readonly string[], content: ChangeContent): PolicyEdit[] {
   const [before, after] = [byId(content.before), byId(content.put)];
   return ids.map((policy) => {
-    const [base, priority] = [hashOf(before.get(policy)), priorityOf(after.get(policy))];
+    const [base, priority] = [hashIfAny(before.get(policy)), priorityOf(after.get(policy))];
     const put = base ? 'update' : 'create';
     return {
       policy,
@@ -91,8 +90,14 @@ function editsOf(ids: readonly string[], content: ChangeContent): PolicyEdit[] {
   });
 }
 
+/** The policies that are no longer what the author saw. It goes by content: `base` may be an older release's hash. */
+export function conflictsOf({ content, edits }: Drafted, present: ReadonlyMap<string, Rows.PolicyVersion>): string[] {
+  const before = byId(content.before);
+  return edits.map(({ policy }) => policy).filter((id) => present.get(id)?.hash !== hashIfAny(before.get(id)));
+}
+
 export function haveSameEffect(one: ChangeContent, other: ChangeContent): boolean {
-  const effectOf = ({ put, delete: deleted }: ChangeContent): string => [...put.map(policyHash), ...deleted].join();
+  const effectOf = ({ put, delete: deleted }: ChangeContent): string => [...put.map(hashOf), ...deleted].join();
   return effectOf(one) === effectOf(other);
 }
 
@@ -100,8 +105,8 @@ export function byId(policies: readonly Policy[]): Map<string, Policy> {
   return new Map(policies.map((policy) => [policyId(policy), policy]));
 }
 
-function hashOf(policy: Policy | undefined): string | undefined {
-  return policy && policyHash(policy);
+function hashIfAny(policy: Policy | undefined): string | undefined {
+  return policy && hashOf(policy);
 }
 
 function priorityOf(policy: Policy | undefined): number | undefined {

@@ -4,6 +4,7 @@ import { CHANGE_LIMITS, changes, editedNamespaces, OPEN_STATUSES, Refusal, requi
 import { Blobs, Database, type Work } from '#event-store';
 import { Reports } from '../../core/analysis/reports.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
+import { BLOBS } from '../../core/upcasters.ts';
 import { type Drafted, Drafts } from './drafts.ts';
 
 type Heading = Omit<Proposal, 'content' | 'edits'>;
@@ -20,7 +21,7 @@ export class Proposals {
   ) {}
 
   async store({ content, edits }: Drafted, heading: Heading): Promise<Proposal> {
-    return { ...heading, content: await this.blobs.put(content), edits };
+    return { ...heading, content: await this.blobs.put(BLOBS.change, content), edits };
   }
 
   /** The proposal that undoes a merged change; nothing if later changes have already done so. */

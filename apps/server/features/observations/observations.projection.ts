@@ -1,8 +1,10 @@
-import type { AdoptedPolicy, ChangeContent, ClusterEvent, Observation, ObservationEvent, Tracking } from '#domain';
+import type { AdoptedPolicy, ChangeContent, ClusterEvent, Observation, ObservationEvent } from '#domain';
+import type { ObservedPolicy, Tracking } from '#domain';
 import { ABSENT, afterMerge, afterObservation, isManaged, namespaceOf, agreementOf } from '#domain';
 import { Blobs, type Projection, type Recorded, type Rows, type Transaction } from '#event-store';
 import { policyId } from '#manifests';
 import { Projects } from '../../platform/index.ts';
+import { BLOBS } from '../../core/upcasters.ts';
 import { driftHash } from './drift-hash.ts';
 
 type Followed = ClusterEvent | ObservationEvent;
@@ -10,13 +12,20 @@ type Update = (row: Rows.LivePolicy) => Partial<Omit<Rows.LivePolicy, 'earlier'>
 type Updates = readonly (readonly [policy: string, update: Update])[];
 
 const ROWS_AT_ONCE = 1000;
-const UNSEEN = { live: ABSENT, manifest: null, faults: [] as string[], isOperators: false, zones: null };
+const UNSEEN = {
+  live: ABSENT,
+  logged: ABSENT,
+  manifest: null,
+  faults: [] as string[],
+  isOperators: false,
+  zones: null,
+};
 
 /** Follows merges and observations together, since only their order tells drift from a change that is on its way. */
 @Projects()
 export class ObservationsProjection implements Projection<Followed> {
   readonly name = 'observations';
-  readonly version = 1;
+  readonly version = 2;
 
   constructor(private readonly blobs: Blobs) {}
 
@@ -34,11 +43,15 @@ export class ObservationsProjection implements Projection<Followed> {
   private async updatesOf(tx: Transaction, event: Followed): Promise<Updates> {
     switch (event.type) {
       case 'PoliciesAdopted':
-        return adoption(await this.blobs.get<AdoptedPolicy[]>(event.policies, tx), event.revision);
+        return adoption(await this.blobs.get<AdoptedPolicy[]>(BLOBS.adoption, event.policies, tx), event.revision);
       case 'PoliciesMerged':
-        return merge(await this.blobs.get<ChangeContent>(event.content, tx), event.revision, event.merge.change);
+        return merge(
+          await this.blobs.get<ChangeContent>(BLOBS.change, event.content, tx),
+          event.revision,
+          event.merge.change,
+        );
       case 'PoliciesObserved':
-        return observed(await this.blobs.get<Observation>(event.content, tx));
+        return observed(await this.blobs.get<Observation>(BLOBS.observation, event.content, tx));
       default:
         return [];
     }
@@ -49,9 +62,9 @@ export class ObservationsProjection implements Projection<Followed> {
 function adoption(policies: readonly AdoptedPolicy[], mergedAt: number): Updates {
   return policies
     .filter(({ managed }) => managed)
-    .map(({ policy, hash }) => [
+    .map(({ policy }) => [
       policyId(policy),
-      ({ live }) => ({ merged: driftHash(policy, hash), live, earlier: [], mergedAt }),
+      ({ live }) => ({ merged: driftHash(policy), live, earlier: [], mergedAt }),
     ]);
 }
 
@@ -64,18 +77,24 @@ function merge(content: ChangeContent, mergedAt: number, change: number): Update
 }
 
 function observed({ put, delete: deleted }: Observation): Updates {
-  const seen: Updates = put.map(({ policy, form, manifest, faults, isOperators, zones }) => [
-    policy,
-    (row) => ({
-      ...afterObservation(row, form),
-      ...(form !== row.live && { manifest: manifest ? JSON.stringify(manifest) : null }),
-      faults: [...faults],
-      isOperators,
-      zones: zones ? JSON.stringify(zones) : null,
-    }),
-  ]);
+  const seen: Updates = put.map((it) => [it.policy, (row) => observedRow(row, it)]);
   const gone: Updates = deleted.map((policy) => [policy, (row) => ({ ...UNSEEN, ...afterObservation(row, ABSENT) })]);
   return [...seen, ...gone];
+}
+
+/** Forms are hashed anew, since 0.1.0 logged hashes of YAML. With no manifest, a logged form tells only what is unchanged. */
+function observedRow(row: Rows.LivePolicy, seen: ObservedPolicy): ReturnType<Update> {
+  const { form, manifest, faults, isOperators, zones } = seen;
+  const withoutManifest = form === row.logged ? row.live : form;
+  const live = manifest ? driftHash(manifest) : withoutManifest;
+  return {
+    ...afterObservation(row, live),
+    ...(live !== row.live && { manifest: manifest ? JSON.stringify(manifest) : null }),
+    logged: form,
+    faults: [...faults],
+    isOperators,
+    zones: zones ? JSON.stringify(zones) : null,
+  };
 }
 
 async function write(tx: Transaction, cluster: string, at: Date, updates: Updates): Promise<void> {

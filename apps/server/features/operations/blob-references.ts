@@ -1,10 +1,10 @@
 import type { ChangeEvent, ClusterEvent, ObservationEvent, RevisionAssessed, UserEvent, WebhookEvent } from '#domain';
-import { UPCASTERS } from '../../core/upcasters.ts';
+import { STORED_FORMATS } from '../../core/upcasters.ts';
 
 type Naming = ChangeEvent | ClusterEvent | ObservationEvent | RevisionAssessed | UserEvent | WebhookEvent;
 
 export const BLOB_REFERENCES = {
-  upcasters: UPCASTERS,
+  ...STORED_FORMATS,
   blobsOf: (event: { readonly type: string }): string[] => namedBy(event as Naming).filter((it) => it !== undefined),
 };
 

@@ -1,6 +1,7 @@
 import { recordAttempt, webhookDeliveries } from '#domain';
 import { Blobs, Database, EventStore, type Rows } from '#event-store';
 import { Config, Job, type JobHandler, type OwedJob, SYSTEM } from '../../platform/index.ts';
+import { BLOBS } from '../../core/upcasters.ts';
 import { send } from './send.ts';
 
 /** Few at a time for each webhook, so that a receiver that hangs cannot take every worker. */
@@ -69,7 +70,7 @@ export class DeliverWebhook implements JobHandler<Attempt> {
   ): Promise<string | undefined> {
     const secret = this.config.webhookSecrets.get(secretVariable);
     if (!secret) return `${secretVariable} is not set where the workers run.`;
-    const { url } = await this.blobs.get<{ url: string }>(address);
+    const { url } = await this.blobs.get<{ url: string }>(BLOBS.webhookAddress, address);
     const body = JSON.stringify({ type: row.type, timestamp: row.createdAt, data: JSON.parse(row.data) as unknown });
     return send({ url, secret, id: row.id, body });
   }

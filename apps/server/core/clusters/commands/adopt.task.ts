@@ -3,7 +3,6 @@ import type { Profile } from '#engine';
 import { InputError, type Namespace, readObjects } from '#manifests';
 import { defineTask } from '../../analysis/task.ts';
 import { operatorNamespaces } from '../operators.ts';
-import { policyHash } from '../policy-hash.ts';
 
 interface Input {
   readonly manifests: readonly unknown[];
@@ -23,7 +22,6 @@ export default defineTask(import.meta.url, (input: Input): AdoptedPolicy[] => {
   const operators = operatorNamespaces(namespaces, profile, settings, tenants);
   return policies.map((policy) => ({
     policy,
-    hash: policyHash(policy),
     managed: policy.kind !== 'NetworkPolicy' || !operators.has(policy.metadata.namespace),
   }));
 });

@@ -3,11 +3,12 @@ import type { InventoryImport, NewRevision } from '#contracts';
 import { adoptPolicies, Refusal, replaceInventory, type StoredInventory, tenancy } from '#domain';
 import { defaultProfile } from '#engine';
 import { Blobs, EventStore } from '#event-store';
-import type { Inventory } from '#manifests';
+import { hashOf, type Inventory } from '#manifests';
 import { Analysis } from '../../analysis/analysis.ts';
 import type { RequestContext } from '../../api/index.ts';
 import { summaryOfInventory } from '../../revisions/inventories.ts';
 import { decideOnCluster, loadCluster } from '../log.ts';
+import { BLOBS } from '../../upcasters.ts';
 import adoptTask from './adopt.task.ts';
 
 export class ImportInventory extends Command<NewRevision> {
@@ -43,7 +44,7 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
   }
 
   private async storeInventory(inventory: Inventory): Promise<StoredInventory> {
-    return { hash: await this.blobs.put(inventory), ...summaryOfInventory(inventory) };
+    return { hash: await this.blobs.put(BLOBS.inventory, inventory), ...summaryOfInventory(inventory) };
   }
 
   private async storeAdopted(
@@ -53,7 +54,7 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
     if (context.caller.role !== 'admin') {
       throw new Refusal('forbidden', 'not-entitled', 'Only an admin may adopt policies.', 'Import without adopting.');
     }
-    const { settings } = await loadCluster(this.store, cluster);
+    const { settings, adopted } = await loadCluster(this.store, cluster);
     const { inventory } = request;
     const input = {
       manifests,
@@ -62,7 +63,10 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
       settings,
       tenants: await this.store.load(tenancy, cluster),
     };
-    return this.blobs.put(await this.analysis.run(adoptTask, input, { lane: 'heavy', turn: context.actor }));
+    const policies = await this.analysis.run(adoptTask, input, { lane: 'heavy', turn: context.actor });
+    // A repeated import is known by its content, since the first may be stored in an older version, under another hash.
+    if (adopted && hashOf(await this.blobs.get(BLOBS.adoption, adopted)) === hashOf(policies)) return adopted;
+    return this.blobs.put(BLOBS.adoption, policies);
   }
 }
 

@@ -9,7 +9,7 @@ import { Reports } from '../../../core/analysis/reports.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
 import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
 import { Log, SYSTEM } from '../../../platform/index.ts';
-import type { Drafted } from '../drafts.ts';
+import { conflictsOf, type Drafted } from '../drafts.ts';
 import { decideOnChange } from '../log.ts';
 import evaluateTask, { type Evaluated } from './evaluate.task.ts';
 
@@ -52,7 +52,7 @@ export class Evaluator {
     );
     return {
       ...evaluated,
-      conflicts: edits.filter(({ policy, base }) => present.get(policy)?.hash !== base).map(({ policy }) => policy),
+      conflicts: conflictsOf({ content, edits }, present),
       needs: approvalRequirements({ edits, authors, reach: evaluated.reach }, settings.review, tenants),
     };
   }

@@ -3,12 +3,11 @@ import type { AgentReport, LiveObject } from '#contracts';
 import { type ClusterSettings, type ObservedPolicy, Refusal, type StoredInventory, type Tenant } from '#domain';
 import { defaultProfile } from '#engine';
 import type { Inventory, Namespace, Policy } from '#manifests';
-import { EMPTY_INVENTORY, formatPath, InputError, policyId, readObjects, withDifferences } from '#manifests';
+import { EMPTY_INVENTORY, formatPath, hashOf, InputError, policyId, readObjects, withDifferences } from '#manifests';
 import { inventorySchema } from '#manifests/schema';
 import { defineTask } from '../../../core/analysis/task.ts';
 import { type InventoryToStore, nextInventory } from '../../../core/revisions/inventories.ts';
 import { operatorNamespaces } from '../../../core/clusters/operators.ts';
-import { policyHash } from '../../../core/clusters/policy-hash.ts';
 import { driftHash } from '../drift-hash.ts';
 
 interface Input {
@@ -62,7 +61,7 @@ function namespacesIn({ policies }: AgentReport, { namespaces }: Inventory): Nam
 
 function readLive({ manifest, zones }: LiveObject, operators: ReadonlySet<string>): ReadPolicy {
   const { policy, faults } = validated(manifest);
-  const hash = policy && policyHash(policy);
+  const hash = policy && hashOf(policy);
   const unreadable = (): string => createHash('sha256').update(JSON.stringify(manifest)).digest('hex');
   return {
     policy: policyId(policy ?? (manifest as unknown as Policy)),

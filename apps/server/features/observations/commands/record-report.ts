@@ -11,6 +11,7 @@ import type { RequestContext } from '../../../core/api/index.ts';
 import { Projector } from '../../../platform/index.ts';
 import { Contacts } from '../../enforcement/contacts.ts';
 import { type Unrecorded, unrecordedIn } from './unrecorded.ts';
+import { BLOBS } from '../../../core/upcasters.ts';
 import readReportTask from './read-report.task.ts';
 
 export class RecordReport extends Command<ReportReceipt> {
@@ -57,9 +58,12 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
     const facts = await this.revisions.facts({ cluster, revision: state.revision });
     const input = { report, stored: facts.inventory, settings: state.settings, tenants };
     const read = await this.analysis.run(readReportTask, input, { lane: 'light', turn: `${cluster}/agent` });
-    const inventory = read.inventory && { ...read.inventory.summary, hash: await this.blobs.put(read.inventory.blob) };
+    const inventory = read.inventory && {
+      ...read.inventory.summary,
+      hash: await this.blobs.put(BLOBS.inventory, read.inventory.blob),
+    };
 
-    // No idempotency key is kept: a repeated whole holds no unrecorded, and a repeated difference has lost its base.
+    // No idempotency key is kept: a repeated whole holds nothing new, and a repeated difference has lost its base.
     const { result, position } = await this.store.execute({ ...context, idempotency: undefined }, async (work) => {
       requireBase(base, await currentOf(work, cluster));
       await this.projector.caughtUp();
@@ -74,12 +78,12 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
 
   private async append(work: Work, cluster: string, { observation, operators, failures }: Unrecorded): Promise<void> {
     if (operators.put.length + operators.delete.length > 0) {
-      const content = await this.blobs.put(operators);
+      const content = await this.blobs.put(BLOBS.operatorEdit, operators);
       await decideOnCluster(work, cluster, (state) => modelOperatorPolicies(state, content));
     }
     const policies = observation.put.length + observation.delete.length;
     if (policies === 0) return;
-    const content = await this.blobs.put(observation);
+    const content = await this.blobs.put(BLOBS.observation, observation);
     work.append(observations, cluster, [{ type: 'PoliciesObserved', cluster, content, policies }, ...failures]);
   }
 }

@@ -52,7 +52,7 @@ export async function unrecordedIn(
     },
     operators: {
       put: toModel.flatMap(({ policy: id, manifest: policy, hash }) =>
-        policy && hash && hash !== modelled.get(id) ? { policy, hash, managed: false } : [],
+        policy && hash !== modelled.get(id) ? { policy, managed: false } : [],
       ),
       delete: [...modelled.keys()].filter((policy) => isGone(policy) || (reported.has(policy) && !kept.has(policy))),
     },

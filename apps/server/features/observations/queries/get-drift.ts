@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import { LRUCache } from 'lru-cache';
 import type { Drift, DriftedPolicy, DriftKind, DriftQuery, Impact } from '#contracts';
 import { type Actor, type Scope, scopeOf } from '#domain';
 import { Database, type Prisma, type Rows } from '#event-store';
-import { type Policy, writePolicy } from '#manifests';
+import { hashOf, type Policy, writePolicy } from '#manifests';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
 import impactTask from '../../../core/analysis/impact.task.ts';
@@ -81,9 +80,7 @@ export class GetDriftHandler implements IQueryHandler<GetDrift> {
     if (rows.length === 0) return NO_IMPACT;
     const asker = scope.everything ? 'all' : [...scope.namespaces].sort().join();
     const forms = rows.map(({ policy, live }) => [policy, live]);
-    const key = createHash('sha256')
-      .update(JSON.stringify([from, asker, forms]))
-      .digest('hex');
+    const key = hashOf([from, asker, forms]);
     const known = this.impacts.get(key);
     if (known) return known;
 

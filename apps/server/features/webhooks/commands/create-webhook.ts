@@ -5,6 +5,7 @@ import { Blobs, type CommandContext, EventStore } from '#event-store';
 import { loadCluster } from '../../../core/clusters/log.ts';
 import { newSecret } from '../../../core/identity/secrets.ts';
 import { Config } from '../../../platform/index.ts';
+import { BLOBS } from '../../../core/upcasters.ts';
 
 export class CreateWebhook extends Command<Webhook> {
   constructor(
@@ -38,7 +39,7 @@ export class CreateWebhookHandler implements ICommandHandler<CreateWebhook> {
 
     await this.store.execute(context, async (work) => {
       // The salt keeps a reader of the audit trail from testing guesses against the blob's name.
-      const address = await this.blobs.put({ url, salt: newSecret() });
+      const address = await this.blobs.put(BLOBS.webhookAddress, { url, salt: newSecret() });
       await work.decide(webhooks, name, (state) => createWebhook(state, name, { ...settings, address }));
     });
     return { name, ...settings };

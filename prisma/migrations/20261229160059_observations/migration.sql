@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "live_policies" ADD COLUMN     "logged" TEXT NOT NULL DEFAULT '';
