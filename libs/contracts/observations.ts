@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { POLICY_KINDS } from '#manifests';
+import { mapLists, POLICY_KINDS } from '#manifests';
 import { inventorySchema } from '#manifests/schema';
 import { PolicyId } from './change-requests.ts';
 import { ZoneStatus } from './enforcement.ts';
@@ -41,16 +41,7 @@ export const AgentReport = z
         kind: z.literal('difference'),
         ...vitals,
         base: z.string().max(128).describe('From the last answer. If the server has moved on, it answers `report-gap`'),
-        inventory: z
-          .strictObject({
-            namespaces: PartDifference,
-            nodes: PartDifference,
-            workloads: PartDifference,
-            pods: PartDifference,
-            services: PartDifference,
-            endpointSlices: PartDifference,
-          })
-          .optional(),
+        inventory: z.strictObject(mapLists(() => PartDifference)).optional(),
         policies: z.array(LiveObject),
         deleted: z.array(z.string().max(600)),
       })

@@ -1,7 +1,6 @@
 // Labels and annotations that tools put on an object for their own use. They are no part of a policy: with them, the
 // live copy of a policy would never equal its source.
-import type { Labels } from './inventory.ts';
-import type { Policy } from './policy.ts';
+import type { Labels, Policy } from './policy.ts';
 
 const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 /** Holds the sync wave that an export added, which tells it from one that the user set. */

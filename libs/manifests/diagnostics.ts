@@ -1,4 +1,21 @@
-import type { FieldPath, Diagnostic } from './manifests.ts';
+/** The path to a field, such as `['spec', 'ingress', 0, 'ports']`. */
+export type FieldPath = readonly (string | number)[];
+
+export interface Diagnostic {
+  readonly file: string;
+  readonly line?: number;
+  /** Written out, as in `spec.ingress[0].ports`. */
+  readonly field?: string;
+  readonly message: string;
+  readonly remedy: string;
+}
+
+/** Something that the API server would refuse in a policy, or that it accepts but cannot mean. */
+export interface PolicyDiagnostic extends Diagnostic {
+  readonly policy: string;
+  /** The policy still has one meaning, and is among the `policies` in that meaning. */
+  readonly tolerated: boolean;
+}
 
 /** The input cannot be read at all. An invalid policy is not that: it is reported among the faults. */
 export class InputError extends Error {

@@ -1,10 +1,24 @@
 export * from './addresses.ts';
-export * from './inventory.ts';
+export {
+  EMPTY_INVENTORY,
+  type Inventory,
+  type InventoryEntry,
+  mapLists,
+  WATCHED_INVENTORY_KINDS,
+} from './inventory.ts';
 export * from './inventory-difference.ts';
 export * from './manifests.ts';
 export * from './policy.ts';
 export { syncWaveOf } from './bookkeeping.ts';
 export { canonicalJson, hashOf } from './hash.ts';
+export type { EndpointSlice } from './kinds/endpoint-slice.ts';
+export type { WatchedKind } from './kinds/kind.ts';
+export { hasPrimaryNetwork, type Namespace } from './kinds/namespace.ts';
+export type { Node } from './kinds/node.ts';
+export type { Pod } from './kinds/pod.ts';
+export { WATCHED_POLICY_KINDS } from './kinds/policy.ts';
+export type { Service, ServicePort } from './kinds/service.ts';
+export type { ContainerPort, Owner, PodTemplate, Workload } from './kinds/workload.ts';
 export { INPUT_LIMITS } from './limits.ts';
 export {
   isLabelKey,
@@ -15,9 +29,15 @@ export {
   POLICY_KINDS,
 } from './names.ts';
 export { nearest } from './nearest.ts';
-export { formatPath, formatDiagnostic, InputError } from './diagnostics.ts';
+export {
+  type Diagnostic,
+  type FieldPath,
+  formatDiagnostic,
+  formatPath,
+  InputError,
+  type PolicyDiagnostic,
+} from './diagnostics.ts';
 export { buildInventory } from './reading/build-inventory.ts';
-export type { InventoryEntry } from './reading/inventory-entry.ts';
 export { cutDown, readManifests, readObjects } from './reading/read.ts';
 export { readDocument } from './text/document.ts';
 export { textOf } from './text/encoding.ts';

@@ -1,54 +1,41 @@
 import { isDeepStrictEqual } from 'node:util';
-import { EMPTY_INVENTORY, type Inventory } from './inventory.ts';
+import { type Inventory, itemKey, LIST_NAMES, type ListName, mapLists } from './inventory.ts';
+import type { ItemName } from './kinds/kind.ts';
 import { compareText } from './plain.ts';
 
-interface Item {
-  readonly namespace?: string;
-  readonly name: string;
-  readonly kind?: string;
-}
-
-/** What turns one inventory into another. A part that is the same in both is left out. */
+/** What turns one inventory into another. A list that is the same in both is left out. */
 export type InventoryDifference = {
-  readonly [Part in keyof Inventory]?: { readonly put: Item[]; readonly delete: string[] };
+  readonly [Name in ListName]?: { readonly put: ItemName[]; readonly delete: string[] };
 };
 
-const PARTS = Object.keys(EMPTY_INVENTORY) as (keyof Inventory)[];
-
 export function differenceOf(before: Inventory, after: Inventory): InventoryDifference {
-  const parts = PARTS.flatMap((part) => {
-    const [old, present] = [byKey(before[part]), byKey(after[part])];
+  const lists = LIST_NAMES.flatMap((list) => {
+    const [old, present] = [byKey(before[list]), byKey(after[list])];
     const put = [...present].flatMap(([key, item]) => (isDeepStrictEqual(item, old.get(key)) ? [] : item));
     const deleted = [...old.keys()].filter((key) => !present.has(key));
-    return put.length + deleted.length > 0 ? [[part, { put, delete: deleted }] as const] : [];
+    return put.length + deleted.length > 0 ? [[list, { put, delete: deleted }] as const] : [];
   });
-  return Object.fromEntries(parts);
+  return Object.fromEntries(lists);
 }
 
 /** Applies the differences in order. It does not look into their items: check the result if they came from outside. */
 export function withDifferences(inventory: Inventory, differences: readonly InventoryDifference[]): Inventory {
-  const parts = PARTS.map((part) => {
-    const steps = differences.flatMap((difference) => difference[part] ?? []);
-    if (steps.length === 0) return [part, inventory[part]];
-    const items = byKey(inventory[part]);
+  return mapLists((list) => {
+    const steps = differences.flatMap((difference) => difference[list] ?? []);
+    if (steps.length === 0) return inventory[list];
+    const items = byKey(inventory[list]);
     for (const step of steps) {
       for (const key of step.delete) items.delete(key);
-      for (const item of step.put) items.set(keyOf(item), item);
+      for (const item of step.put) items.set(itemKey(item), item);
     }
-    return [part, [...items].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item)];
-  });
-  return Object.fromEntries(parts) as Inventory;
+    return [...items].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item);
+  }) as Inventory;
 }
 
 export function sizeOfDifference(difference: InventoryDifference): number {
-  return Object.values(difference).reduce((sum, part) => sum + part.put.length + part.delete.length, 0);
+  return Object.values(difference).reduce((sum, list) => sum + list.put.length + list.delete.length, 0);
 }
 
-function byKey(items: readonly Item[]): Map<string, Item> {
-  return new Map(items.map((item) => [keyOf(item), item]));
-}
-
-/** A space sorts before every sign that a name may have, so keys sort as an inventory's lists do. */
-function keyOf({ namespace = '', name, kind = '' }: Item): string {
-  return `${namespace} ${name} ${kind}`;
+function byKey(items: readonly ItemName[]): Map<string, ItemName> {
+  return new Map(items.map((item) => [itemKey(item), item]));
 }

@@ -1,3 +1,4 @@
+import type { Diagnostic, FieldPath, PolicyDiagnostic } from './diagnostics.ts';
 import type { Inventory } from './inventory.ts';
 import type { Policy } from './policy.ts';
 
@@ -9,25 +10,6 @@ export interface SourceFile {
 export interface Place {
   readonly file: string;
   readonly line: number;
-}
-
-/** A way into an object, such as `['spec', 'ingress', 0, 'ports']`. */
-export type FieldPath = readonly (string | number)[];
-
-export interface Diagnostic {
-  readonly file: string;
-  readonly line?: number;
-  /** Written out, as in `spec.ingress[0].ports`. */
-  readonly field?: string;
-  readonly message: string;
-  readonly remedy: string;
-}
-
-/** Something that the API server would refuse in a policy, or that it accepts but cannot mean. */
-export interface PolicyDiagnostic extends Diagnostic {
-  readonly policy: string;
-  /** The policy still has one meaning, and is among the `policies` in that meaning. */
-  readonly tolerated: boolean;
 }
 
 export interface Manifests {

@@ -1,6 +1,12 @@
 // Policies are kept as canonical manifests: what the API server would default is written out, and empty lists, nulls,
 // status and server metadata are left out. Rules and peers keep their written order and position.
-import type { Labels, Protocol } from './inventory.ts';
+
+export type Protocol = 'TCP' | 'UDP' | 'SCTP';
+
+/** Keys are users' text: read them with `Object.hasOwn` or `Object.entries`, never by bare lookup. */
+export type Labels = Readonly<Record<string, string>>;
+
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
 export type Requirement =
   | { readonly key: string; readonly operator: 'In' | 'NotIn'; readonly values: readonly string[] }

@@ -2,8 +2,8 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import type { KubeConfig } from '@kubernetes/client-node';
+import type { WatchedKind } from '#manifests';
 import { CommandError } from '../failure.ts';
-import type { Resource } from './resources.ts';
 
 export interface KubeObject {
   readonly apiVersion: string;
@@ -72,7 +72,7 @@ export class KubeApi {
     this.server = (config.getCurrentCluster()?.server ?? '').replace(/\/+$/, '');
   }
 
-  async page(resource: Resource, cursor?: string): Promise<Page> {
+  async page(resource: WatchedKind, cursor?: string): Promise<Page> {
     const query = { limit: String(PAGE_SIZE), ...(cursor && { continue: cursor }) };
     const page = await this.json<Page>(`${groupPath(resource)}/${resource.plural}`, query);
     // The items of a built-in list do not say what they are.
@@ -81,7 +81,7 @@ export class KubeApi {
   }
 
   /** The events end when the API server ends them, or with a 410 if `resourceVersion` is too old to go on from. */
-  async watch(resource: Resource, resourceVersion: string): Promise<AsyncIterable<WatchEvent>> {
+  async watch(resource: WatchedKind, resourceVersion: string): Promise<AsyncIterable<WatchEvent>> {
     const query = {
       watch: 'true',
       allowWatchBookmarks: 'true',
@@ -92,7 +92,7 @@ export class KubeApi {
   }
 
   /** Anyone may ask this, whereas a list is forbidden before it is found to be missing. */
-  async serves(resource: Resource): Promise<boolean> {
+  async serves(resource: WatchedKind): Promise<boolean> {
     try {
       const { resources } = await this.json<{ resources: { name: string }[] }>(groupPath(resource), {});
       return resources.some(({ name }) => name === resource.plural);
@@ -139,7 +139,7 @@ async function* eventsIn(response: IncomingMessage): AsyncGenerator<WatchEvent> 
   }
 }
 
-function groupPath({ apiVersion }: Resource): string {
+function groupPath({ apiVersion }: WatchedKind): string {
   return `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
 }
 

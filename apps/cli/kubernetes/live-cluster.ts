@@ -1,8 +1,17 @@
-import { buildInventory, cutDown, InputError, type Inventory, type InventoryEntry, type Diagnostic } from '#manifests';
+import {
+  buildInventory,
+  cutDown,
+  type Diagnostic,
+  hasPrimaryNetwork,
+  InputError,
+  type Inventory,
+  type InventoryEntry,
+  WATCHED_INVENTORY_KINDS,
+  WATCHED_POLICY_KINDS,
+} from '#manifests';
 import type { KubeApi, KubeObject } from './api.ts';
 import { type LivePolicy, type NodeZone, readLivePolicy, zoneOfNode } from './live-policy.ts';
 import { Mirror } from './mirror.ts';
-import { INVENTORY_RESOURCES, NODES, POLICY_RESOURCES } from './resources.ts';
 
 interface InventoryObject {
   readonly entry?: InventoryEntry;
@@ -11,8 +20,6 @@ interface InventoryObject {
   readonly zone?: NodeZone;
 }
 
-const PRIMARY_NETWORK_LABEL = 'k8s.ovn.org/primary-user-defined-network';
-
 /** All that Tierline reads of a cluster, cut down to what a policy can see. */
 export class LiveCluster {
   private readonly inventoryMirrors: readonly Mirror<InventoryObject>[];
@@ -20,8 +27,8 @@ export class LiveCluster {
   private readonly mirrors: readonly (Mirror<InventoryObject> | Mirror<LivePolicy>)[];
 
   constructor(api: KubeApi) {
-    this.inventoryMirrors = INVENTORY_RESOURCES.map((resource) => new Mirror(api, resource, readInventoryObject));
-    this.policyMirrors = POLICY_RESOURCES.map((resource) => new Mirror<LivePolicy>(api, resource, readLivePolicy));
+    this.inventoryMirrors = WATCHED_INVENTORY_KINDS.map((kind) => new Mirror(api, kind, readInventoryObject));
+    this.policyMirrors = WATCHED_POLICY_KINDS.map((kind) => new Mirror<LivePolicy>(api, kind, readLivePolicy));
     this.mirrors = [...this.inventoryMirrors, ...this.policyMirrors];
   }
 
@@ -55,7 +62,7 @@ export class LiveCluster {
   }
 
   zones(): NodeZone[] {
-    const nodes = this.inventoryMirrors.find(({ resource }) => resource === NODES)?.values() ?? [];
+    const nodes = this.inventoryMirrors.find(({ resource }) => resource.kind === 'Node')?.values() ?? [];
     return nodes.flatMap(({ zone }) => zone ?? []);
   }
 
@@ -81,7 +88,7 @@ function readInventoryObject(object: KubeObject): InventoryObject {
   const zone = kind === 'Node' ? zoneOfNode(object) : undefined;
   try {
     const entry = cutDown(object, file);
-    if (kind !== 'Namespace' || metadata.labels?.[PRIMARY_NETWORK_LABEL] === undefined) return { entry, zone };
+    if (entry?.list !== 'namespaces' || !hasPrimaryNetwork(entry.value)) return { entry, zone };
     const message = 'Its primary user-defined network can affect traffic, but is not modelled.';
     return { entry, diagnostic: { file, message, remedy: 'Check its effect separately.' } };
   } catch (error) {

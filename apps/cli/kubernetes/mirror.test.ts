@@ -5,7 +5,8 @@ import { KubeConfig } from '@kubernetes/client-node';
 import { expect, it, onTestFinished } from 'vitest';
 import { KubeApi } from './api.ts';
 import { Mirror } from './mirror.ts';
-import { NODES } from './resources.ts';
+
+const NODES = { apiVersion: 'v1', kind: 'Node', plural: 'nodes' };
 
 const node = (name, resourceVersion = '1') => ({ metadata: { name, resourceVersion } });
 const page = (names, metadata) => [200, { items: names.map((name) => node(name)), metadata }];

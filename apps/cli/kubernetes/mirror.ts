@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { WatchedKind } from '#manifests';
 import { answered, type KubeApi, type KubeObject } from './api.ts';
-import type { Resource } from './resources.ts';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 30_000;
@@ -18,7 +18,7 @@ export class Mirror<Kept> {
 
   constructor(
     private readonly api: KubeApi,
-    readonly resource: Resource,
+    readonly resource: WatchedKind,
     private readonly read: (object: KubeObject, previous: Kept | undefined) => Kept,
   ) {}
 

@@ -1,4 +1,3 @@
-import type { Protocol } from '../inventory.ts';
 import {
   type AdminPolicy,
   type AdminPort,
@@ -9,6 +8,7 @@ import {
   type ClusterProtocolPorts,
   type ClusterRule,
   policyId,
+  type Protocol,
 } from '../policy.ts';
 import { type Draft, takeName } from './conversion.ts';
 

@@ -1,14 +1,17 @@
+import type { InventoryEntry } from '../inventory.ts';
+import { hasPrimaryNetwork } from '../kinds/namespace.ts';
+import { policyKindOf } from '../kinds/policy.ts';
+import { isUnmodelledKind } from '../kinds/unmodelled.ts';
 import { INPUT_LIMITS } from '../limits.ts';
-import type { Manifests, PolicyDiagnostic, Diagnostic } from '../manifests.ts';
+import type { Manifests } from '../manifests.ts';
 import { POLICY_KINDS } from '../names.ts';
 import { compareText } from '../plain.ts';
 import { type Policy, policyId } from '../policy.ts';
-import { formatPath, InputError, quote } from '../diagnostics.ts';
+import { type Diagnostic, formatPath, InputError, type PolicyDiagnostic, quote } from '../diagnostics.ts';
 import { Field, type FieldDiagnostic } from '../validation/field.ts';
 import { readPolicy } from '../validation/policy.ts';
 import { buildInventory } from './build-inventory.ts';
-import { type InventoryEntry, readInventoryEntry } from './inventory-entry.ts';
-import { isInventoryKind, isUnmodelledKind, misspeltInventoryKind, policyKindOf } from './kinds.ts';
+import { type InventoryKind, inventoryKindOf, misspeltInventoryKind, readInventoryEntry } from './inventory-entry.ts';
 import { type Origin, placeOf, type SourceObject } from './objects.ts';
 import { isKustomization, unrenderedIn } from './unrendered.ts';
 
@@ -29,7 +32,6 @@ interface CheckedPolicy {
   readonly diagnostics: readonly FieldDiagnostic[];
 }
 
-const PRIMARY_NETWORK_LABEL = 'k8s.ovn.org/primary-user-defined-network';
 const INCOMPLETE = 'Answers may be incomplete: check its effect separately.';
 
 /** Takes objects one at a time, and keeps of each only what a policy can see. */
@@ -67,11 +69,11 @@ export class Collector {
     }
     const kind = typeof value.kind === 'string' ? value.kind : '';
     const apiVersion = typeof value.apiVersion === 'string' ? value.apiVersion : '';
-    const isInventory = isInventoryKind(apiVersion, kind);
-    const policyKind = isInventory ? undefined : policyKindOf(apiVersion, kind);
+    const inventoryKind = inventoryKindOf(apiVersion, kind);
+    const policyKind = inventoryKind ? undefined : policyKindOf(apiVersion, kind);
     if (policyKind) return this.addPolicy(object, policyKind);
     if (this.options.policiesOnly && !isKustomization(object)) return this.refuseNonPolicy(apiVersion, kind, origin);
-    if (isInventory) return this.addToInventory(object, kind);
+    if (inventoryKind) return this.addToInventory(object, inventoryKind);
     const unrendered = unrenderedIn(object);
     if (unrendered) return this.options.policiesOnly ? this.refuse(unrendered) : this.warn(unrendered);
     if (isKustomization(object)) return;
@@ -126,7 +128,7 @@ export class Collector {
     this.refuse({ ...placeOf(origin), field: 'kind', message: 'This object does not say what kind it is.', remedy });
   }
 
-  private addToInventory({ value, origin }: SourceObject, kind: string): void {
+  private addToInventory({ value, origin }: SourceObject, kind: InventoryKind): void {
     const diagnostics: FieldDiagnostic[] = [];
     const entry = readInventoryEntry(new Field(value, diagnostics), kind, this.defaultNamespace);
     for (const diagnostic of diagnostics.slice(0, INPUT_LIMITS.diagnostics)) {
@@ -135,7 +137,7 @@ export class Collector {
     }
     if (!entry || !diagnostics.every(isTolerated)) return;
     const isNew = this.keep(this.entries, entry.id, { content: entry, origin });
-    if (isNew && 'namespace' in entry && Object.hasOwn(entry.namespace.labels, PRIMARY_NETWORK_LABEL)) {
+    if (isNew && entry.list === 'namespaces' && hasPrimaryNetwork(entry.value)) {
       this.noteUnmodelled('The primary user-defined network of a namespace', origin);
     }
   }

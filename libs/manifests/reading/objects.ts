@@ -1,7 +1,7 @@
 import { INPUT_LIMITS } from '../limits.ts';
-import type { FieldPath, Diagnostic, SourceFile } from '../manifests.ts';
+import type { SourceFile } from '../manifests.ts';
 import { isMapping } from '../plain.ts';
-import { formatPath, InputError } from '../diagnostics.ts';
+import { type Diagnostic, type FieldPath, formatPath, InputError } from '../diagnostics.ts';
 import { toUtf8 } from '../text/encoding.ts';
 import { lineOf, repeatedKeysOf } from '../text/outline.ts';
 import { type AliasBudget, type Parsed, parsePiece } from '../text/parse.ts';

@@ -1,3 +1,4 @@
+import type { InventoryEntry } from '../inventory.ts';
 import { INPUT_LIMITS } from '../limits.ts';
 import type { Manifests, SourceFile } from '../manifests.ts';
 import { isMapping } from '../plain.ts';
@@ -5,8 +6,7 @@ import { formatPath, InputError } from '../diagnostics.ts';
 import { decode } from '../text/encoding.ts';
 import { Field, type FieldDiagnostic } from '../validation/field.ts';
 import { Collector, type ReadOptions } from './collector.ts';
-import { type InventoryEntry, readInventoryEntry } from './inventory-entry.ts';
-import { isInventoryKind } from './kinds.ts';
+import { inventoryKindOf, readInventoryEntry } from './inventory-entry.ts';
 import { objectsIn, objectsInFile } from './objects.ts';
 
 /** Throws `InputError` for input that cannot be read. An invalid policy is reported among the faults instead. */
@@ -52,9 +52,10 @@ export function readObjects(objects: readonly unknown[], sourceName: string, opt
  */
 export function cutDown(object: unknown, sourceName: string): InventoryEntry | undefined {
   if (!isMapping(object) || typeof object.kind !== 'string' || typeof object.apiVersion !== 'string') return undefined;
-  if (!isInventoryKind(object.apiVersion, object.kind)) return undefined;
+  const kind = inventoryKindOf(object.apiVersion, object.kind);
+  if (!kind) return undefined;
   const diagnostics: FieldDiagnostic[] = [];
-  const entry = readInventoryEntry(new Field(object, diagnostics), object.kind, 'default');
+  const entry = readInventoryEntry(new Field(object, diagnostics), kind, 'default');
   if (diagnostics.every(({ severity }) => severity === 'tolerated')) return entry;
   throw new InputError(
     diagnostics.map(({ path, message, remedy }) => ({ file: sourceName, field: formatPath(path), message, remedy })),

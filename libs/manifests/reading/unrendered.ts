@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../manifests.ts';
+import type { Diagnostic } from '../diagnostics.ts';
 import { placeOf, type SourceObject } from './objects.ts';
 
 const KUSTOMIZATION_FILE = /(^|[/\\])kustomization\.ya?ml$/;

@@ -1,7 +1,7 @@
 // Lines are wanted for few objects, so none are kept while reading: a piece is parsed again when one is asked for.
 import { EVENT_ID, getScalarValue, parseEvents, YAMLException } from 'js-yaml';
 import { INPUT_LIMITS } from '../limits.ts';
-import type { FieldPath } from '../manifests.ts';
+import type { FieldPath } from '../diagnostics.ts';
 import { decode } from './encoding.ts';
 import type { Piece } from './piece.ts';
 

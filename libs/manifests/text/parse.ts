@@ -1,7 +1,6 @@
 import { constructFromEvents, parseEvents, YAMLException } from 'js-yaml';
 import { formatSize, INPUT_LIMITS } from '../limits.ts';
-import type { Diagnostic } from '../manifests.ts';
-import { InputError, UNRENDERED_TEMPLATE } from '../diagnostics.ts';
+import { type Diagnostic, InputError, UNRENDERED_TEMPLATE } from '../diagnostics.ts';
 import { aliasExpansion } from './aliases.ts';
 import { parseBlockYaml } from './block-yaml.ts';
 import { decode } from './encoding.ts';

@@ -1,8 +1,7 @@
 import { nearestWord } from '../nearest.ts';
-import type { FieldPath } from '../manifests.ts';
 import { hasControlCharacter } from '../names.ts';
 import { isMapping } from '../plain.ts';
-import { quote, UNRENDERED_TEMPLATE } from '../diagnostics.ts';
+import { type FieldPath, quote, UNRENDERED_TEMPLATE } from '../diagnostics.ts';
 
 /** With a `tolerated` diagnostic, the object still has one meaning. */
 export type Severity = 'tolerated' | 'refused';

@@ -1,9 +1,8 @@
 // The values that every kind of policy is made of.
 import { type Cidr, parseAddress, parseCidr } from '../addresses.ts';
-import type { Labels, Protocol } from '../inventory.ts';
 import { hasControlCharacter, isLabelKey, isLabelValue, isPortName } from '../names.ts';
 import { unlessEmpty } from '../plain.ts';
-import type { Requirement, Selector } from '../policy.ts';
+import type { Labels, Protocol, Requirement, Selector } from '../policy.ts';
 import { quote } from '../diagnostics.ts';
 import type { Field, Severity } from './field.ts';
 

@@ -6,7 +6,8 @@ import { nextInventory } from './inventories.ts';
 function inventoryOf(pods: (readonly [namespace: string, name: string, app?: string])[]) {
   const entries = pods.map(([namespace, name, app = 'web']) => ({
     id: `${namespace}/${name}`,
-    pod: { namespace, name, labels: { app }, ports: [], addresses: [] },
+    list: 'pods' as const,
+    value: { namespace, name, labels: { app }, ports: [], addresses: [] },
   }));
   return buildInventory(new Map(entries.map((entry) => [entry.id, entry])).values());
 }

@@ -1,0 +1,40 @@
+import { type Labels, NAMESPACE_NAME_LABEL } from '../policy.ts';
+import { readLabels, readNamespaceName, sortedLabels } from './fields.ts';
+import type { InventoryList } from './kind.ts';
+
+/** Always carries `kubernetes.io/metadata.name`, as the API server would make it. */
+export interface Namespace {
+  readonly name: string;
+  readonly labels: Labels;
+  /** Only referred to by other objects, so its real labels are unknown. */
+  readonly implied?: true;
+}
+
+export const namespaces: InventoryList<Namespace> = {
+  kinds: [
+    { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces' },
+    { apiVersion: 'project.openshift.io/v1', kind: 'Project', aliasOf: 'Namespace' },
+  ],
+  clusterScoped: true,
+  readName: readNamespaceName,
+
+  read(object, { name }) {
+    const labels = readLabels(object.get('metadata').get('labels'));
+    return { name, labels: sortedLabels({ ...labels, [NAMESPACE_NAME_LABEL]: name }) };
+  },
+
+  schema: ({ z, name, labels, flag }) =>
+    z.strictObject({ name, labels, implied: flag }).refine((it) => it.labels[NAMESPACE_NAME_LABEL] === it.name, {
+      path: ['labels'],
+      message: `Must have ${NAMESPACE_NAME_LABEL} set to the name`,
+      when: ({ issues }) => issues.length === 0,
+    }),
+};
+
+export function impliedNamespace(name: string): Namespace {
+  return { name, labels: { [NAMESPACE_NAME_LABEL]: name }, implied: true };
+}
+
+export function hasPrimaryNetwork({ labels }: Namespace): boolean {
+  return Object.hasOwn(labels, 'k8s.ovn.org/primary-user-defined-network');
+}

@@ -1,0 +1,88 @@
+import type { Labels } from '../policy.ts';
+import { readAddresses } from './fields.ts';
+import type { InventoryList } from './kind.ts';
+import {
+  type Controllers,
+  controllersById,
+  idOf,
+  type Owner,
+  parentOf,
+  type PodTemplate,
+  readOwner,
+  readTemplate,
+  workloads,
+} from './workload.ts';
+
+export interface Pod extends PodTemplate {
+  readonly namespace: string;
+  readonly name: string;
+  /** The topmost controller (the Deployment, not its ReplicaSet). It need not be among the workloads. */
+  readonly owner?: Owner;
+  readonly node?: string;
+  /** Empty until the pod runs. */
+  readonly addresses: readonly string[];
+  /** In phase Succeeded or Failed: its addresses may already belong to another pod. */
+  readonly finished?: true;
+}
+
+export const pods: InventoryList<Pod> = {
+  kinds: [{ apiVersion: 'v1', kind: 'Pod', plural: 'pods' }],
+
+  read(object, { namespace, name }) {
+    const status = object.get('status');
+    const phase = status.get('phase').text();
+    const listed = status.get('podIPs').items();
+    return {
+      namespace,
+      name,
+      ...readTemplate(object),
+      owner: readOwner(object.get('metadata')),
+      node: object.get('spec').get('nodeName').text() || undefined,
+      addresses: readAddresses([status.get('podIP'), ...listed.map((it) => it.get('ip'))]),
+      finished: phase === 'Succeeded' || phase === 'Failed' || undefined,
+    };
+  },
+
+  assemble(entries, entriesOf) {
+    const controllers = controllersById(entriesOf(workloads));
+    return entries.map((pod) => withTopmostOwner(pod, controllers));
+  },
+
+  schema: ({ z, name, template, text, addresses, flag }) =>
+    z.strictObject({
+      namespace: name,
+      name,
+      ...template,
+      owner: z.strictObject({ kind: name, name }).optional(),
+      node: text.optional(),
+      addresses,
+      finished: flag,
+    }),
+};
+
+function withTopmostOwner(pod: Pod, controllers: Controllers): Pod {
+  if (!pod.owner) return pod;
+  const entry = controllers.get(idOf(pod.namespace, pod.owner));
+  const owner = entry ? parentOf(entry) : parentByName(pod.namespace, pod.owner, pod.labels, controllers);
+  return owner ? { ...pod, owner } : pod;
+}
+
+/** Controllers name what they make after themselves, with a suffix that the pod's labels confirm. */
+function parentByName(namespace: string, owner: Owner, labels: Labels, controllers: Controllers): Owner | undefined {
+  const dash = owner.name.lastIndexOf('-');
+  if (dash < 1) return undefined;
+  const [name, suffix] = [owner.name.slice(0, dash), owner.name.slice(dash + 1)];
+  switch (owner.kind) {
+    case 'ReplicaSet':
+      if (labels['pod-template-hash'] === suffix) return { kind: 'Deployment', name };
+      return labels['rollouts-pod-template-hash'] === suffix ? { kind: 'Rollout', name } : undefined;
+    case 'ReplicationController':
+      return labels.deploymentconfig === name ? { kind: 'DeploymentConfig', name } : undefined;
+    case 'Job': {
+      const cronJob = { kind: 'CronJob', name };
+      return /^\d+$/.test(suffix) && controllers.has(idOf(namespace, cronJob)) ? cronJob : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
