@@ -8,11 +8,12 @@ const LIBRARIES = {
   wording: ['manifests', 'engine'],
   checks: ['manifests', 'engine', 'ovn', 'wording'],
   generators: ['manifests', 'engine', 'checks'],
+  analysis: ['manifests', 'engine', 'checks', 'wording'],
   domain: ['manifests', 'engine', 'checks'],
-  contracts: ['manifests', 'engine', 'checks', 'ovn', 'domain'],
+  contracts: ['manifests', 'engine', 'checks', 'ovn', 'analysis', 'domain'],
   'event-store': [],
 };
-const PURE = '^libs/(manifests|engine|ovn|wording|checks|generators|domain|contracts)/';
+const PURE = '^libs/(manifests|engine|ovn|wording|checks|generators|analysis(?!/files)|domain|contracts)/';
 
 module.exports = {
   forbidden: [
@@ -55,7 +56,10 @@ module.exports = {
       name: 'pure-libs-use-no-framework',
       severity: 'error',
       from: { path: PURE, pathNot: TESTS },
-      to: { path: '^node_modules/', pathNot: '^node_modules/(zod|js-yaml|ipaddr\\.js|fastest-levenshtein|safe-stable-stringify)/' },
+      to: {
+        path: '^node_modules/',
+        pathNot: '^node_modules/(zod|js-yaml|ipaddr\\.js|fastest-levenshtein|safe-stable-stringify)/',
+      },
     },
     { name: 'no-tests-in-the-product', severity: 'error', from: { pathNot: TESTS }, to: { path: TESTS } },
   ],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { caveats } from './caveats.ts';
 
 export const Ports = z
   .object({ TCP: z.string().optional(), UDP: z.string().optional(), SCTP: z.string().optional() })
@@ -75,6 +76,7 @@ export const Impact = z
         .optional()
         .describe('The whole of each half whose rows are cut short'),
     }),
+    caveats,
   })
   .meta({ id: 'Impact', description: 'For a tenant, only the connections with an end in its namespaces' });
 export type Impact = z.infer<typeof Impact>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type * as Engine from '#engine';
+import { caveats } from './caveats.ts';
 import { RevisionNumber } from './change-requests.ts';
 import { Connection, Ports } from './impact.ts';
 import { mirrorOf } from './mirror.ts';
@@ -33,12 +34,13 @@ export const MatrixPage = z
     revision: z.number().int(),
     items: z.array(Connection.extend({ pairs: z.number().int().optional().describe('When rolled up to namespaces') })),
     nextCursor: z.string().optional(),
+    caveats,
   })
   .meta({ id: 'MatrixPage' });
 export type MatrixPage = z.infer<typeof MatrixPage>;
 
 export const PairCount = z
-  .object({ pairs: z.number().int().describe('Ordered pairs of distinct workloads with any port open') })
+  .object({ pairs: z.number().int().describe('Ordered pairs of distinct workloads with any port open'), caveats })
   .meta({ id: 'PairCount' });
 export type PairCount = z.infer<typeof PairCount>;
 
@@ -63,7 +65,7 @@ const Axis = z
   })
   .meta({ id: 'Axis' });
 
-const window = { revision: z.number().int(), from: Axis, to: Axis };
+const window = { revision: z.number().int(), from: Axis, to: Axis, caveats };
 const CELLS =
   "`cells[i][j]` is from `from.names[i]` to `to.names[j]`. Null where there is no pair, or none of the caller's";
 

@@ -1,5 +1,6 @@
 // How a revision stands: its findings, its guarantees, and a tenant's part of it.
 import { z } from 'zod';
+import { caveats } from './caveats.ts';
 import { Guarantee } from '#checks/schema';
 import { RevisionNumber } from './change-requests.ts';
 import { Finding } from './findings.ts';
@@ -19,7 +20,10 @@ export const FindingQuery = PageQuery.extend({
   policy: z.string().max(400).optional(),
 });
 export type FindingQuery = z.infer<typeof FindingQuery>;
-export const FindingPage = pageOf(Finding);
+export const FindingPage = z
+  .object({ items: z.array(Finding), nextCursor: z.string().optional(), caveats })
+  .meta({ id: 'FindingPage' });
+export type FindingPage = z.infer<typeof FindingPage>;
 
 export const GuaranteeStatus = z
   .object({

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Caveated } from '#analysis';
 import { DIRECTIONS, PROFILES, PROTOCOLS, TIERS, type Trace as EngineTrace } from '#engine';
+import { caveats } from './caveats.ts';
 import { mirrorOf } from './mirror.ts';
 
 export const Verdict = z.enum(['allow', 'deny', 'uncertain']);
@@ -71,7 +73,7 @@ const way = {
 };
 const judged = { verdict: Verdict, egress: Side, ingress: Side };
 
-export const Trace = mirrorOf<EngineTrace>()(
+export const Trace = mirrorOf<Caveated<EngineTrace>>()(
   z
     .object({
       from: z.string(),
@@ -88,6 +90,7 @@ export const Trace = mirrorOf<EngineTrace>()(
         .readonly()
         .optional()
         .describe('Where the ways that the flow can take disagree: some for each verdict'),
+      caveats,
     })
     .meta({ id: 'Trace' }),
 );

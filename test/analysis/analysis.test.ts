@@ -44,7 +44,10 @@ describe('--cluster', () => {
     const online = await town.admin.json('lint', '--cluster', 'town', '--revision', '2');
     expect(online.findings.map(({ rule }) => rule)).toContain('ovn-departure');
     expect(byFingerprint(online)).toEqual(byFingerprint(await town.admin.json('lint', '-f', town.dir)));
-    expect(await town.admin.json('lint', '--cluster', 'town', '--before', '3')).toEqual({ findings: [] });
+    expect(await town.admin.json('lint', '--cluster', 'town', '--before', '3')).toEqual({
+      findings: [],
+      caveats: [{ code: 'unseen-lifeline', message: expect.stringContaining('cluster DNS') }],
+    });
   });
 
   it('judges probes at the last revision', async () => {

@@ -1,4 +1,5 @@
-import { compare, listsAny, obstaclesTo, summarize } from '#engine';
+import { diff } from '#analysis';
+import { listsAny, obstaclesTo } from '#engine';
 import { type AdminPolicy, type ConversionTarget, convertPolicies, policyId, writePolicy } from '#manifests';
 import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import type { InputOptions } from '../input/options.ts';
@@ -16,7 +17,7 @@ const LISTED_DIFFERENCES = 50;
 
 export async function runConvert({ to, output, ...options }: ConvertOptions): Promise<void> {
   // The chosen profile only warns of ANPs that have no effect today. Both API versions count under `kubernetes` alone.
-  const given = await readState(options.file, to === 'cnp' ? options : { ...options, profile: 'kubernetes' });
+  const given = await readState(to === 'cnp' ? options : { ...options, profile: 'kubernetes' });
   const before = { ...given, profile: 'kubernetes' } as const;
   const { policies, notes, refusals } = convertPolicies(before.policies, to);
   if (refusals.length > 0) {
@@ -26,8 +27,8 @@ export async function runConvert({ to, output, ...options }: ConvertOptions): Pr
   if (policies.length === 0) throw new CommandError('The input has no admin policy to convert. Check the path.');
 
   const unchanged = before.policies.filter(({ kind }) => kind === 'NetworkPolicy');
-  const impact = compare(before, { ...before, policies: [...policies, ...unchanged] });
-  const summary = summarize(impact, LISTED_DIFFERENCES);
+  const { result, impact } = diff(before, { ...before, policies: [...policies, ...unchanged] }, LISTED_DIFFERENCES);
+  const { caveats: _alreadyPrinted, ...summary } = result;
   const isSame = !listsAny(summary);
   const workloads = impact.before.topology.workloads.length;
   // Without workloads there is no connection to change, and an empty diff shows nothing.

@@ -1,18 +1,9 @@
+import { matrix, pairCount, type Caveated, type State } from '#analysis';
 import type { MatrixPage } from '#contracts';
-import {
-  byNamespace,
-  connectionOf,
-  countPairs,
-  matrixEndpoint,
-  matrixOf,
-  query,
-  type ConnectionQuery,
-  type Connections,
-  type Model,
-} from '#engine';
+import type { ConnectionQuery } from '#engine';
 import type { SourceOptions } from '../input/options.ts';
 import { readPort } from '../input/probes.ts';
-import { readModel } from '../input/state.ts';
+import { readState, warnOfCaveats } from '../input/state.ts';
 import { matrixLines, type MatrixListing, type MatrixRow } from '../render/matrix.ts';
 import { print, streamLines } from '../terminal/output.ts';
 import { showProgress } from '../terminal/progress.ts';
@@ -30,10 +21,11 @@ export interface MatrixOptions extends SourceOptions {
   readonly output: string;
 }
 
+type Count = Caveated<{ readonly pairs: number }>;
 type Listing = Omit<MatrixListing, 'rolledUp'>;
 
 interface Matrix {
-  count(): number | Promise<number>;
+  count(): Count | Promise<Count>;
   list(): Listing | Promise<Listing>;
 }
 
@@ -43,28 +35,23 @@ const SERVER_PAGE_SIZE = 10_000;
 export async function runMatrix(options: MatrixOptions): Promise<void> {
   const filter = queryOf(options);
   const remote = await Remote.of(options);
-  const matrix = remote
+  const source = remote
     ? fromServer(remote, filter, options.by)
-    : fromModel(await readModel(options), filter, options.by);
-  if (options.count) {
-    print(options.output, { pairs: await matrix.count() }, ({ pairs }) => [
-      `${counted(pairs, 'pair')} of workloads with a port open`,
-    ]);
-    return;
-  }
-  const rolledUp = options.by === 'namespace';
-  await streamLines(matrixLines(options.output, { ...(await matrix.list()), rolledUp }));
+    : fromState(await readState(options), filter, options.by);
+  const result = await (options.count ? source.count() : source.list());
+  warnOfCaveats(result.caveats);
+  if ('pairs' in result)
+    print(options.output, result, ({ pairs }) => [`${counted(pairs, 'pair')} of workloads with a port open`]);
+  else await streamLines(matrixLines(options.output, { ...result, rolledUp: options.by === 'namespace' }));
 }
 
-function fromModel(model: Model, filter: ConnectionQuery, by: MatrixOptions['by']): Matrix {
-  const connections = query(matrixOf(model), filter);
-  const { workloads, nodes } = model.topology;
+function fromState(state: State, filter: ConnectionQuery, by: MatrixOptions['by']): Matrix {
   return {
-    count: () => countPairs(connections),
-    list: () => ({
-      endpoints: [...workloads, ...nodes].map(matrixEndpoint),
-      pages: paged(by === 'namespace' ? byNamespace(connections) : listed(connections)),
-    }),
+    count: () => pairCount(state, filter),
+    list: () => {
+      const { connections, ...rest } = matrix(state, { ...filter, by });
+      return { ...rest, pages: paged(connections) };
+    },
   };
 }
 
@@ -77,21 +64,18 @@ function fromServer(remote: Remote, { from, to, touching, port }: ConnectionQuer
     for (let page = first; page.nextCursor;) yield (page = await pageAt(page.nextCursor)).items;
   }
   return {
-    count: async () => (await remote.get('/matrix/count', filter)).pairs,
+    count: () => remote.get('/matrix/count', filter),
     // The first page comes before any output, so that a refusal leaves none.
-    list: async () => ({
-      pages: pagesFrom(await pageAt()),
-      endpoints: (await remote.all('/endpoints')).map(({ id, kind, pods }) => ({ id, kind, pods })),
-    }),
+    list: async () => {
+      const first = await pageAt();
+      const endpoints = (await remote.all('/endpoints')).map(({ id, kind, pods }) => ({ id, kind, pods }));
+      return { endpoints, pages: pagesFrom(first), caveats: first.caveats };
+    },
   };
 }
 
 function queryOf({ from, to, namespace = [], workload = [], port }: MatrixOptions): ConnectionQuery {
   return { from, to, touching: [...namespace, ...workload], port: port === undefined ? undefined : readPort(port) };
-}
-
-function* listed(connections: Connections): Generator<MatrixRow> {
-  for (const link of connections) yield connectionOf(link);
 }
 
 function* paged(rows: Iterable<MatrixRow>): Generator<MatrixRow[]> {

@@ -1,8 +1,9 @@
-import { trace, UnknownEndpoint, type Trace } from '#engine';
+import { trace, type Caveated } from '#analysis';
+import { UnknownEndpoint, type Trace } from '#engine';
 import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import type { SourceOptions } from '../input/options.ts';
 import { readPort, readProbes, type Probe } from '../input/probes.ts';
-import { readModel } from '../input/state.ts';
+import { readState, warnOfCaveats } from '../input/state.ts';
 import { decidingWords, flowWords, traceLines } from '../render/trace.ts';
 import { print } from '../terminal/output.ts';
 import { counted, table } from '../terminal/text.ts';
@@ -21,6 +22,7 @@ const FLOWS_AT_ONCE = 1000;
 export async function runTrace(options: TraceOptions): Promise<void> {
   const probes = options.probes === undefined ? [flowOf(options)] : await readProbes(options.probes);
   const traces = await tracesOf(probes, options);
+  warnOfCaveats(traces[0]?.caveats);
   const isWrong = ({ verdict }: Trace, i: number): boolean => (probes[i]!.verdict ?? verdict) !== verdict;
   const wrong = traces.filter(isWrong).length;
 
@@ -43,13 +45,13 @@ export async function runTrace(options: TraceOptions): Promise<void> {
   if (wrong > 0) process.exitCode = EXIT_NEGATIVE;
 }
 
-async function tracesOf(probes: readonly Probe[], options: TraceOptions): Promise<Trace[]> {
+async function tracesOf(probes: readonly Probe[], options: TraceOptions): Promise<Caveated<Trace>[]> {
   const remote = await Remote.of(options);
   if (!remote) {
-    const model = await readModel(options);
+    const state = await readState(options);
     return probes.map((probe, i) => {
       try {
-        return trace(model, probe);
+        return trace(state, probe);
       } catch (error) {
         if (options.probes === undefined || !(error instanceof UnknownEndpoint)) throw error;
         throw new CommandError(`${options.probes}: probe ${i + 1}: ${error.message}`);

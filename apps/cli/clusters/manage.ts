@@ -1,10 +1,10 @@
 import { load } from 'js-yaml';
-import type { Cluster, InventoryImport } from '#contracts';
+import { importOf, readFiles } from '#analysis';
+import type { Cluster } from '#contracts';
 import { countsOf } from '#engine';
-import { formatDiagnostic, InputError, textOf } from '#manifests';
+import { formatDiagnostic, textOf } from '#manifests';
 import { type Body, connect } from '../client/index.ts';
 import { CommandError } from '../failure.ts';
-import { readFiles } from '../input/files.ts';
 import { readInput } from '../input/state.ts';
 import { print, warn } from '../terminal/output.ts';
 import { counted, table } from '../terminal/text.ts';
@@ -65,21 +65,18 @@ export async function list({ output }: Output): Promise<void> {
 
 /** The manifests are read here, so that only what a policy can see ever leaves this machine. */
 export async function importInventory(name: string, { file, context, adopt, output }: ImportOptions): Promise<void> {
-  const { inventory, policies, faults } = (await readInput(file, { context })).manifests;
-  if (inventory.namespaces.length === 0 && !(adopt && policies.length > 0)) {
-    throw new CommandError('The input has no namespaces or workloads, so nothing was imported. Check the path.');
-  }
-  const meaningless = faults.filter(({ tolerated }) => !tolerated);
+  const input = await readInput(file, { context });
+  const { inventory, policies, faults } = input;
   // A file can be mended first. What is live is there whether or not it is valid, and will show as drift.
-  if (adopt && file && meaningless.length > 0) throw new InputError(meaningless);
-  if (!file) for (const fault of meaningless) warn(`Left out an invalid policy. ${formatDiagnostic(fault)}`);
+  const body = importOf(file ? input : { ...input, faults: [] }, file?.[0] ?? `${context}`, adopt);
+  const leftOut = file ? [] : faults.filter(({ tolerated }) => !tolerated);
+  for (const fault of leftOut) warn(`Left out an invalid policy. ${formatDiagnostic(fault)}`);
   if (adopt && faults.length > 0)
     warn(`The policies have ${counted(faults.length, 'fault')}, which \`tierline lint\` lists.`);
   if (!adopt && policies.length > 0) {
     warn(`Left out ${counted(policies.length, 'policy', 'policies')}: only --adopt or a change brings policies in.`);
   }
 
-  const body: InventoryImport = { inventory, adopt: adopt ? [...policies] : undefined };
   const result = await (await connect()).put('/clusters/{cluster}/inventory', { path: { cluster: name }, body });
   const contents = contentWords({ ...countsOf(inventory), policies: body.adopt?.length });
   print(output, result, ({ revision, changed }) => [

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
+import { readOneFile } from '#analysis';
 import type { CheckSettings, Guarantee } from '#checks';
 import { formatPath, InputError, readDocument, type Diagnostic } from '#manifests';
-import { readOneFile } from './files.ts';
 
 const PROBLEMS_SHOWN = 20;
 

@@ -1,33 +1,21 @@
-import { compile, defaultProfile, type Model, type State } from '#engine';
-import {
-  formatDiagnostic,
-  InputError,
-  parseCidr,
-  policyId,
-  readManifests,
-  type Manifests,
-  type Diagnostic,
-  type SourceFile,
-} from '#manifests';
+import { caveatsOf, modelOf, readFiles, requireMeaning, stateOfManifests, type Caveat, type State } from '#analysis';
+import type { Model } from '#engine';
+import { formatDiagnostic, parseCidr, policyId, readManifests, type Diagnostic, type SourceFile } from '#manifests';
 import { CommandError } from '../failure.ts';
 import { warn } from '../terminal/output.ts';
 import { showProgress } from '../terminal/progress.ts';
-import { blindSpotsOf } from './blind-spots.ts';
-import { readFiles } from './files.ts';
 import type { InputOptions, ReadingOptions } from './options.ts';
 
 const WARNINGS_SHOWN = 10;
 
-export interface Input {
-  readonly manifests: Manifests;
-  readonly state: State;
+export interface Input extends State {
   /** The policies that came from files. */
   readonly written: readonly string[];
 }
 
 /**
- * Reads files as they are: invalid policies are left to the caller, in `manifests.faults`. With a context they are
- * applied to its cluster, and a policy that the files of `old` had and these lack is deleted from it.
+ * Reads files as they are: invalid policies are left to the caller, in `faults`. With a context they are applied to
+ * its cluster, and a policy that the files of `old` had and these lack is deleted from it.
  */
 export async function readInput(
   paths: readonly string[] | undefined,
@@ -35,7 +23,7 @@ export async function readInput(
   old?: Input,
   shared: readonly SourceFile[] = [],
 ): Promise<Input> {
-  const { context } = options;
+  const { context, profile } = options;
   if (!paths?.length && context === undefined) {
     throw new CommandError('There is no input. Give -f with a file, a folder or -.');
   }
@@ -53,40 +41,38 @@ export async function readInput(
     manifests = applied(await readContext(context), manifests, old?.written ?? []);
   }
   warnOfDiagnostics(manifests.warnings);
-
-  const { inventory, policies } = manifests;
-  return {
-    manifests,
-    written,
-    state: { inventory, policies, podCidrs, profile: options.profile ?? defaultProfile(inventory) },
-  };
+  return { ...stateOfManifests(manifests, { profile, podCidrs }), written };
 }
 
-export async function readState(paths: readonly string[] | undefined, options: ReadingOptions): Promise<State> {
-  return analysable(await readInput(paths, options));
-}
-
-/** An analysis would be a guess if a policy had no one meaning. */
-export function analysable({ manifests, state }: Input): State {
-  const fatal = manifests.faults.filter(({ tolerated }) => !tolerated);
-  if (fatal.length > 0) throw new InputError(fatal);
-  warnOfDiagnostics(manifests.faults);
-  for (const blindSpot of blindSpotsOf(state)) warnOnce(blindSpot);
+/** Its caveats are printed at once, since they may also explain a refusal, such as that of an unknown name. */
+export async function readState(options: InputOptions): Promise<State> {
+  const state = analysable(await readInput(options.file, options));
+  warnOfCaveats(caveatsOf(state));
   return state;
 }
 
 export async function readModel(options: InputOptions): Promise<Model> {
-  return compile(await readState(options.file, options));
+  return modelOf(await readState(options));
 }
 
-function warnOfDiagnostics(problems: readonly Diagnostic[]): void {
-  for (const diagnostic of problems.slice(0, WARNINGS_SHOWN)) warnOnce(formatDiagnostic(diagnostic));
-  if (problems.length > WARNINGS_SHOWN) warnOnce(`There are ${problems.length - WARNINGS_SHOWN} more like these.`);
+export function analysable(input: Input): Input {
+  warnOfDiagnostics(requireMeaning(input).faults);
+  return input;
+}
+
+export function warnOfCaveats(caveats: readonly Caveat[] = []): void {
+  for (const { message } of caveats) warnOnce(message);
+}
+
+function warnOfDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics.slice(0, WARNINGS_SHOWN)) warnOnce(formatDiagnostic(diagnostic));
+  if (diagnostics.length > WARNINGS_SHOWN)
+    warnOnce(`There are ${diagnostics.length - WARNINGS_SHOWN} more like these.`);
 }
 
 const warned = new Set<string>();
 
-/** The two sides of a comparison mostly have the same faults. */
+/** The two sides of a comparison mostly have the same faults, and every probe has the same caveats. */
 function warnOnce(message: string): void {
   if (!warned.has(message)) warn(message);
   warned.add(message);

@@ -1,9 +1,7 @@
-import type { Finding, Severity } from '#checks';
+import type { ShownFinding } from '#analysis';
+import type { Severity } from '#checks';
 import { counted, indented, plain, plainLines, styled, type Style } from '../terminal/text.ts';
 import { traceLines } from './trace.ts';
-
-/** A finding as it leaves the program. */
-export type ShownFinding = Omit<Finding, 'namespaces' | 'forTenants'>;
 
 const STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'cyan' };
 

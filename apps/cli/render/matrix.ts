@@ -1,3 +1,4 @@
+import type { Caveat } from '#analysis';
 import { memo, PROTOCOLS, type Connection, type MatrixEndpoint, type NamespaceConnection } from '#engine';
 import { csvRow, markdownHeader, markdownRow, portWords } from '#wording';
 import { plain, styled } from '../terminal/text.ts';
@@ -7,6 +8,7 @@ export type MatrixRow = Connection | NamespaceConnection;
 export interface MatrixListing {
   readonly endpoints: readonly MatrixEndpoint[];
   readonly rolledUp: boolean;
+  readonly caveats?: readonly Caveat[];
   /** A matrix may be too large to hold, so it arrives and leaves a page at a time. */
   readonly pages: Iterable<readonly MatrixRow[]> | AsyncIterable<readonly MatrixRow[]>;
 }
@@ -32,7 +34,7 @@ export async function* matrixLines(format: string, listing: MatrixListing): Asyn
   if (tail) yield tail;
 }
 
-function formatOf(format: string, { endpoints, rolledUp }: MatrixListing): Format {
+function formatOf(format: string, { endpoints, rolledUp, caveats }: MatrixListing): Format {
   const described = new WeakMap<Connection['ports'], string>();
   const ports = (row: MatrixRow): string => memo(described, row.ports, () => portWords(row));
   const pairs = (row: MatrixRow): string[] => ('pairs' in row ? [`${row.pairs}`] : []);
@@ -43,7 +45,8 @@ function formatOf(format: string, { endpoints, rolledUp }: MatrixListing): Forma
     case 'json': {
       const listed = endpoints.map((endpoint) => `    ${JSON.stringify(endpoint)}`).join(',\n');
       const head = ['{', '  "endpoints": [', listed, '  ],', '  "connections": ['];
-      return { head, row: (row) => `    ${JSON.stringify(row)}`, separator: ',', tail: '  ]\n}' };
+      const tail = caveats ? `  ],\n  "caveats": ${JSON.stringify(caveats)}\n}` : '  ]\n}';
+      return { head, row: (row) => `    ${JSON.stringify(row)}`, separator: ',', tail };
     }
     case 'csv': {
       const names = [...PROTOCOLS, ...PROTOCOLS.map((protocol) => `uncertain ${protocol}`)];

@@ -115,6 +115,10 @@ export class Connections implements Iterable<Link> {
     for (const { links } of this.sections(0)) yield* links;
   }
 
+  *map<Item>(convert: (link: Link) => Item): Generator<Item> {
+    for (const link of this) yield convert(link);
+  }
+
   page(limit: number, start: Cursor = { section: 0, skip: 0 }): { links: Link[]; next?: Cursor } {
     const page: Link[] = [];
     for (const { section, links } of this.sections(start.section)) {

@@ -15,9 +15,13 @@ export interface ConnectionQuery {
   readonly port?: Port;
 }
 
-export function query(connections: Connections, { from, to, touching, port }: ConnectionQuery): Connections {
+export function query(
+  connections: Connections,
+  { from, to, touching, port }: ConnectionQuery,
+  resolve = (name: string): EndpointSet => endpointsNamed(connections.topology, name),
+): Connections {
   const setFor = (names: readonly string[] = []): EndpointSet | undefined =>
-    names.length > 0 ? Bitset.union(names.map((name) => endpointsNamed(connections.topology, name))) : undefined;
+    names.length > 0 ? Bitset.union(names.map(resolve)) : undefined;
   const ports = port && portRange(port.protocol, port.port);
   return connections.filter({ from: setFor(from), to: setFor(to), touching: setFor(touching), ports });
 }

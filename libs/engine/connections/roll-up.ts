@@ -1,7 +1,9 @@
-import { memo } from '../memo.ts';
+import { ascending, groupBy, memo } from '../memo.ts';
+import { sourcesOf, type Cell } from '../rows/cells.ts';
 import { unite, type Access } from '../rows/tiers.ts';
 import { Bitset } from '../sets/bitset.ts';
-import type { Endpoint } from '../topology/endpoint.ts';
+import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
+import { setOf, type Topology } from '../topology/topology.ts';
 import { formatAccess, type Connection, type Connections } from './connections.ts';
 
 // A namespace's name cannot hold brackets, so these clash with none.
@@ -19,49 +21,29 @@ export function groupOf(endpoint: Endpoint): string {
   return endpoint.type === 'node' ? NODES : OUTSIDE;
 }
 
-interface Tally {
-  access: Access;
-  pairs: number;
-  /** The last access added, since neighbours nearly always repeat it. */
-  latest: Access;
-  readonly counted: Set<number>;
-}
-
 /** Rolls connections up to namespaces, one destination namespace at a time. */
 export function* byNamespace(connections: Connections): Generator<NamespaceConnection> {
-  const { endpoints } = connections.topology;
-  const groups: string[] = [];
-  for (const endpoint of endpoints) groups[endpoint.index] = groupOf(endpoint);
-
-  let to: string | undefined;
-  let tallies = new Map<string, Tally>();
-  const finished = (): NamespaceConnection[] =>
-    [...tallies]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([from, { access, pairs, counted }]) => ({
-        from,
-        to: to!,
-        ...formatAccess(access),
-        pairs: pairs + counted.size,
-      }));
-
-  for (const { destination, cells } of connections.columns()) {
-    if (groupOf(destination) !== to) {
-      yield* finished();
-      [to, tallies] = [groupOf(destination), new Map()];
-    }
-    for (const { sources, access } of cells) {
-      for (const source of sources.toArray()) {
-        const from = groups[source]!;
-        const tally = memo(tallies, from, () => ({ access, pairs: 0, latest: access, counted: new Set<number>() }));
-        if (tally.latest !== access) [tally.access, tally.latest] = [unite(tally.access, access), access];
-        if (from === OUTSIDE) tally.counted.add(destination.index);
-        else if (to === OUTSIDE) tally.counted.add(source);
-        else tally.pairs++;
-      }
+  const groups = groupsOf(connections.topology);
+  const byName = groups.toSorted((a, b) => ascending(a.name, b.name));
+  for (const to of groups) {
+    const columns = [...connections.columns(to.set)];
+    const cells = columns.flatMap((column) => column.cells);
+    const all = sourcesOf(cells);
+    for (const from of byName.filter(({ set }) => set.intersects(all))) {
+      const isFrom = ({ sources }: Cell): boolean => sources.intersects(from.set);
+      const own = cells.filter(isFrom);
+      const access = [...new Set(own.map((cell) => cell.access))].reduce(unite);
+      let pairs: number;
+      if (from.name === OUTSIDE) pairs = columns.filter((column) => column.cells.some(isFrom)).length;
+      else if (to.name === OUTSIDE) pairs = all.and(from.set).size;
+      else pairs = own.reduce((sum, { sources }) => sum + sources.and(from.set).size, 0);
+      yield { from: from.name, to: to.name, ...formatAccess(access), pairs };
     }
   }
-  yield* finished();
+}
+
+function groupsOf({ endpoints }: Topology): { name: string; set: EndpointSet }[] {
+  return [...groupBy(endpoints, groupOf)].map(([name, members]) => ({ name, set: setOf(members) }));
 }
 
 /** All connections into one namespace. */
@@ -71,15 +53,13 @@ export interface DestinationTotal extends Omit<NamespaceConnection, 'from'> {
 }
 
 /**
- * Rolls connections up to their destination namespaces, and names every namespace that they come from. It counts whole
- * sets, so unlike `byNamespace` it can afford to cover millions of pairs.
+ * Rolls connections up to their destination namespaces, and names every namespace that they come from. Unlike
+ * `byNamespace`, it has only one row for each namespace.
  */
 export function byDestination(connections: Connections): { from: string[]; to: DestinationTotal[] } {
   const { topology } = connections;
   const { allRanges } = topology;
-  const members = new Map<string, number[]>();
-  for (const endpoint of topology.endpoints) memo(members, groupOf(endpoint), () => []).push(endpoint.index);
-  const groups = [...members].map(([name, indexes]) => ({ name, set: Bitset.of(indexes) }));
+  const groups = groupsOf(topology);
   const groupsIn = (some: Bitset): string[] => groups.filter(({ set }) => set.intersects(some)).map(({ name }) => name);
 
   const totals = new Map<string, { access: Access; sources: Bitset; pairs: number }>();

@@ -1,5 +1,6 @@
 // Linting and proving take seconds on a large cluster, and every page asks for them, so both are kept with the model.
-import { checkGuarantees, type Finding, type GuaranteeResult, lint } from '#checks';
+import { caveatsOf, lint, withCaveats, type Lint, type State } from '#analysis';
+import { checkGuarantees, type GuaranteeResult } from '#checks';
 import { memo } from '#engine';
 import { discloseFindings } from '../access/disclosure.ts';
 import { checkContext } from './checking.ts';
@@ -13,16 +14,22 @@ export interface WithTenants {
 
 interface Kept {
   readonly ownership: string;
-  findings?: readonly Finding[];
+  lint?: Lint;
   guarantees?: readonly GuaranteeResult[];
 }
 
 const cache = new WeakMap<Compiled, Kept>();
 
-export function findingsOf({ compiled, view }: ViewedRevision, tenants: Ownership): Finding[] {
-  const kept = keptFor(compiled, tenants);
-  kept.findings ??= lint(compiled.model, checkContext(compiled, tenants));
-  return discloseFindings(view.scope, kept.findings);
+/** With `before`, only what is new since then. */
+export function lintOf(
+  { compiled, state, view, tenantView }: ViewedRevision,
+  tenants: Ownership,
+  before?: State,
+): Lint {
+  const run = (): Lint => lint(state, { ...checkContext(compiled, tenants), before });
+  const whole = before ? run() : (keptFor(compiled, tenants).lint ??= run());
+  if (!tenantView) return whole;
+  return withCaveats({ findings: discloseFindings(view.scope, whole.findings) }, caveatsOf(state, tenantView));
 }
 
 /** The cluster's own guarantees are written in labels, so a tenant is given only those that it stated. */

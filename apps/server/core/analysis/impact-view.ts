@@ -6,6 +6,7 @@ import {
   type Connections,
   type EndpointSet,
   type Impact,
+  type ImpactSummary,
   NODES,
   OUTSIDE,
   summarize,
@@ -37,10 +38,20 @@ export function viewOfImpact(
       from: group(connections.topology, from),
       to: group(connections.topology, to),
     });
-  const [opened, closed] = [rollUp(narrow(impact.opened)), rollUp(narrow(impact.closed))];
+  return viewOfSummary(summarize(impact, limit, narrow), scope, narrow(impact.opened), narrow(impact.closed));
+}
+
+/** Adds the roll-up by namespace, of connections that were narrowed as the summary's were. */
+export function viewOfSummary(
+  summary: ImpactSummary,
+  scope: Scope,
+  opening: Connections,
+  closing: Connections,
+): ImpactView {
+  const [opened, closed] = [rollUp(opening), rollUp(closing)];
   const truncated = Boolean(opened.whole ?? closed.whole);
   return discloseImpact(scope, {
-    ...summarize(impact, limit, narrow),
+    ...summary,
     byNamespace: {
       opened: opened.rows,
       closed: closed.rows,

@@ -1,6 +1,7 @@
+import { compare } from '#analysis';
 import type { ImpactPart } from '#contracts';
 import type { Scope } from '#domain';
-import { compare, type Edit, propose } from '#engine';
+import { type Edit, propose } from '#engine';
 import type { RevisionRef } from '../revisions/revisions.ts';
 import { viewOfImpact } from './impact-view.ts';
 import { defineTask } from './task.ts';
@@ -11,9 +12,9 @@ export type ImpactSource = { readonly from: RevisionRef } & ({ readonly edit: Ed
 export default defineTask(
   import.meta.url,
   async (input: ImpactSource & { scope: Scope; part?: ImpactPart }, models) => {
-    const { model } = await models.at(input.from);
+    const { model, state } = await models.at(input.from);
     if ('edit' in input) return viewOfImpact(propose(model, input.edit), input.scope, undefined, input.part);
     const after = await models.at({ cluster: input.from.cluster, revision: input.to });
-    return viewOfImpact(compare(model.state, after.model.state), input.scope, undefined, input.part);
+    return viewOfImpact(compare(state, after.state).impact, input.scope, undefined, input.part);
   },
 );

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import type { Caveated } from '#analysis';
 import type { AtRevision, Page, PageQuery } from '#contracts';
 import { type Actor, scopeOf, type Tenant } from '#domain';
 import { Database } from '#event-store';
@@ -48,15 +49,16 @@ export class RevisionQueries {
   /** The cursor keeps the first page's revision, so that a merge between pages cannot mix two. */
   async list<Query extends AtRevision & PageQuery, Item>(
     lane: Lane,
-    task: RevisionTask<Sliced<Query>, Item[]>,
+    task: RevisionTask<Sliced<Query>, Item[] | Caveated<{ items: Item[] }>>,
     asker: Asker,
     query: Query,
-  ): Promise<Page<Item>> {
+  ): Promise<Caveated<Page<Item>>> {
     const [wanted = query.revision, offset = 0] =
       readCursor(query, z.tuple([z.int32().min(1), z.int32().min(0)])) ?? [];
     const { revision } = await this.revisions.resolve(asker.cluster, wanted);
-    const items = await this.ask(lane, task, asker, { ...query, revision, offset });
-    return toPage(items, query, () => [revision, offset + query.limit]);
+    const answer = await this.ask(lane, task, asker, { ...query, revision, offset });
+    const { items, ...rest } = Array.isArray(answer) ? { items: answer } : answer;
+    return { ...toPage(items, query, () => [revision, offset + query.limit]), ...rest };
   }
 
   /** Today's, for any revision: a team that gives up a namespace gives up its history too. */

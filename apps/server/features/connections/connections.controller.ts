@@ -68,8 +68,8 @@ export class ConnectionsController {
   async listConnections(@AskedBy() asker: Asker, @Query() query: MatrixQuery): Promise<MatrixPage> {
     const [wanted = query.revision, start] = readCursor(query, MatrixCursor) ?? [];
     const { revision } = await this.revisions.resolve(asker.cluster, wanted);
-    const { items, next } = await this.revisionQueries.ask('light', matrixTask, asker, { ...query, revision, start });
-    return { revision, items, nextCursor: next && writeCursor([revision, next]) };
+    const { next, ...page } = await this.revisionQueries.ask('light', matrixTask, asker, { ...query, revision, start });
+    return { revision, ...page, nextCursor: next && writeCursor([revision, next]) };
   }
 
   @Route('GET /clusters/:cluster/matrix/count', {

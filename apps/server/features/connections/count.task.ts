@@ -1,8 +1,8 @@
+import { pairCount } from '#analysis';
 import type { MatrixFilter, PairCount } from '#contracts';
-import { countPairs } from '#engine';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { filtered } from './connections.ts';
+import { queryOf } from './filter.ts';
 
-export default defineRevisionTask(import.meta.url, ({ view }, filter: MatrixFilter): PairCount => ({
-  pairs: countPairs(filtered(view, filter)),
-}));
+export default defineRevisionTask(import.meta.url, ({ state, tenantView }, filter: MatrixFilter): PairCount =>
+  pairCount(state, queryOf(filter), tenantView),
+);

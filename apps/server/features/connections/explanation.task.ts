@@ -4,7 +4,7 @@ import { endpointsNamed, explain } from '#engine';
 import { ownsEnd } from '../../core/access/disclosure.ts';
 import { discloseExplanation } from '../../core/access/explanation-disclosure.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { endpointsSeen } from './connections.ts';
+import { endpointsSeen } from '../../core/analysis/view.ts';
 
 export default defineRevisionTask(
   import.meta.url,

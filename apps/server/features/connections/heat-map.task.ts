@@ -1,10 +1,13 @@
+import { caveatsOf, withCaveats } from '#analysis';
 import type { GridQuery, HeatMap } from '#contracts';
 import { type EndpointSet, groupOf, heatMap } from '#engine';
 import { ownsEnd } from '../../core/access/disclosure.ts';
 import { containing, defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { endpointsSeen, portsOf } from './connections.ts';
+import { endpointsSeen } from '../../core/analysis/view.ts';
+import { portsOf } from './filter.ts';
 
-export default defineRevisionTask(import.meta.url, ({ model, view, revision }, query: GridQuery): HeatMap => {
+export default defineRevisionTask(import.meta.url, (viewed, query: GridQuery): HeatMap => {
+  const { model, state, view, tenantView, revision } = viewed;
   const groups = [...new Set(model.topology.list(view.known).map(groupOf))];
   const isOwn = (group: string): boolean => ownsEnd(view.scope, group);
   // A tenant's own come first: in a large cluster, most windows would otherwise hold none of its pairs.
@@ -18,5 +21,5 @@ export default defineRevisionTask(import.meta.url, ({ model, view, revision }, q
   const cells = heatMap(model, setsOf(from), setsOf(to), portsOf(query)).map((row, i) =>
     row.map((cell, j) => (isOwn(from.names[i]!) || isOwn(to.names[j]!) ? cell : null)),
   );
-  return { revision, from, to, cells };
+  return withCaveats({ revision, from, to, cells }, caveatsOf(state, tenantView));
 });

@@ -1,16 +1,24 @@
+import { caveatsOf, connectionsOf, withCaveats } from '#analysis';
 import type { MatrixPage, MatrixQuery } from '#contracts';
 import { Bitset, byNamespace, connectionOf, type Connections, type Cursor, groupOf } from '#engine';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { filtered } from './connections.ts';
+import { queryOf } from './filter.ts';
 
-type Part = Pick<MatrixPage, 'items'> & { readonly next?: Cursor };
+type Part = Pick<MatrixPage, 'items' | 'caveats'> & { readonly next?: Cursor };
 
-export default defineRevisionTask(import.meta.url, ({ view }, query: MatrixQuery & { start?: Cursor }): Part => {
-  const connections = filtered(view, query);
-  if (query.by === 'namespace') return rolledUp(connections, query.limit, query.start);
-  const { links, next } = connections.page(query.limit, query.start);
+export default defineRevisionTask(
+  import.meta.url,
+  ({ state, tenantView }, query: MatrixQuery & { start?: Cursor }): Part => {
+    const pageOf = query.by === 'namespace' ? rolledUp : listed;
+    const page = pageOf(connectionsOf(state, queryOf(query), tenantView), query.limit, query.start);
+    return withCaveats(page, caveatsOf(state, tenantView));
+  },
+);
+
+function listed(connections: Connections, limit: number, start?: Cursor): Part {
+  const { links, next } = connections.page(limit, start);
   return { items: links.map(connectionOf), next };
-});
+}
 
 /** A section is a destination namespace, known by its first endpoint, so that a page never redoes those before it. */
 function rolledUp(connections: Connections, limit: number, start: Cursor = { section: 0, skip: 0 }): Part {

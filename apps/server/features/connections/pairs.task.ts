@@ -1,13 +1,15 @@
+import { caveatsOf, withCaveats } from '#analysis';
 import type { PairGrid, PairGridQuery } from '#contracts';
 import { Refusal } from '#domain';
 import { endId, type Endpoint, type Link, OUTSIDE, type PairCell, pairGrid } from '#engine';
 import { containing, defineRevisionTask, type ViewedRevision } from '../../core/analysis/revision-task.ts';
-import { endpointsSeen, portsOf } from './connections.ts';
+import { endpointsSeen } from '../../core/analysis/view.ts';
+import { portsOf } from './filter.ts';
 
 type Run = [Endpoint, ...Endpoint[]];
 
 export default defineRevisionTask(import.meta.url, (viewed, query: PairGridQuery): PairGrid => {
-  const { model, view, revision } = viewed;
+  const { model, state, view, tenantView, revision } = viewed;
   const [sources = [], destinations = []] = [query.from, query.to].map((group) =>
     model.topology.list(endpointsSeen(view, group)),
   );
@@ -46,7 +48,7 @@ export default defineRevisionTask(import.meta.url, (viewed, query: PairGridQuery
       query.toOffset,
     );
   }
-  return { revision, from, to, cells: grid(rows, columns) };
+  return withCaveats({ revision, from, to, cells: grid(rows, columns) }, caveatsOf(state, tenantView));
 });
 
 function nameOf({ view }: ViewedRevision, run: Link['from']): string {

@@ -1,7 +1,11 @@
+import { trace } from '#analysis';
 import type { TraceBatch, Traces } from '#contracts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
-export default defineRevisionTask(import.meta.url, ({ view, revision }, { flows }: TraceBatch): Traces => ({
-  revision,
-  items: flows.map((flow) => view.trace(flow)),
-}));
+export default defineRevisionTask(
+  import.meta.url,
+  ({ state, tenantView, revision }, { flows }: TraceBatch): Traces => ({
+    revision,
+    items: flows.map((flow) => trace(state, flow, tenantView)),
+  }),
+);

@@ -1,6 +1,6 @@
 import { Controller, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
-import { AtRevision, type Finding, FindingPage, FindingQuery, Overview, type Page, Team, TeamQuery } from '#contracts';
+import { AtRevision, FindingPage, FindingQuery, Overview, Team, TeamQuery } from '#contracts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import { Route } from '../../core/api/index.ts';
 import { GetTenant } from '../../core/tenants/queries/get-tenant.ts';
@@ -28,7 +28,7 @@ export class OverviewController {
     query: FindingQuery,
     returns: FindingPage,
   })
-  async listFindings(@AskedBy() asker: Asker, @Query() query: FindingQuery): Promise<Page<Finding>> {
+  async listFindings(@AskedBy() asker: Asker, @Query() query: FindingQuery): Promise<FindingPage> {
     await this.revisions.resolve(asker.cluster, query.before);
     return this.revisionQueries.list(
       'heavy',

@@ -1,13 +1,13 @@
 import type { AtRevision, Finding, Overview } from '#contracts';
 import { seesPolicy } from '../../core/access/disclosure.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { findingsOf, guaranteesOf, type WithTenants } from '../../core/analysis/check-results.ts';
+import { lintOf, guaranteesOf, type WithTenants } from '../../core/analysis/check-results.ts';
 
 export default defineRevisionTask(import.meta.url, (viewed, { tenants }: AtRevision & WithTenants): Overview => {
   const { model, view, revision } = viewed;
   const workloads = model.topology.workloads.filter(({ index }) => view.own.has(index));
   const policies = model.policies.filter(({ id }) => seesPolicy(view.scope, id));
-  const findings = findingsOf(viewed, tenants);
+  const { findings } = lintOf(viewed, tenants);
   return {
     revision,
     workloads: new Set(workloads.map(({ workload }) => workload)).size,

@@ -1,12 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useMemo } from 'react';
+import type { Schemas } from '../../api/client.ts';
 import { get, getAll } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
+import { Caveats } from '../../ui/caveats.tsx';
 import { exampleOf, type Protocol } from '../../ui/flows.ts';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { type Ends, sheetOfNamespaces, sheetOfPairs, WINDOW } from './cells.ts';
+import { type Ends, type Sheet, sheetOfNamespaces, sheetOfPairs, WINDOW } from './cells.ts';
 import { Explorer, type Offsets } from './explorer.tsx';
 import { Legend } from './legend.tsx';
 
@@ -26,6 +28,10 @@ function onPort({ protocol = 'TCP', port }: Props['filter']): string {
   return port === undefined ? '' : `, on ${protocol} ${port}`;
 }
 
+function withSheet(map: Schemas['HeatMap']): Schemas['HeatMap'] & { sheet: Sheet } {
+  return { ...map, sheet: sheetOfNamespaces(map) };
+}
+
 export function NamespaceMap(props: Props & { start?: Ends; onOpen: (ends: Ends) => unknown }): ReactNode {
   const { view, filter, ...explorer } = props;
   const { name: cluster, revision: last } = useCluster();
@@ -33,7 +39,7 @@ export function NamespaceMap(props: Props & { start?: Ends; onOpen: (ends: Ends)
   const map = useQuery({
     ...get('/clusters/{cluster}/matrix/heat-map', { path: { cluster }, query }),
     ...OF_A_REVISION,
-    select: sheetOfNamespaces,
+    select: withSheet,
   });
   const verdicts = {
     all: 'Every pair has a port open',
@@ -43,16 +49,19 @@ export function NamespaceMap(props: Props & { start?: Ends; onOpen: (ends: Ends)
   };
   return (
     <Loaded query={map}>
-      {(sheet) => (
-        <Explorer
-          {...explorer}
-          title={`Namespaces${onPort(filter)}`}
-          sheet={sheet}
-          isStale={map.isPlaceholderData}
-          offsets={view}
-          hint="Open it to see the workloads."
-          legend={<Legend verdicts={verdicts} share={0.5} />}
-        />
+      {({ sheet, caveats }) => (
+        <>
+          <Caveats caveats={caveats} />
+          <Explorer
+            {...explorer}
+            title={`Namespaces${onPort(filter)}`}
+            sheet={sheet}
+            isStale={map.isPlaceholderData}
+            offsets={view}
+            hint="Open it to see the workloads."
+            legend={<Legend verdicts={verdicts} share={0.5} />}
+          />
+        </>
       )}
     </Loaded>
   );
@@ -84,17 +93,20 @@ export function WorkloadMap(props: Props & { ends: Ends; onClose: () => unknown 
   return (
     <Loaded query={{ ...map, data: sheet }}>
       {(shown) => (
-        <Explorer
-          {...explorer}
-          title={`From ${ends.from} to ${ends.to}${onPort(filter)}`}
-          sheet={shown}
-          isStale={map.isPlaceholderData}
-          offsets={view}
-          hint="Open it to see its trace."
-          legend={<Legend verdicts={{ ...open, none: 'Denied', uncertain: 'Uncertain' }} />}
-          revision={revision}
-          onOpen={trace}
-        />
+        <>
+          <Caveats caveats={grid?.caveats} />
+          <Explorer
+            {...explorer}
+            title={`From ${ends.from} to ${ends.to}${onPort(filter)}`}
+            sheet={shown}
+            isStale={map.isPlaceholderData}
+            offsets={view}
+            hint="Open it to see its trace."
+            legend={<Legend verdicts={{ ...open, none: 'Denied', uncertain: 'Uncertain' }} />}
+            revision={revision}
+            onOpen={trace}
+          />
+        </>
       )}
     </Loaded>
   );

@@ -3,6 +3,7 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
+import { Caveats } from '../../ui/caveats.tsx';
 import { type Flow, flowIn } from '../../ui/flows.ts';
 import { OF_A_REVISION, RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';
@@ -77,6 +78,7 @@ function Answer({ flow, revision, blame }: { flow: Flow; revision?: number; blam
               </ButtonLink>
             )}
           </Verdict>
+          <Caveats caveats={trace.caveats} />
           {blame && <Blame flow={flow} revision={revision ?? last} />}
           <Journey trace={trace} revision={revision} />
         </div>

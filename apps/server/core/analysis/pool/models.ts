@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { stateOfModel, type State } from '#analysis';
 import { compile, type Model } from '#engine';
 import { EMPTY_INVENTORY, type Inventory, type InventoryDifference, type Policy, withDifferences } from '#manifests';
 import type { InventoryBlob } from '../../revisions/inventories.ts';
@@ -8,6 +9,7 @@ import type { Ask } from './protocol.ts';
 
 export interface Compiled extends RevisionFacts {
   readonly model: Model;
+  readonly state: State;
 }
 
 const MAX_MODELS = 32;
@@ -49,7 +51,8 @@ export class Models {
     const [nearest] = [...this.cache.values()]
       .filter((held) => differOnlyInPolicies(held, facts))
       .sort((a, b) => Math.abs(a.revision - revision) - Math.abs(b.revision - revision));
-    const compiled = { ...facts, model: await (nearest ? this.derive(nearest, facts) : this.compile(facts)) };
+    const model = await (nearest ? this.derive(nearest, facts) : this.compile(facts));
+    const compiled = { ...facts, model, state: stateOfModel(model) };
     this.cache.set(key, compiled);
     return compiled;
   }

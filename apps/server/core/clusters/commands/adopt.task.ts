@@ -1,6 +1,7 @@
+import { requireMeaning } from '#analysis';
 import type { AdoptedPolicy, ClusterSettings, Tenant } from '#domain';
 import type { Profile } from '#engine';
-import { InputError, type Namespace, readObjects } from '#manifests';
+import { type Namespace, readObjects } from '#manifests';
 import { defineTask } from '../../analysis/task.ts';
 import { operatorNamespaces } from '../operators.ts';
 
@@ -15,10 +16,7 @@ interface Input {
 /** Validates the policies of a starting state, and tells operators' apart. */
 export default defineTask(import.meta.url, (input: Input): AdoptedPolicy[] => {
   const { manifests, namespaces, profile, settings, tenants } = input;
-  const { policies, faults } = readObjects(manifests, 'adopt', { policiesOnly: true });
-  const meaningless = faults.filter(({ tolerated }) => !tolerated);
-  if (meaningless.length > 0) throw new InputError(meaningless);
-
+  const { policies } = requireMeaning(readObjects(manifests, 'adopt', { policiesOnly: true }));
   const operators = operatorNamespaces(namespaces, profile, settings, tenants);
   return policies.map((policy) => ({
     policy,

@@ -1,7 +1,7 @@
+import { compare } from '#analysis';
 import { type Finding, reviewChange } from '#checks';
 import type { Impact as ImpactView } from '#contracts';
 import type { Tenant } from '#domain';
-import { compare } from '#engine';
 import { checkContext, splitCriteriaAt } from '../../analysis/checking.ts';
 import { NO_IMPACT, viewOfImpact } from '../../analysis/impact-view.ts';
 import { differOnlyInPolicies } from '../../analysis/pool/models.ts';
@@ -26,7 +26,7 @@ export default defineTask(import.meta.url, async ({ at, tenants }: Input, models
   const isSame = differOnlyInPolicies(before, after) && (await models.haveSamePolicies(before, after));
   if (isSame) return { impact: NO_IMPACT, findings: [], opensBetweenExisting: false };
 
-  const impact = compare(before.model.state, after.model.state, splitCriteriaAt(after.model, after));
+  const { impact } = compare(before.state, after.state, (state) => splitCriteriaAt(state, after));
   return {
     impact: viewOfImpact(impact),
     findings: reviewChange(impact, checkContext(after, tenants)),

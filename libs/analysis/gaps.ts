@@ -12,53 +12,56 @@ import {
   requirementsOf,
   shortName,
   type Selection,
-  type State,
 } from '#engine';
 import { NAMESPACE_NAME_LABEL, policyId } from '#manifests';
 import { listed } from '#wording/text';
+import type { State } from './state.ts';
+
+export interface Caveat {
+  /** Stable, unlike the message. docs/semantics.md lists the codes. */
+  readonly code: string;
+  readonly message: string;
+}
 
 /** A state, with all that is selected in it. */
 interface Asked extends State {
   readonly selections: readonly Selection[];
 }
 
-export function blindSpotsOf(state: State): string[] {
-  return [...notInstalled(state), ...noWorkloads(state), ...gapsInInventory(state)];
-}
-
 /** `further` is what is selected beside the policies, as by guarantees. */
-export function gapsInInventory(state: State, further: readonly Selection[] = []): string[] {
+export function gapsInInventory(state: State, further: readonly Selection[] = []): Caveat[] {
   const asked = { ...state, selections: [...splitCriteriaOf(state.policies).selections, ...further] };
   return [noNamespaces, noNodes, noPods, otherPodNetwork, pendingRollouts].flatMap((find) => find(asked));
 }
 
-function notInstalled({ policies, profile }: State): string[] {
+export function notInstalled({ policies, profile }: State): Caveat[] {
   return policies.flatMap((policy) =>
     obstaclesTo(policy, profile)
       .slice(0, 1)
       .map(({ cause, reason }) => {
         const effect = cause === 'domain-names' ? 'may have no effect' : 'has no effect';
-        return `${policyId(policy)} ${effect}: ${reason}. With --profile kubernetes it counts as written.`;
+        const message = `${policyId(policy)} ${effect}: ${reason}. Under the kubernetes profile it counts as written.`;
+        return { code: 'not-installed', message };
       }),
   );
 }
 
-function noWorkloads({ inventory: { workloads, pods } }: State): string[] {
+export function noWorkloads({ inventory: { workloads, pods } }: State): Caveat[] {
   if (workloads.length + pods.length > 0) return [];
-  return ['The input has no pods or workloads, so there are no connections. Add them with another -f.'];
+  const message = 'The inventory has no pods or workloads, so there are no connections. Add them to the input.';
+  return [{ code: 'no-workloads', message }];
 }
 
-function noNamespaces(state: Asked): string[] {
+function noNamespaces(state: Asked): Caveat[] {
   const inUse = new Set(podGroupsOf(state.inventory).onPodNetwork.map(({ namespace }) => namespace));
   const implied = state.inventory.namespaces.flatMap((it) => (it.implied && inUse.has(it.name) ? it.name : []));
   if (implied.length === 0 || keysUsed(state, 'namespaceSelector').every((key) => key === NAMESPACE_NAME_LABEL))
     return [];
-  return [
-    `The input has no Namespace object for ${listed(implied)}. Such a namespace counts as unlabelled, so selectors may miss it.`,
-  ];
+  const message = `The inventory has no Namespace object for ${listed(implied)}. Such a namespace counts as unlabelled, so selectors may miss it.`;
+  return [{ code: 'no-namespace', message }];
 }
 
-function noNodes({ inventory, policies }: State): string[] {
+function noNodes({ inventory, policies }: State): Caveat[] {
   if (inventory.nodes.length > 0) return [];
   const naming = policies.filter(
     (policy) =>
@@ -66,34 +69,31 @@ function noNodes({ inventory, policies }: State): string[] {
       adminRulesOf(policy, 'egress').some(({ peers }) => peers.some((peer) => 'nodes' in peer)),
   );
   if (naming.length === 0) return [];
-  return [
-    `The input has no Node objects, so the nodes peers of ${listed(naming.map(policyId))} may miss a node's address. Add them with another -f.`,
-  ];
+  const message = `The inventory has no Node objects, so the nodes peers of ${listed(naming.map(policyId))} may miss a node's address. Add them to the input.`;
+  return [{ code: 'no-nodes', message }];
 }
 
-function noPods(state: Asked): string[] {
+function noPods(state: Asked): Caveat[] {
   const idle = podGroupsOf(state.inventory).onPodNetwork.filter(({ pods }) => pods.length === 0);
   const keys = idle.length > 0 ? keysUsed(state, 'podSelector').filter((key) => PER_POD_LABELS.has(key)) : [];
   const affected = idle.filter(({ kind }) => keys.some((key) => PER_POD_LABELS.get(key) === kind));
   if (affected.length === 0) return [];
-  return [
-    `Policies select by ${listed(keys)}, which only a running pod has, and the input has no pod of ${listed(affected.map(shortName))}. Add the pods with another -f.`,
-  ];
+  const message = `Policies select by ${listed(keys)}, which only a running pod has, and the inventory has no pod of ${listed(affected.map(shortName))}. Add the pods to the input.`;
+  return [{ code: 'no-pods', message }];
 }
 
 /** Only a workload without an address is placed by the pod network. */
-function otherPodNetwork(state: State): string[] {
+function otherPodNetwork(state: State): Caveat[] {
   const samples = podGroupsOf(state.inventory).onPodNetwork.map(({ pods }) => pods[0]?.addresses ?? []);
   if (samples.every((addresses) => addresses.length > 0)) return [];
   const network = podNetworkOf(state);
   const stray = samples.flat().find((address) => !network.has(pointOf(address)));
   if (!stray) return [];
-  return [
-    `A pod has the address ${stray}, outside the pod network in which workloads without pods are taken to run. Give --pod-cidr.`,
-  ];
+  const message = `A pod has the address ${stray}, outside the pod network in which workloads without pods are taken to run. Set the pod network with --pod-cidr.`;
+  return [{ code: 'other-pod-network', message }];
 }
 
-function pendingRollouts(state: Asked): string[] {
+function pendingRollouts(state: Asked): Caveat[] {
   const { workloads, pods } = state.inventory;
   if (workloads.length === 0 || pods.length === 0) return [];
   const keys = new Set(keysUsed(state, 'podSelector'));
@@ -105,9 +105,8 @@ function pendingRollouts(state: Asked): string[] {
     return running.length > 0 && Object.entries(workload.labels).some(isNew);
   });
   if (pending.length === 0) return [];
-  return [
-    `The template of ${listed(pending.map(shortName))} has labels that none of its pods has yet. Answers are for the pods: leave them out to see the template's.`,
-  ];
+  const message = `The template of ${listed(pending.map(shortName))} has labels that none of its pods has yet. Answers are for the pods: leave them out to see the template's.`;
+  return [{ code: 'pending-rollout', message }];
 }
 
 function keysUsed({ selections }: Asked, part: Exclude<keyof Selection, 'namespace'>): string[] {

@@ -4,12 +4,13 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { SourceFile } from '#manifests';
-import { CommandError } from '../failure.ts';
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 
-/** Reads `-f` arguments: files, pipes, folders (their YAML and JSON files, recursively) and `-`. */
+export class UnreadablePath extends Error {}
+
+/** Reads files, pipes, folders (their YAML and JSON files, recursively) and `-`. */
 export async function readFiles(paths: readonly string[]): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   for (const path of new Set(paths)) {
@@ -17,7 +18,7 @@ export async function readFiles(paths: readonly string[]): Promise<SourceFile[]>
       files.push({ name: 'standard input', content: await readStandardInput() });
     } else if ((await inspect(path)).isDirectory()) {
       const names = await manifestsIn(path, new Set());
-      if (names.length === 0) throw new CommandError(`${path} holds no .yaml, .yml or .json file. Check the path.`);
+      if (names.length === 0) throw new UnreadablePath(`${path} holds no .yaml, .yml or .json file. Check the path.`);
       for (const name of names) files.push(await readOne(name));
     } else {
       files.push(await readOne(path));
@@ -28,13 +29,13 @@ export async function readFiles(paths: readonly string[]): Promise<SourceFile[]>
 
 export async function readOneFile(path: string): Promise<SourceFile> {
   const [file, ...others] = await readFiles([path]);
-  if (!file || others.length > 0) throw new CommandError(`${path} is a folder. Name one file.`);
+  if (!file || others.length > 0) throw new UnreadablePath(`${path} is a folder. Name one file.`);
   return file;
 }
 
 /** A second reader would find it empty, and so pass whatever was to be checked. */
 function readStandardInput(): Promise<Buffer> {
-  if (process.stdin.readableEnded) throw new CommandError('Standard input can be read only once. Save it to a file.');
+  if (process.stdin.readableEnded) throw new UnreadablePath('Standard input can be read only once. Save it to a file.');
   return readStream(process.stdin, 'Standard input');
 }
 
@@ -78,16 +79,16 @@ function inspect(path: string): Promise<Stats> {
   return stat(path).catch(unreadable(path));
 }
 
-function tooLarge(name: string): CommandError {
-  return new CommandError(
+function tooLarge(name: string): UnreadablePath {
+  return new UnreadablePath(
     `${name} is larger than 2 GiB. Dump one kind or one namespace to a file, and pass the folder.`,
   );
 }
 
 function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
   return (error) => {
-    if (error.code === 'ENOENT') throw new CommandError(`${path} does not exist. Check the path.`);
-    if (error.code === 'EACCES') throw new CommandError(`${path} may not be read. Check its permissions.`);
-    throw new CommandError(`${path} cannot be read: ${error.message}`);
+    if (error.code === 'ENOENT') throw new UnreadablePath(`${path} does not exist. Check the path.`);
+    if (error.code === 'EACCES') throw new UnreadablePath(`${path} may not be read. Check its permissions.`);
+    throw new UnreadablePath(`${path} cannot be read: ${error.message}`);
   };
 }

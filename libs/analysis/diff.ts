@@ -1,0 +1,53 @@
+import { changedConnection, replicasOf, summarize } from '#engine';
+import type { ChangedConnection, Half, Impact, ImpactSummary } from '#engine';
+import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
+import { compare, type Comparison } from './compare.ts';
+import type { Caveat } from './gaps.ts';
+import { requireMeaning, type State } from './state.ts';
+import type { View } from './view.ts';
+
+export type Diff = Caveated<ImpactSummary>;
+
+/** A diff whose connections are listed as they are read, since there may be too many to hold. */
+export type StreamedDiff = Omit<Diff, Half> & Readonly<Record<Half, Iterable<ChangedConnection>>>;
+
+/** What opens and closes between two states, with at most `limit` connections of each half, and the impact behind it. */
+export function diff(before: State, after: State, limit: number, view?: View): { result: Diff; impact: Impact } {
+  const comparison = compare(requireMeaning(before), requireMeaning(after));
+  const { impact } = comparison;
+  const borrowed = comparison.before.inventory === before.inventory ? [] : [BORROWED_INVENTORY];
+  const summary = summarize(impact, limit, view && ((connections) => view.narrow(connections)));
+  return { result: withCaveats(summary, [...borrowed, ...caveatsOfBoth(comparison, view)]), impact };
+}
+
+export function streamedDiff(before: State, after: State): StreamedDiff {
+  const { result, impact } = diff(before, after, 0);
+  const listed = (half: Half): Iterable<ChangedConnection> => impact[half].map((it) => changedConnection(impact, it));
+  return {
+    ...result,
+    opened: listed('opened'),
+    closed: listed('closed'),
+    replicas: replicasOf(impact),
+    truncated: false,
+  };
+}
+
+const BORROWED_INVENTORY: Caveat = {
+  code: 'borrowed-inventory',
+  message: 'The side before has no workloads, pods or nodes, so it is taken to have those of the side after.',
+};
+
+function caveatsOfBoth({ before, after, impact }: Comparison, view?: View): Caveat[] {
+  const all = [...caveatsOf(before, view), ...caveatsOf(after, view), ...(view ? [] : failedUpdates(impact))];
+  return [...new Map(all.map((caveat) => [caveat.message, caveat])).values()];
+}
+
+/** The manifests alone say that such an admin policy has no rules, while a cluster that had it keeps the old ones. */
+function failedUpdates({ before, after }: Impact): Caveat[] {
+  return after.policies.flatMap(({ id, notInstalled }) => {
+    const old = before.policy(id);
+    if (!notInstalled || !old || old.notInstalled) return [];
+    const message = `The update of ${id} will fail, and leave its old rules in force. The diff counts them as gone.`;
+    return { code: 'failed-update', message };
+  });
+}

@@ -1,0 +1,11 @@
+export { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
+export { compare } from './compare.ts';
+export { diff, streamedDiff, type Diff, type StreamedDiff } from './diff.ts';
+export { readFiles, readOneFile } from './files.ts';
+export type { Caveat } from './gaps.ts';
+export { importOf } from './import.ts';
+export { lint, shownFinding, type Lint, type ShownFinding } from './lint.ts';
+export { connectionsOf, matrix, pairCount } from './matrix.ts';
+export { modelOf, requireMeaning, stateOfManifests, stateOfModel, type State } from './state.ts';
+export { trace } from './trace.ts';
+export type { View } from './view.ts';

@@ -1,0 +1,52 @@
+import { endpointsOfLifeline, lifelinesOf, lint as runChecks, reviewChange, splitCriteriaFor } from '#checks';
+import type { CheckContext, Finding } from '#checks';
+import { compile, type Model } from '#engine';
+import { withCaveats, type Caveated } from './caveats.ts';
+import { compare } from './compare.ts';
+import { gapsInInventory, type Caveat } from './gaps.ts';
+import { modelOf, type State } from './state.ts';
+
+export interface LintOptions extends Pick<CheckContext, 'settings' | 'guarantees' | 'tenantNamespaces'> {
+  /** Only what is new since this state is reported. */
+  readonly before?: State;
+}
+
+export type Lint<Found = Finding> = Caveated<{ readonly findings: readonly Found[] }>;
+
+/** A finding as it leaves the program. */
+export type ShownFinding = Omit<Finding, 'namespaces' | 'forTenants'>;
+
+/** Unlike the other analyses it takes invalid policies, and reports them. */
+export function lint(state: State, { before, ...options }: LintOptions): Lint {
+  const context: CheckContext = { ...options, faults: state.faults, locate: (...place) => state.locate(...place) };
+  if (!before) {
+    const model = state.loadedWith ? compile(state, splitCriteriaFor(state, context)) : modelOf(state);
+    return withCaveats({ findings: runChecks(model, context) }, unchecked(state, model, context));
+  }
+  const { after, impact } = compare(before, state, (side) => splitCriteriaFor(side, context));
+  const findings = reviewChange(impact, { ...context, faultsBefore: before.faults });
+  return withCaveats({ findings }, unchecked(after, impact.after, context));
+}
+
+export function shownFinding({ namespaces: _namespaces, forTenants: _forTenants, ...shown }: Finding): ShownFinding {
+  return shown;
+}
+
+/** What the checks could not see, so that having no findings does not pass for being sound. */
+function unchecked(state: State, { topology, rows }: Model, context: CheckContext): Caveat[] {
+  const { inventory, profile, policies, faults } = state;
+  if (policies.length + faults.length === 0) return [{ code: 'no-policies', message: 'The input has no policies.' }];
+  if (topology.workloads.length === 0) {
+    const message =
+      'The inventory has no pods or workloads, so only the text of the policies is checked. Add them to the input.';
+    return [{ code: 'no-workloads', message }];
+  }
+  const gaps = gapsInInventory(state, splitCriteriaFor(state, context).selections);
+  const unseen = lifelinesOf(inventory, profile, context.settings).filter(
+    (lifeline) => lifeline.direction === 'egress' && endpointsOfLifeline(topology, lifeline).isEmpty,
+  );
+  if (unseen.length === 0 || !rows.egress.terms.some(({ rule }) => rule.action === 'Deny')) return gaps;
+  const titles = unseen.map(({ title }) => title).join(' or ');
+  const message = `The inventory does not show ${titles}, so a cut would go unseen. Add the whole cluster to the input.`;
+  return [...gaps, { code: 'unseen-lifeline', message }];
+}

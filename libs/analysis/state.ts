@@ -1,0 +1,41 @@
+import { compile, defaultProfile, memo, type Model, type Profile, type State as Compilable } from '#engine';
+import { InputError, type Manifests } from '#manifests';
+
+/** One cluster at one moment: loaded from manifests, or a revision on the server. */
+export interface State extends Manifests, Compilable {
+  /** Absent for a revision, which lacks nothing that the other side of a comparison could supply. */
+  readonly loadedWith?: StateOptions;
+}
+
+export interface StateOptions {
+  /** By default `openshift` if there is an `openshift-dns` namespace, else `ovn-kubernetes`. */
+  readonly profile?: Profile;
+  /** The pod network. By default from the nodes, else `10.128.0.0/14`. */
+  readonly podCidrs?: readonly string[];
+}
+
+const models = new WeakMap<State, Model>();
+
+export function stateOfManifests(manifests: Manifests, options: StateOptions): State {
+  const { profile = defaultProfile(manifests.inventory), podCidrs } = options;
+  return { ...manifests, profile, podCidrs, loadedWith: options };
+}
+
+/** The state of a revision that is already compiled. */
+export function stateOfModel(model: Model): State {
+  const state = { ...model.state, faults: [], warnings: [], locate: () => undefined };
+  models.set(state, model);
+  return state;
+}
+
+/** Compiled on first use, and kept. */
+export function modelOf(state: State): Model {
+  return memo(models, state, () => compile(requireMeaning(state)));
+}
+
+/** Refuses input in which a policy has no one meaning, since any answer about it would be a guess. */
+export function requireMeaning<Input extends Pick<Manifests, 'faults'>>(input: Input): Input {
+  const meaningless = input.faults.filter(({ tolerated }) => !tolerated);
+  if (meaningless.length > 0) throw new InputError(meaningless);
+  return input;
+}
