@@ -1,3 +1,4 @@
+import AsyncLock from 'async-lock';
 import { Appender, POSITION_COUNTER } from './append.ts';
 import type { Database, Transaction } from './database.ts';
 import { sha256 } from './encoding.ts';
@@ -5,7 +6,7 @@ import { IdempotencyKeyReused, StreamContended } from './errors.ts';
 import { type Aggregate, type DomainEvent, type Recorded, streamName, toRecorded, type Upcasters } from './events.ts';
 import type { Counter, IdempotencyKey } from './generated/client.ts';
 import { States } from './states.ts';
-import { Lines, Turn } from './turns.ts';
+import { QueuePlace } from './stream-queue.ts';
 import { Work } from './work.ts';
 
 export interface CommandContext {
@@ -40,7 +41,7 @@ const ATTEMPTS = 50;
 export class EventStore {
   private readonly appender: Appender;
   private readonly states: States;
-  private readonly lines = new Lines();
+  private readonly queues = new AsyncLock({ maxPending: Infinity });
 
   constructor(
     private readonly db: Database,
@@ -57,19 +58,19 @@ export class EventStore {
    */
   async execute<R>(context: CommandContext, decide: Decide<R>): Promise<Receipt<R>> {
     const key = requestKey(context);
-    const turn = new Turn(this.lines);
+    const place = new QueuePlace(this.queues);
     try {
       for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-        const outcome = await this.attempt(context, key, turn, decide);
+        const outcome = await this.attempt(context, key, place, decide);
         if (!('conflict' in outcome)) return outcome;
         // Retries are rare, so a key is looked up only once it has been found in use.
         const first = outcome.conflict === key?.id && (await this.replay<R>(key));
         if (first) return first;
-        await turn.waitFor(outcome.conflict);
+        await place.waitFor(outcome.conflict);
       }
       throw new StreamContended();
     } finally {
-      turn.leave();
+      place.leave();
     }
   }
 
@@ -115,10 +116,10 @@ export class EventStore {
   private async attempt<R>(
     { actor, requestId }: CommandContext,
     key: RequestKey | undefined,
-    turn: Turn,
+    place: QueuePlace,
     decide: Decide<R>,
   ): Promise<Receipt<R> | { conflict: string }> {
-    const work = new Work(this.db, this.states, this.upcasters, turn);
+    const work = new Work(this.db, this.states, this.upcasters, place);
     let result: R;
     try {
       result = await decide(work);

@@ -4,7 +4,7 @@ import { toStorableJson } from './encoding.ts';
 import { type Aggregate, currentVersion, type DomainEvent, streamName, type Upcasters } from './events.ts';
 import type { Counter } from './generated/client.ts';
 import type { States } from './states.ts';
-import type { Turn } from './turns.ts';
+import type { QueuePlace } from './stream-queue.ts';
 
 /** One attempt at a command. It commits only if no stream that it loaded has moved in the meantime. */
 export class Work {
@@ -17,14 +17,14 @@ export class Work {
     private readonly db: Database,
     private readonly states: States,
     private readonly upcasters: Upcasters,
-    private readonly turn: Turn,
+    private readonly place: QueuePlace,
   ) {}
 
   /** The stream's state, with what this work has appended to it. */
   async load<S, E>(aggregate: Aggregate<S, E>, id: string): Promise<S> {
     const stream = streamName(aggregate, id);
     if (!this.current.has(stream)) {
-      await this.turn.waitIfContended(stream);
+      await this.place.waitIfContended(stream);
       const { state, version } = await this.states.load(aggregate, id);
       this.begin(stream, state, version);
     }
@@ -57,7 +57,7 @@ export class Work {
   async next(sequence: string): Promise<number> {
     const name = `sequence:${sequence}`;
     if (!this.expected.has(name)) {
-      await this.turn.waitIfContended(name);
+      await this.place.waitIfContended(name);
       const [counter] = await this.db.lookUp<Counter>`SELECT * FROM counters WHERE name = ${name}`;
       if (!this.expected.has(name)) this.expected.set(name, Number(counter?.value ?? 0));
     }

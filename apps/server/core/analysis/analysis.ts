@@ -1,5 +1,6 @@
 import { MessageChannel } from 'node:worker_threads';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import AsyncLock from 'async-lock';
 import { Piscina } from 'piscina';
 import { Refusal } from '#domain';
 import { Blobs, packagePath } from '#event-store';
@@ -7,7 +8,6 @@ import { InputError } from '#manifests';
 import { Revisions } from '../revisions/revisions.ts';
 import { BLOBS } from '../upcasters.ts';
 import type { Assignment, Outcome, Supplies, SupplyReply, SupplyRequest } from './pool/protocol.ts';
-import { Turns } from './pool/turns.ts';
 import { AnalysisFailed, type Task } from './task.ts';
 
 /**
@@ -20,7 +20,7 @@ export type Lane = 'quick' | 'light' | 'heavy';
 
 export interface Scheduling {
   readonly lane: Lane;
-  /** Whom it is for. Each has one task in the lane at a time, so that none can starve the others. */
+  /** Tasks with the same `turn`, such as one tenant's, enter the lane one at a time, so they cannot starve others. */
   readonly turn: string;
 }
 
@@ -35,7 +35,7 @@ type Supplier = {
 @Injectable()
 export class Analysis implements OnApplicationShutdown {
   private readonly threads = new Map<Lane, Piscina<Assignment, Outcome>>();
-  private readonly turns = new Turns();
+  private readonly queues = new AsyncLock();
   private readonly supplier: Supplier;
   private stopping = false;
 
@@ -50,12 +50,18 @@ export class Analysis implements OnApplicationShutdown {
 
   /** A `Refusal` or `InputError` that the task throws comes out as it is, and its other errors as `AnalysisFailed`. */
   async run<Input, Output>(task: Task<Input, Output>, input: Input, { lane, turn }: Scheduling): Promise<Output> {
-    const key = `${lane}/${turn}`;
-    if (this.turns.waiting(key) >= MAX_WAITING[lane]) {
+    let admitted = false;
+    const work = (): Promise<Outcome> => {
+      admitted = true;
+      return this.assign(lane, task.module, input);
+    };
+    // The limit counts the running task, and `maxPending` does not.
+    const limit = { maxPending: MAX_WAITING[lane] - 1 };
+    const outcome = await this.queues.acquire(`${lane}/${turn}`, work, limit).catch((error: unknown) => {
+      if (admitted) throw error;
       const happened = `You already have ${MAX_WAITING[lane]} analyses waiting, the limit.`;
       throw new Refusal('rate-limited', 'analysis-busy', happened, 'Try again when they have finished.');
-    }
-    const outcome = await this.turns.take(key, () => this.assign(lane, task.module, input));
+    });
     if ('refusal' in outcome) throw new Refusal(...outcome.refusal);
     if ('problems' in outcome) throw new InputError(outcome.problems);
     return outcome.value as Output;

@@ -1,19 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { TokenBucket } from 'limiter';
 import { LRUCache } from 'lru-cache';
 import { type Actor, Refusal } from '#domain';
 import { Config } from '../../platform/index.ts';
 
 const BURST_SECONDS = 2;
 
-interface Bucket {
-  readonly requests: number;
-  readonly at: number;
-}
-
-/** Token buckets, one set to a process. */
+/** Each process counts only the requests that it serves. */
 @Injectable()
 export class RateLimits {
-  private readonly buckets = new LRUCache<string, Bucket>({ max: 50_000 });
+  private readonly buckets = new LRUCache<string, TokenBucket>({ max: 50_000 });
 
   constructor(private readonly config: Config) {}
 
@@ -29,18 +25,15 @@ export class RateLimits {
   }
 
   private charge(payer: string, perSecond: number): void {
-    const at = performance.now();
-    const burst = perSecond * BURST_SECONDS;
-    const before = this.buckets.get(payer) ?? { requests: burst, at };
-    const requests = Math.min(burst, before.requests + ((at - before.at) / 1000) * perSecond);
-    if (requests < 1) {
-      throw new Refusal(
-        'rate-limited',
-        'rate-limited',
-        `The limit for ${payer} is ${perSecond} requests a second, and it has been reached.`,
-        'Wait a second, and send requests more slowly.',
-      );
+    let bucket = this.buckets.get(payer);
+    if (!bucket) {
+      const bucketSize = perSecond * BURST_SECONDS;
+      bucket = new TokenBucket({ bucketSize, tokensPerInterval: perSecond, interval: 'second' });
+      bucket.content = bucketSize;
+      this.buckets.set(payer, bucket);
     }
-    this.buckets.set(payer, { requests: requests - 1, at });
+    if (bucket.tryRemoveTokens(1)) return;
+    const happened = `The limit for ${payer} is ${perSecond} requests a second, and it has been reached.`;
+    throw new Refusal('rate-limited', 'rate-limited', happened, 'Wait a second, and send requests more slowly.');
   }
 }

@@ -14,6 +14,8 @@ interface Message {
 /** Posts a message signed as Standard Webhooks lays down. Returns why it failed, in words that hold no address. */
 export async function send({ url, secret, id, body }: Message): Promise<string | undefined> {
   const timestamp = Math.floor(Date.now() / 1000);
+  // Not the `standardwebhooks` package: it decodes every secret as base64, and receivers rely on one without the prefix
+  // being used as it is. Given the key, it would only replace the HMAC call. The tests verify the signatures with it.
   const key = secret.startsWith(ENCODED_SECRET) ? Buffer.from(secret.slice(ENCODED_SECRET.length), 'base64') : secret;
   const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
   try {

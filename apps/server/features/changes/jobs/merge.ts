@@ -1,6 +1,6 @@
+import AsyncLock from 'async-lock';
 import { clusters, mergeChange, statusOf } from '#domain';
 import { Database, EventStore } from '#event-store';
-import { Turns } from '../../../core/analysis/pool/turns.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
@@ -25,7 +25,7 @@ export class MergeApproved implements JobHandler<{ change: number }> {
 
   // One merge at a time in each cluster. It is not what makes merging safe, but without it a change that is slow to
   // evaluate could be overtaken by quick ones for ever.
-  private readonly turns = new Turns();
+  private readonly merging = new AsyncLock({ maxPending: Infinity });
 
   constructor(
     private readonly db: Database,
@@ -50,7 +50,7 @@ export class MergeApproved implements JobHandler<{ change: number }> {
 
   async run({ change: id }: { change: number }): Promise<void> {
     const { cluster } = await loadChange(this.store, id);
-    await this.turns.take(cluster, async () => {
+    await this.merging.acquire(cluster, async () => {
       const change = await loadChange(this.store, id);
       if (statusOf(change) !== 'approved') return;
       const { revision } = await loadCluster(this.store, cluster);
