@@ -15,6 +15,9 @@ const LIBRARIES = {
 };
 const PURE = '^libs/(manifests|engine|ovn|wording|checks|generators|analysis(?!/files)|domain|contracts)/';
 
+/** The server's floors, from the top. The files beside them put the program together, and no floor imports those. */
+const FLOORS = ['features', 'core', 'platform'];
+
 module.exports = {
   forbidden: [
     { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
@@ -27,6 +30,12 @@ module.exports = {
       from: { path: '^apps/([^/]+)/' },
       to: { path: '^apps/', pathNot: '^apps/$1/', dynamic: false, dependencyTypesNot: ['type-only'] },
     },
+    ...FLOORS.map((floor, i) => ({
+      name: `${floor}-imports-only-down`,
+      severity: 'error',
+      from: { path: `^apps/server/${floor}/`, pathNot: TESTS },
+      to: { path: '^apps/server/', pathNot: `^apps/server/(${FLOORS.slice(i).join('|')})/` },
+    })),
     {
       name: 'libs-through-their-index',
       severity: 'error',
