@@ -41,7 +41,7 @@ export interface Description
   readonly path?: FieldPath;
 }
 
-/** A finding before it is worded. A change answers for the part of its extent that no draft with the same key had before. */
+/** A finding before it is worded. A review reports only the part of its extent that is new under the same key. */
 export interface FindingDraft extends Partial<Extent> {
   /** Holds no position in a list, so that a finding stays the same when its rule moves. */
   readonly key: string;

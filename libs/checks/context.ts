@@ -17,7 +17,7 @@ export interface CheckContext {
   readonly locate?: Manifests['locate'];
 }
 
-/** What the checks tell apart, beyond the policies. A model that is refined for it is not compiled again by them. */
+/** The endpoint splits that the checks need beyond the policies' own. A model that has them is not compiled again. */
 export function splitCriteriaFor(
   { inventory, profile }: Pick<Model, 'inventory' | 'profile'>,
   { settings, guarantees = [] }: CheckContext,

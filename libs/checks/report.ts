@@ -11,7 +11,7 @@ import { namespaceOf } from './written.ts';
 const FINGERPRINT_LENGTH = 24;
 
 export function extentOf({ facts, flows }: FindingDraft): Extent {
-  // A draft that has no size is still one fact.
+  // A draft with neither facts nor flows counts as one fact.
   return { facts: facts ?? (flows ? [] : ['']), flows: flows ?? Flows.NONE };
 }
 
@@ -29,7 +29,7 @@ export function report(
     for (const [draft, extent] of draftsOf(check)) {
       const { policy, path, severity = check.severity, namespaces, ...wording } = draft.describe(extent);
       const substance = substanceOf(model.topology, check, draft, extent, severity);
-      // Twin rules have twin drafts, and each needs a waiver of its own.
+      // Identical rules give identical drafts, and each needs a waiver of its own.
       const twins = seen.get(substance) ?? 0;
       seen.set(substance, twins + 1);
       const home = namespaceOf(policy);

@@ -11,7 +11,7 @@ export interface HandEdit {
   readonly kind: 'changed' | 'removed' | 'added';
 }
 
-/** What one look at the repository came to. */
+/** The outcome of one attempt to export. */
 export type ExportOutcome =
   | { readonly type: 'RevisionExported'; readonly revision: number; readonly commit: string }
   | { readonly type: 'ExportRequested'; readonly revision: number; readonly request: PullRequest }
@@ -58,7 +58,7 @@ export const gitExports = {
   },
 };
 
-/** Only news is recorded: an outage is one event however often it is retried, and a slow worker undoes nothing. */
+/** Records only a new outcome: an outage is one event however often it is retried, and a slow worker undoes nothing. */
 export function recordExport(earlier: ExportState, event: ExportEvent): ExportEvent[] {
   if (event.target < earlier.target) return [];
   const state = exportTo(earlier, event.target);

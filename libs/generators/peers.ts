@@ -1,4 +1,4 @@
-// Says sets of endpoints, addresses and ports in the words of a NetworkPolicy.
+// Writes sets of endpoints, addresses and ports as the peers and ports of a NetworkPolicy.
 import {
   ADDRESSES_OF,
   ALL_PORTS,

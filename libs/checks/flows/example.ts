@@ -1,4 +1,4 @@
-// The port and the address by which a set of flows is shown: ones that a reader would really try.
+// Picks the port and the address for an example flow: ones that a reader would really try.
 import { addressAt, firstPort, pointOf, portRange, type Endpoint, type Port, type PortSet } from '#engine';
 
 const EVERYDAY_PORTS: readonly Port[] = [

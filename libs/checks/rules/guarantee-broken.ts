@@ -112,7 +112,7 @@ function describe(input: CheckInput, guarantee: OwnedGuarantee, flows: Flows, su
   };
 }
 
-/** A tenant could else hold up everyone, by promising what it has never enforced: that nobody reaches its open pods. */
+/** Otherwise a tenant could block everyone's changes by promising that nobody reaches pods that it leaves open. */
 function wasBroken({ change }: CheckInput, guarantee: OwnedGuarantee): boolean {
   const { before } = change!.impact;
   return !breachesOf(before, guarantee.expect, claimOf(before.topology, guarantee)).sure.isEmpty;

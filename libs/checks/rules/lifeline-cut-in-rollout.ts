@@ -19,7 +19,7 @@ export const lifelineCutInRollout = defineCheck({
     const { model, settings, change } = input;
     if (!change?.policiesOnly || change.edited.size < 2 || model !== change.impact.after) return;
     const lifelines = lifelinesOf(model.inventory, model.profile, settings).filter((it) => it.direction === 'egress');
-    // What is cut on either side is no news, and neither is what an earlier stage has shown.
+    // Skips flows that are cut before or after the change, and those that an earlier stage has reported.
     const known = new Map<Lifeline, Flows>();
     const cutAtEitherEnd = (lifeline: Lifeline): Flows =>
       Flows.union(

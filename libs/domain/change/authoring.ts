@@ -15,7 +15,7 @@ export const CHANGE_LIMITS = {
   openPerTenant: 100,
 } as const;
 
-/** An actor is more than its signature, and the rest does not belong in the log. */
+/** Copies only the signer's fields, because the rest of an actor does not belong in the log. */
 export function signatureOf({ user, issuers }: Signer): Signer {
   return { user, issuers };
 }

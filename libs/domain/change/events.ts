@@ -40,7 +40,7 @@ export type ApprovalRequirement =
   | { readonly kind: 'outside'; readonly count: number; readonly later?: true }
   | { readonly kind: 'tenant'; readonly tenant: string; readonly count: number };
 
-/** In whose name someone reviews. */
+/** The roles in which someone reviews a change. */
 export interface ReviewerRoles {
   /** An admin or reviewer. */
   readonly platform: boolean;

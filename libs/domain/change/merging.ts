@@ -30,7 +30,7 @@ export interface Entitlement extends ReviewerRoles {
   readonly admin: boolean;
 }
 
-/** Everyone on whose word the change would merge, or is held. */
+/** Every user whose review lets the change merge, or blocks it. */
 export function reviewersOf({ approvals, objections, waivers, emergency }: ChangeState): string[] {
   const users = [...approvals.map(({ by }) => by.user), ...[...objections, ...waivers].map(({ by }) => by)];
   return [...new Set(emergency ? [...users, emergency.by] : users)];
@@ -43,7 +43,7 @@ interface Present {
   readonly entitlements: ReadonlyMap<string, Entitlement>;
 }
 
-/** Tenants and roles move without a new revision, so the review is held against them as they are now. */
+/** Tenants and roles change without a new revision, so the review is checked against their current state. */
 export function reconsiderReview(change: ChangeState, { needs, owners, entitlements }: Present): ChangeEvent[] {
   const { outcome, evaluation, approvals, objections, emergency } = change;
   if (outcome || !evaluation) return [];

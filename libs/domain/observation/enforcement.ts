@@ -40,7 +40,7 @@ export function enforcementOfPolicy(tracked: TrackedPolicy, revision: number, pr
 
 export function enforcementOfChange(policies: readonly EnforcedPolicy[]): EnforcementState {
   const states = new Set(policies.map(({ state }) => (state === 'removed' ? 'present' : state)));
-  // Where zones confirm one admin policy, their silence about another is no proof.
+  // Once zones report on one admin policy, another counts as enforced only when they report on it too.
   const isUnconfirmed = ({ policy, state }: EnforcedPolicy): boolean => state === 'present' && HAS_ZONES.test(policy);
   if (states.has('enforced') && policies.some(isUnconfirmed)) states.add('waiting');
   return WORST_FIRST.find((state) => states.has(state)) ?? 'not-applied';

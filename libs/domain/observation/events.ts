@@ -12,7 +12,7 @@ export interface ZoneStatus {
 /** A policy as the live cluster holds it. */
 export interface ObservedPolicy {
   readonly policy: string;
-  /** Equal for two policies that say the same. */
+  /** A hash of the policy's content. Stored events fix the name. */
   readonly form: string;
   /** Absent if it has no one meaning, or if its form is as it was last observed. */
   readonly manifest?: Policy;

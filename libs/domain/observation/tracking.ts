@@ -1,11 +1,11 @@
-/** The form of a policy that does not exist. */
+/** Stands for the hash of a policy that does not exist. */
 export const ABSENT = '';
 
-/** One policy's merged form beside its live one. */
+/** The hashes of one policy as it was merged, and as it is in the cluster. */
 export interface Tracking {
   readonly merged: string;
   readonly live: string;
-  /** Formerly merged forms that the cluster has not yet been seen to leave behind, oldest first. */
+  /** Hashes of earlier merged versions that the cluster may still be on, oldest first. */
   readonly earlier: readonly string[];
 }
 
@@ -13,11 +13,11 @@ export const DRIFT_KINDS = ['missing', 'edited', 'unknown'] as const;
 
 export type Agreement = 'as-merged' | 'not-applied' | (typeof DRIFT_KINDS)[number];
 
-export function afterMerge({ merged, live, earlier }: Tracking, form: string): Tracking {
-  return afterObservation({ merged: form, live, earlier: [...earlier, merged] }, live);
+export function afterMerge({ merged, live, earlier }: Tracking, hash: string): Tracking {
+  return afterObservation({ merged: hash, live, earlier: [...earlier, merged] }, live);
 }
 
-/** A cluster only moves forward through the merged forms. To go back to one that it has left is drift. */
+/** A cluster only moves forward through the merged versions. Going back to an earlier one is drift. */
 export function afterObservation({ merged, earlier }: Tracking, live: string): Tracking {
   return { merged, live, earlier: live === merged ? [] : earlier.slice(Math.max(0, earlier.indexOf(live))) };
 }

@@ -1,4 +1,4 @@
-// What a tenant may learn from an analysis. Every impact, trace, matrix and finding passes through here on its way
+// What a tenant may learn from an analysis. Impacts and findings pass through these functions on their way
 // out. It is pure, so that analysis threads can narrow a result before they cut it short.
 import { type Finding, isOwnFinding, tenantView } from '#checks';
 import type { ChangedConnection, Connection, Impact } from '#contracts';
@@ -11,7 +11,7 @@ export function seesPolicy(scope: Scope, policy: string): boolean {
   return scope.everything || (namespace !== undefined && scope.namespaces.has(namespace));
 }
 
-/** An end is `namespace/name` or a namespace. No namespace has the signs in a node's id or in an address. */
+/** An end is `namespace/name` or a namespace. A node's id or an address is never a valid namespace name. */
 export function ownsEnd(scope: Scope, end: string): boolean {
   return seesNamespace(scope, end.split('/', 1)[0] ?? '');
 }
@@ -23,7 +23,7 @@ export function narrowed(scope: Scope, connections: Connections): Connections {
     : connections.filter({ touching: connections.topology.inNamespaces(scope.namespaces) });
 }
 
-/** Of the admin rule that decides its flow, a tenant is told the name. Of another tenant's policy, not even that. */
+/** A tenant is told only the name of an admin rule that decides its flow, and nothing of another tenant's policy. */
 export function discloseRule<Named extends RuleName>(scope: Scope, named: Named): Named {
   const { policy, rule, ruleIndex: _ruleIndex, priority: _priority, ...rest } = named;
   if (policy === undefined || seesPolicy(scope, policy)) return named;
@@ -68,7 +68,7 @@ export function discloseFindings(scope: Scope, findings: readonly Finding[], all
     .map((finding) => tenantView(finding, scope.namespaces));
 }
 
-/** Once nameless, several look alike, and their number would still say something of what is behind them. */
+/** Removes duplicates among redacted items, because their number would reveal something of the hidden policies. */
 export function distinct<Item>(items: readonly Item[]): Item[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }

@@ -4,7 +4,7 @@ import { isNamespaceName } from '#manifests';
 import { seesPolicy } from './disclosure.ts';
 import type { ModelView } from './model-view.ts';
 
-/** For endpoints of the caller's own. All their connections are its to see; the policies and labels behind them are not. */
+/** For the caller's own endpoints: it sees all their connections, but not others' policies and labels behind them. */
 export function discloseExplanation(view: ModelView, endpoints: EndpointSet, explanation: Explanation): Explanation {
   if (view.scope.everything) return explanation;
   return {

@@ -46,7 +46,7 @@ export class ModelView {
     return view;
   }
 
-  /** The endpoints that it may hear of. */
+  /** The endpoints whose names the caller may be told. */
   get known(): EndpointSet {
     const { topology } = this.model;
     return (this.#known ??= Bitset.union([this.connected, topology.inNamespaces(this.offered), topology.allRanges]));
@@ -75,7 +75,7 @@ export class ModelView {
     return endpoint.type !== 'workload' || this.isNear(endpoint) ? endpoint.id : endpoint.workload;
   }
 
-  /** Refuses a hidden name in the very words in which it refuses one that does not exist. */
+  /** A hidden name gets exactly the same refusal as one that does not exist. */
   resolve(name: string): Target[] {
     const targets = this.guarded(name, () =>
       Directory.of(this.model.topology).resolve(name, (near) => ownsEnd(this.scope, near)),

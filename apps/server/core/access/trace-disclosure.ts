@@ -35,7 +35,7 @@ export function discloseTrace(
   };
 }
 
-/** The reason would say which outside name another's Service stands for. */
+/** The full reason would reveal the external name behind another tenant's Service. */
 function withoutAlias(trace: Trace): Trace {
   const reason = HIDDEN_SERVICE;
   return { ...trace, reason, egress: { ...trace.egress, reason }, ingress: { ...trace.ingress, reason } };

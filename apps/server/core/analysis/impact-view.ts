@@ -14,7 +14,7 @@ import {
 } from '#engine';
 import { discloseImpact, narrowed } from '../access/disclosure.ts';
 
-/** Listed of each half, opened and closed. */
+/** The most connections that are listed as opened, and again as closed. */
 const MAX_CONNECTIONS = 500;
 const MAX_NAMESPACE_PAIRS = 2000;
 

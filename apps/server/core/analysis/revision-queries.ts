@@ -61,7 +61,7 @@ export class RevisionQueries {
     return { ...toPage(items, query, () => [revision, offset + query.limit]), ...rest };
   }
 
-  /** Today's, for any revision: a team that gives up a namespace gives up its history too. */
+  /** Uses today's tenants for every revision: a team that gives up a namespace gives up its history too. */
   private ownership(cluster: string): Promise<Ownership> {
     return this.db.tenant.findMany({ where: { cluster }, orderBy: { name: 'asc' } });
   }

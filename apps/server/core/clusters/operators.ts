@@ -11,7 +11,7 @@ export function operatorNamespaces(
   tenants: readonly Tenant[],
 ): Set<string> {
   // `default` is a system namespace that admin policies should keep out of, but what runs in it is the users' own.
-  // So is what runs in a tenant's, whose policies would otherwise escape review.
+  // The same goes for a tenant's namespaces, whose policies would otherwise escape review.
   const users = new Set(['default', ...tenants.flatMap((tenant) => tenant.namespaces)]);
   const system = namespaces.filter((it) => !users.has(it.name) && isSystemNamespace(it, profile, checks));
   return new Set(system.map(({ name }) => name));

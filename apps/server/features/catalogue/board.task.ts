@@ -14,7 +14,7 @@ export default defineRevisionTask(
         ({ id, tier }) => tier === (query.tier ?? tier) && (!query.namespace || namespaceOf(id) === query.namespace),
       )
       .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || rankOf(a) - rankOf(b));
-    // What a selector takes in beyond a tenant's namespaces would tell it the labels there.
+    // Counting a selector's matches outside a tenant's namespaces would reveal the labels there.
     const counts = ({ namespace }: Selection): boolean => scope.everything || namespace !== undefined;
     return slice(found, query).map((policy) => policyInWords(model.topology, policy, counts));
   },

@@ -13,7 +13,7 @@ import {
 import { viewOf } from '../../core/access/involvement.ts';
 import { unknownChange } from './log.ts';
 
-/** What a person says with an action. */
+/** The text that a person sends with an action. */
 export interface Words {
   readonly text?: string;
   readonly digest?: string;

@@ -33,7 +33,7 @@ import { ListChanges } from './queries/list-changes.ts';
 import { TryChange } from './queries/try-change.ts';
 
 const ON_CHANGE = { params: ChangeParams, returns: Change, waitsItself: true };
-// Room for JSON's escapes, so that it is the stated limit on a change's files that refuses.
+// Leaves room for JSON's escapes, so that a large change hits the documented limit on its files first.
 const WITH_FILES = { bodyLimit: 2 * CHANGE_LIMITS.bytes };
 
 @Controller()

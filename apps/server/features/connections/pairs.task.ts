@@ -55,7 +55,7 @@ function nameOf({ view }: ViewedRevision, run: Link['from']): string {
   return run[0].type === 'range' ? endId(run) : view.nameOf(run[0]);
 }
 
-/** Neighbouring ranges that fare alike become one, which shows no trace of the unrelated policies that cut them. */
+/** Joins adjacent ranges with the same connections, so that their bounds do not reveal unrelated policies. */
 function joined(ranges: readonly Endpoint[], cellsOf: (position: number) => unknown): Run[] {
   const runs: Run[] = [];
   ranges.forEach((range, i) => {

@@ -14,7 +14,7 @@ interface Waiting {
   readonly reject: (error: unknown) => void;
 }
 
-/** The trip to a thread costs several times as much as a trace, so one caller's waiting traces make it together. */
+/** Batches one caller's waiting traces, because the trip to a thread costs several times as much as a trace. */
 @Injectable()
 export class Tracer {
   private readonly lines = new Map<string, Waiting[]>();

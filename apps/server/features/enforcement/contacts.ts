@@ -14,7 +14,7 @@ export class Contacts {
     await this.db.agentContact.upsert({ where: { cluster }, create: { cluster, ...update }, update });
   }
 
-  /** An agent that cannot read its cluster vouches for nothing, so the picture goes on ageing. */
+  /** A heartbeat from an agent that cannot read its cluster does not make the last report any fresher. */
   async troubled(cluster: string, trouble: string): Promise<void> {
     const create = { cluster, trouble, warnings: [] };
     await this.db.agentContact.upsert({ where: { cluster }, create, update: { trouble } });

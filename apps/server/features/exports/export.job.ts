@@ -8,7 +8,7 @@ export class ExportJob implements JobHandler<Destination> {
   readonly name = 'export';
   readonly concurrency = 4;
   readonly wakeOn = ['ClusterCreated', 'SettingsUpdated', 'PoliciesAdopted', 'PoliciesMerged'];
-  /** When each target is next looked at, and what it was owed then. Forgetting it only brings a look forward. */
+  /** When each target is next polled, and what it was owed then. Losing this only makes a poll come sooner. */
   private looks = new Map<string, { due: number; last: number }>();
 
   constructor(

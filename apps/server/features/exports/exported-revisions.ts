@@ -16,7 +16,7 @@ const CACHE_CHARACTERS = 32_000_000;
 /** What a revision puts into Git: its files, and what is said about them. */
 @Injectable()
 export class ExportedRevisions {
-  // Every look for hand edits needs the files of the last export again.
+  // Cached, because every poll for hand edits needs the files of the last export.
   private readonly cache = new LRUCache<string, Files>({
     maxSize: CACHE_CHARACTERS,
     sizeCalculation: (files) => [...files.values()].reduce((size, { length }) => size + length, 0),

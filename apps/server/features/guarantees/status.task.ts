@@ -24,7 +24,7 @@ export default defineRevisionTask(
   },
 );
 
-/** A flow that fails to happen may end at something of which the caller has never heard. Then it gets no example. */
+/** A denied flow may end at an endpoint that is hidden from the caller. The caller then gets no example. */
 function retrace(view: ModelView, breach: Trace): Trace | undefined {
   try {
     return view.trace(breach);

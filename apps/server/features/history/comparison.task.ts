@@ -4,7 +4,7 @@ import { narrowed } from '../../core/access/disclosure.ts';
 import { viewOfSummary } from '../../core/analysis/impact-view.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
-/** Asked of the revision after. */
+/** Runs on the later of the two revisions. */
 export default defineRevisionTask(
   import.meta.url,
   async (after, query: ImpactQuery & AtRevision, models): Promise<Impact> => {

@@ -13,7 +13,7 @@ const CONNECTIONS_SHOWN = 200;
 export interface Planned {
   /** As the caller may see it. */
   readonly plan: AccessPlan;
-  /** Whole, for the change. They may be another tenant's. */
+  /** The unredacted policies, for the change. They may be another tenant's. */
   readonly policies: readonly NetworkPolicy[];
 }
 

@@ -28,7 +28,7 @@ export class WebhooksProjection implements BatchProjection<Followed> {
   }
 
   async applyAll(tx: Transaction, batch: readonly Recorded<Followed>[]): Promise<void> {
-    // With no webhook, one query stands for one per event.
+    // With no webhooks, this one query saves one for each event.
     if (!batch.some(({ event }) => event.type === 'WebhookCreated') && !(await tx.webhook.findFirst())) return;
     for (const recorded of batch) await this.apply(tx, recorded);
   }
@@ -59,7 +59,7 @@ export class WebhooksProjection implements BatchProjection<Followed> {
         break;
       case 'AccessRequested': {
         const { cluster, request, requester, flow, blockedBy, grantedBy } = event;
-        // One that comes with a change is announced as that change.
+        // A request that comes with a change is announced as that change.
         if (grantedBy !== undefined) break;
         await oweAll(tx, recorded, 'request.needs-admin', { cluster, request, requester, flow, blockedBy });
         break;

@@ -35,7 +35,7 @@ export class ModelCache extends LRUCache<string, Compiled> {
   }
 }
 
-/** A task's way to any revision, compiled. */
+/** Gives a task the compiled model of any revision. */
 export class Models {
   constructor(
     private readonly cache: ModelCache,

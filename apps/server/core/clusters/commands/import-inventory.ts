@@ -70,7 +70,7 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
   }
 }
 
-/** Files of policies alone still imply namespaces. With that for an inventory, every later impact would be empty. */
+/** Files with only policies still yield namespaces. Imported as the inventory, they would make every impact empty. */
 function requireSubstance(cluster: string, { namespaces, workloads, pods, nodes }: Inventory): void {
   if (workloads.length + pods.length + nodes.length > 0 || namespaces.some(({ implied }) => !implied)) return;
   throw new Refusal(

@@ -15,7 +15,7 @@ interface Input {
 
 interface Assessed {
   readonly impact: ImpactView;
-  /** What it introduces, as in the review of a change. */
+  /** The findings that the revision introduces, as in the review of a change. */
   readonly findings: readonly Finding[];
   readonly opensBetweenExisting: boolean;
 }

@@ -61,7 +61,7 @@ function policyView({ policy: id, namespace, managed, since, manifest }: Rows.Po
   };
 }
 
-/** Every form that a policy has had, newest first. */
+/** Every version of a policy, newest first. */
 export class ListPolicyVersions extends Query<Page<PolicyVersion>> {
   constructor(
     readonly caller: Actor,

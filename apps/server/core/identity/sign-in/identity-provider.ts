@@ -61,7 +61,7 @@ export class IdentityProvider {
         expectedState: state,
         expectedNonce: nonce,
       });
-      // Expecting a nonce makes an ID token a must.
+      // With an expected nonce, the library refuses an answer that has no ID token.
       const known = tokens.claims() as oidc.IDToken;
       if ((userClaim in known && groupsClaim in known) || !client.serverMetadata().userinfo_endpoint) return known;
       return { ...(await oidc.fetchUserInfo(client, tokens.access_token, known.sub)), ...known };

@@ -62,7 +62,7 @@ export class SessionController {
     status: 201,
   })
   createSignInLink(@Identified() { token, via }: Identity): Promise<SignInLink> {
-    // Or a stolen session could renew itself for as long as its token lives.
+    // Otherwise a stolen session could renew itself for as long as its token lives.
     if (via === 'cookie') {
       throw new Refusal(
         'forbidden',

@@ -45,7 +45,7 @@ export class Sessions {
   async redeemLink(code: string): Promise<string> {
     const where = { digest: digestOf(code), kind: 'link', expiresAt: { gt: new Date() } };
     const link = await this.db.session.findUnique({ where });
-    // Of two who race for it, only one deletes the row.
+    // If two requests use the link at once, only one deletes the row.
     if (link && (await this.db.session.deleteMany({ where })).count === 1) return link.tokenId;
     throw new Refusal(
       'unauthenticated',

@@ -1,7 +1,7 @@
 import type { ChangeExport, Delivery, Enforcement } from '#contracts';
 import { exportSentence } from '../../exports/delivery.ts';
 
-/** What the cluster shows outranks how far the export has come. A change that is still on its way has no verdict. */
+/** The state in the live cluster, if there is one yet, takes precedence over the state of the export. */
 export function deliveryOf(exported: ChangeExport | undefined, enforcement: Enforcement | undefined): Delivery {
   const verdict = verdictOf(enforcement);
   const details = [!verdict && exported && exportSentence(exported), enforcement?.detail].filter(Boolean);

@@ -63,7 +63,7 @@ type Particulars = Omit<
   'id' | 'cluster' | 'view' | 'status' | 'stale' | 'version' | 'delivery' | 'findingCounts' | 'createdAt' | 'updatedAt'
 >;
 
-/** The platform's changes bind everyone, so they go by their own title. A tenant's are its own business. */
+/** The platform's changes affect everyone, so their titles are shown. Another tenant's title is hidden. */
 function asBystander({ author, proposal }: ChangeState): Particulars {
   const isPlatforms = proposal.edits.every(({ policy }) => namespaceOf(policy) === undefined);
   return {

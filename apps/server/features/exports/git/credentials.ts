@@ -17,7 +17,7 @@ export async function credentialFor(settings: GitSettings, address: string): Pro
   return closest?.credential;
 }
 
-/** Every form in which a server could echo it. */
+/** Every encoding in which a Git server could echo the credential. */
 export function secretsOf(credential: Credential | undefined): string[] {
   return credential ? [credential.basic, credential.token] : [];
 }

@@ -42,7 +42,7 @@ export class Folder {
     return edits;
   }
 
-  /** What makes it hold `wanted`. `exported` is the last export to it, and is absent before the first. */
+  /** The edits that make the folder hold `wanted`. `exported` is the last export to it, if there was one. */
   async plan(wanted: Files, exported: Files | undefined): Promise<Pick<NewCommit, 'put' | 'remove'>> {
     const differing = [...wanted].filter(([path, text]) => !this.holds(path, text));
     const paths = differing.map(([path]) => path);
@@ -57,7 +57,7 @@ export class Folder {
     };
   }
 
-  /** Whether the step from one export to the next is here, whatever has happened to the files that it leaves alone. */
+  /** Whether the folder has the changes from one export to the next. Files that did not change are ignored. */
   hasStep(exported: Files, wanted: Files): boolean {
     const paths = [...new Set([...exported.keys(), ...wanted.keys()])];
     return paths.every((path) => exported.get(path) === wanted.get(path) || this.holds(path, wanted.get(path)));

@@ -27,7 +27,7 @@ export class RecordReport extends Command<ReportReceipt> {
 interface ReportContext {
   readonly state: ClusterState;
   readonly tenants: readonly Tenant[];
-  /** Changes with all that a difference takes for granted, and with nothing else: a merge leaves it as it is. */
+  /** Hash of the state that the agent's next delta must apply to. A merge does not change it. */
   readonly base: string;
 }
 
@@ -63,7 +63,7 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
       hash: await this.blobs.put(BLOBS.inventory, read.inventory.blob),
     };
 
-    // No idempotency key is kept: a repeated whole holds nothing new, and a repeated difference has lost its base.
+    // No idempotency key is needed: a repeated full report changes nothing, and a repeated delta has a stale base.
     const { result, position } = await this.store.execute({ ...context, idempotency: undefined }, async (work) => {
       requireBase(base, await currentOf(work, cluster));
       await this.projector.caughtUp();

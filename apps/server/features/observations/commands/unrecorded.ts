@@ -67,7 +67,7 @@ function ifNew(read: ReadPolicy, isOperators: boolean, row: Known | undefined): 
   return isSame ? undefined : { policy, form, faults, isOperators, zones };
 }
 
-/** Once for a merged form, however many more zones go on to fail. */
+/** A failure is recorded once for each merged version of a policy, however many zones fail later. */
 function newFailure({ policy, form, zones }: ObservedPolicy, row: Known | undefined): ObservationEvent | undefined {
   const failure = failureInWords(policy, zones);
   if (!failure || !row?.change || row.merged !== form) return undefined;
