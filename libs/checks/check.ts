@@ -1,4 +1,4 @@
-import type { Direction, EndpointSet, Impact, LoweredPolicy, Model } from '#engine';
+import type { Direction, EndpointSet, Impact, CompiledPolicy, Model } from '#engine';
 import type { FieldPath, PolicyDiagnostic } from '#manifests';
 import type { Finding, Severity, Wording } from './finding.ts';
 import type { Flows } from './flows/flows.ts';
@@ -13,7 +13,7 @@ export interface CheckInput {
   readonly tenantNamespaces?: readonly string[];
   readonly faults: readonly PolicyDiagnostic[];
   /** The policies that an edit puts or deletes, else all. */
-  readonly policies: readonly LoweredPolicy[];
+  readonly policies: readonly CompiledPolicy[];
   /** The endpoints whose rules an edit can alter, else all. A check may leave the others out. */
   readonly subjects: Readonly<Record<Direction, EndpointSet>>;
   /** Whether the admin or baseline tier is in question. */

@@ -7,7 +7,7 @@ import {
   requirementsOf,
   selectsPods,
   type Direction,
-  type LoweredPolicy,
+  type CompiledPolicy,
   type Rule,
   type Selection,
   type Term,
@@ -22,13 +22,13 @@ import {
   type Selector,
 } from '#manifests';
 
-export type Lowered<Manifest> = LoweredPolicy & { readonly manifest: Manifest };
+export type Lowered<Manifest> = CompiledPolicy & { readonly manifest: Manifest };
 
-export function isAdmin(policy: LoweredPolicy): policy is Lowered<AdminPolicy> {
+export function isAdmin(policy: CompiledPolicy): policy is Lowered<AdminPolicy> {
   return policy.tier !== 'network';
 }
 
-export function isNetwork(policy: LoweredPolicy): policy is Lowered<NetworkPolicy> {
+export function isNetwork(policy: CompiledPolicy): policy is Lowered<NetworkPolicy> {
   return policy.tier === 'network';
 }
 
@@ -56,7 +56,7 @@ export interface WrittenRule {
   readonly terms: readonly Term[];
 }
 
-export function subjectOf({ manifest }: LoweredPolicy): Party & { readonly pods: Selection } {
+export function subjectOf({ manifest }: CompiledPolicy): Party & { readonly pods: Selection } {
   if (manifest.kind !== 'NetworkPolicy')
     return { path: ['spec', 'subject'], pods: adminSelection(manifest.spec.subject) };
   const pods = { namespace: manifest.metadata.namespace, podSelector: manifest.spec.podSelector };
@@ -67,7 +67,7 @@ export function pathOf({ direction, index }: Rule): FieldPath {
   return index === undefined ? ['spec', 'policyTypes'] : ['spec', direction, index];
 }
 
-export function rulesOf(policy: LoweredPolicy): WrittenRule[] {
+export function rulesOf(policy: CompiledPolicy): WrittenRule[] {
   return DIRECTIONS.flatMap((direction) => {
     const peersByRule = peersOfRules(policy, direction);
     return policy.rules
@@ -85,11 +85,11 @@ export function rulesOf(policy: LoweredPolicy): WrittenRule[] {
   });
 }
 
-export function partiesOf(policy: LoweredPolicy): Party[] {
+export function partiesOf(policy: CompiledPolicy): Party[] {
   return [subjectOf(policy), ...rulesOf(policy).flatMap(({ peers }) => peers)];
 }
 
-function peersOfRules({ manifest }: LoweredPolicy, direction: Direction): Omit<Party, 'path'>[][] {
+function peersOfRules({ manifest }: CompiledPolicy, direction: Direction): Omit<Party, 'path'>[][] {
   if (manifest.kind !== 'NetworkPolicy')
     return adminRulesOf(manifest, direction).map(({ peers }) => peers.map(adminPeer));
   return (manifest.spec[direction] ?? []).map(({ from, to }) =>

@@ -41,21 +41,12 @@ export {
   readAclLogging,
   type Obstacle,
 } from './lowering/installation.ts';
-export { splitCriteriaOf } from './lowering/lower.ts';
+export { splitCriteriaOf } from './terms/split-criteria.ts';
 export { networkSelection } from './lowering/network-peers.ts';
 export { isolates } from './lowering/network-policy.ts';
 export { ovnPortDepartures } from './lowering/network-ports.ts';
-export {
-  DIRECTIONS,
-  peersOf,
-  subjectsOf,
-  TIERS,
-  type Direction,
-  type LoweredPolicy,
-  type Rule,
-  type Term,
-  type Tier,
-} from './lowering/rule.ts';
+export { DIRECTIONS, TIERS, type Direction, type Rule, type Tier } from './lowering/rule.ts';
+export { peersOf, subjectsOf, type CompiledPolicy, type Term } from './terms/term.ts';
 export { ascending, groupBy, memo } from './memo.ts';
 export { compile, ENGINE_VERSION, Model, type Edit, type State } from './model.ts';
 export { defaultProfile, isOvn, PROFILES, type Profile } from './profile.ts';

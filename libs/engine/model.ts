@@ -1,10 +1,12 @@
 import { policyId, type Inventory, type Policy } from '#manifests';
-import { splitCriteriaOf, lower } from './lowering/lower.ts';
-import type { Direction, LoweredPolicy, Term } from './lowering/rule.ts';
+import type { Direction } from './lowering/rule.ts';
+import type { CompiledPolicy, Term } from './terms/term.ts';
 import { ascending, memo } from './memo.ts';
 import type { Profile } from './profile.ts';
 import { Rows } from './rows/rows.ts';
 import { firstWhere, resorted } from './sorted.ts';
+import { compilePolicy } from './terms/compile-policy.ts';
+import { splitCriteriaOf } from './terms/split-criteria.ts';
 import { mergeSplitCriteria, type SplitCriteria } from './topology/split-criteria.ts';
 import { layOut, type Setting } from './topology/layout.ts';
 import { recut } from './topology/recut.ts';
@@ -29,7 +31,7 @@ export class Model {
   constructor(
     readonly topology: Topology,
     /** Sorted by id. */
-    readonly policies: readonly LoweredPolicy[],
+    readonly policies: readonly CompiledPolicy[],
     readonly rows: Readonly<Record<Direction, Rows>>,
     private readonly podCidrs: readonly string[] | undefined,
     /** What the endpoints were refined for beyond the policies. A further refinement keeps it. */
@@ -49,7 +51,7 @@ export class Model {
     return { inventory, profile, podCidrs, policies: this.policies.map(({ manifest }) => manifest) };
   }
 
-  policy(id: string): LoweredPolicy | undefined {
+  policy(id: string): CompiledPolicy | undefined {
     const found = this.policies[firstWhere(this.policies, (policy) => policy.id >= id)];
     return found?.id === id ? found : undefined;
   }
@@ -80,7 +82,7 @@ export class Model {
   /** The model after an edit, on the same endpoints: they must fit the new policies. */
   edited({ put = [], delete: deleted = [] }: Edit): Model {
     const removed = [...deleted, ...put.map(policyId)].flatMap((id) => this.policy(id) ?? []);
-    const added = put.map((policy) => lower(this.topology, policy));
+    const added = put.map((policy) => compilePolicy(this.topology, policy));
     const rows = byDirection((direction) =>
       this.rows[direction].edited(termsOf(removed, direction), termsOf(added, direction)),
     );
@@ -97,13 +99,13 @@ export function compileTogether(states: readonly State[], extra: Partial<SplitCr
   const criteria = mergeSplitCriteria([extra, ...states.map(({ policies }) => splitCriteriaOf(policies))]);
   return layOut(states, criteria).map((topology, i) => {
     const { policies, podCidrs } = states[i]!;
-    const lowered = policies.map((policy) => lower(topology, policy)).sort(byId);
-    const rows = byDirection((direction) => Rows.of(direction, termsOf(lowered, direction), topology.all));
-    return new Model(topology, lowered, rows, podCidrs, extra);
+    const compiled = policies.map((policy) => compilePolicy(topology, policy)).sort(byId);
+    const rows = byDirection((direction) => Rows.of(direction, termsOf(compiled, direction), topology.all));
+    return new Model(topology, compiled, rows, podCidrs, extra);
   });
 }
 
-function byId(a: LoweredPolicy, b: LoweredPolicy): number {
+function byId(a: CompiledPolicy, b: CompiledPolicy): number {
   return ascending(a.id, b.id);
 }
 
@@ -111,6 +113,6 @@ function byDirection<T>(make: (direction: Direction) => T): Record<Direction, T>
   return { egress: make('egress'), ingress: make('ingress') };
 }
 
-function termsOf(policies: readonly LoweredPolicy[], direction: Direction): Term[] {
+function termsOf(policies: readonly CompiledPolicy[], direction: Direction): Term[] {
   return policies.flatMap(({ terms }) => terms.filter(({ rule }) => rule.direction === direction));
 }

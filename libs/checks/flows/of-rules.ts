@@ -3,7 +3,7 @@ import {
   resolvePorts,
   setOf,
   type EndpointSet,
-  type LoweredPolicy,
+  type CompiledPolicy,
   type PortSet,
   type Region,
   type Term,
@@ -31,7 +31,7 @@ export function blockOf({ sources, destinations }: Region, ports: PortSet): Bloc
 }
 
 /** What a policy's Deny rules match on some of its subjects: the measure of the harm that it can do to them. */
-export function deniedBy(topology: Topology, { terms }: LoweredPolicy, subjects: EndpointSet): Flows {
+export function deniedBy(topology: Topology, { terms }: CompiledPolicy, subjects: EndpointSet): Flows {
   const denials = terms.filter(({ rule }) => rule.action === 'Deny');
   return flowsOfTerms(
     topology,

@@ -5,7 +5,7 @@ import {
   regionsOf,
   type Direction,
   type EndpointSet,
-  type LoweredPolicy,
+  type CompiledPolicy,
   type Model,
   type Term,
 } from '#engine';
@@ -53,7 +53,7 @@ export const allowWithoutDeny = defineCheck({
 });
 
 /** The Allow terms of a policy that denies nothing itself, but for those that lead to a lifeline. */
-function allowListOf({ model, settings }: CheckInput, policy: LoweredPolicy, direction: Direction): Term[] {
+function allowListOf({ model, settings }: CheckInput, policy: CompiledPolicy, direction: Direction): Term[] {
   if (policy.rules.some((rule) => rule.direction === direction && rule.action === 'Deny')) return [];
   const { topology, inventory, profile } = model;
   const lifelines = lifelinesOf(inventory, profile, settings).filter((lifeline) => lifeline.direction === 'egress');

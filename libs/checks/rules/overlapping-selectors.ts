@@ -1,4 +1,4 @@
-import { Bitset, isOvn, peersOf, type EndpointSet, type LoweredPolicy, type Topology } from '#engine';
+import { Bitset, isOvn, peersOf, type EndpointSet, type CompiledPolicy, type Topology } from '#engine';
 import { defineCheck } from '../check.ts';
 import { laddersOf } from '../priorities/ladder.ts';
 import { counted, listed } from '../words.ts';
@@ -55,7 +55,7 @@ export const overlappingSelectors = defineCheck({
   },
 });
 
-function selectedBy(topology: Topology, policy: LoweredPolicy): Selected {
+function selectedBy(topology: Topology, policy: CompiledPolicy): Selected {
   const addressSets = rulesOf(policy).map(({ terms }) =>
     Bitset.union(terms.filter(({ family }) => !family).map(peersOf)).and(topology.allWorkloads),
   );

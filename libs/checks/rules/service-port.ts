@@ -12,7 +12,7 @@ import {
   unitePorts,
   type AddressSet,
   type Backend,
-  type LoweredPolicy,
+  type CompiledPolicy,
   type Term,
   type Topology,
 } from '#engine';
@@ -52,7 +52,7 @@ function servicesOf(inventory: Inventory): NonNullable<ReturnType<typeof indexes
 
 function* byPort(
   topology: Topology,
-  policy: LoweredPolicy,
+  policy: CompiledPolicy,
   { rule, path, terms }: WrittenRule,
 ): Generator<FindingDraft> {
   // Towards addresses, the port may well be one that something outside listens on.
@@ -116,7 +116,7 @@ function* byPort(
   }
 }
 
-function* byAddress(topology: Topology, { id }: LoweredPolicy, { rule, peers }: WrittenRule): Generator<FindingDraft> {
+function* byAddress(topology: Topology, { id }: CompiledPolicy, { rule, peers }: WrittenRule): Generator<FindingDraft> {
   for (const { path, cidrs = [], except = [] } of rule.direction === 'egress' ? peers : []) {
     for (const cidr of cidrs.filter((it) => !PRIVATE_BLOCKS.has(it))) {
       const [start, end] = cidrSet([cidr]).runs()[0]!;

@@ -8,7 +8,7 @@ import {
   podGroupsOf,
   requirementsOf,
   type Endpoint,
-  type LoweredPolicy,
+  type CompiledPolicy,
   type PodGroup,
   type Selection,
   type Topology,
@@ -55,7 +55,7 @@ export const unmatchedSelector = defineCheck({
   },
 });
 
-function describe({ id }: LoweredPolicy, { path, pods }: Party, role: string, miss: Miss): Description {
+function describe({ id }: CompiledPolicy, { path, pods }: Party, role: string, miss: Miss): Description {
   const outcome = role === 'subject' ? 'the policy applies to nothing' : 'this peer matches nothing';
   const hint = nearestLabel(miss.selector, miss.among());
   const lookedAbroad = pods && pods.namespace === undefined;
@@ -91,7 +91,7 @@ function missedNodes(topology: Topology, selector: Selector | undefined): Miss |
   };
 }
 
-function missedPods(input: CheckInput, policy: LoweredPolicy, { pods = {}, path }: Party): Miss | undefined {
+function missedPods(input: CheckInput, policy: CompiledPolicy, { pods = {}, path }: Party): Miss | undefined {
   const { topology, inventory, profile } = input.model;
   const { namespace, namespaceSelector, podSelector } = pods;
   if (!topology.select(pods).isEmpty) return undefined;

@@ -2,7 +2,8 @@ import { connectionOf, type Connection, type Connections } from '../connections/
 import { matrixOf } from '../connections/matrix.ts';
 import { endpointsNamed } from '../connections/query.ts';
 import { priorityOf } from '../lowering/admin-rules.ts';
-import { DIRECTIONS, peersOf, TIERS, type Direction, type LoweredPolicy, type Tier } from '../lowering/rule.ts';
+import { DIRECTIONS, TIERS, type Direction, type Tier } from '../lowering/rule.ts';
+import { peersOf, type CompiledPolicy } from '../terms/term.ts';
 import type { Model } from '../model.ts';
 import type { EndpointSet } from '../topology/endpoint.ts';
 import { shortName } from '../topology/pod-groups.ts';
@@ -64,7 +65,7 @@ function touchesOn(model: Model, set: EndpointSet): Touch[] {
 }
 
 function touchOf(
-  { id, manifest, tier, subjects, rules, terms, notInstalled }: LoweredPolicy,
+  { id, manifest, tier, subjects, rules, terms, notInstalled }: CompiledPolicy,
   set: EndpointSet,
 ): Touch | undefined {
   const own = subjects.intersects(set) ? rules : [];

@@ -4,7 +4,7 @@ import { NAMESPACE_NAME_LABEL, type Workload } from '#manifests';
 import { columnOf } from '../connections/column.ts';
 import { connectionOf, formatAccess, type Connection } from '../connections/connections.ts';
 import { matrixOf } from '../connections/matrix.ts';
-import { splitCriteriaOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../terms/split-criteria.ts';
 import { groupBy } from '../memo.ts';
 import { compile, type Model } from '../model.ts';
 import { accessIn } from '../rows/cells.ts';

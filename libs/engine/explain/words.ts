@@ -13,7 +13,8 @@ import { adminRulesOf, adminSelection, priorityOf, selectsPods } from '../loweri
 import { networkSelection } from '../lowering/network-peers.ts';
 import { isolates } from '../lowering/network-policy.ts';
 import { lowerNetworkPorts } from '../lowering/network-ports.ts';
-import type { Action, Direction, LoweredPolicy, Tier } from '../lowering/rule.ts';
+import type { Action, Direction, Tier } from '../lowering/rule.ts';
+import type { CompiledPolicy } from '../terms/term.ts';
 import { describeSelector, isEmptySelector, requirementsOf, type Selection } from '../selectors.ts';
 import { ALL_PORTS, describePorts, formatPorts, type PortSet } from '../sets/ports.ts';
 import type { EndpointSet } from '../topology/endpoint.ts';
@@ -53,7 +54,7 @@ const ANYONE: Selected = { words: 'anywhere, inside or outside the cluster' };
 /** `counts` says for which selections the reader may learn what they take in. */
 export function policyInWords(
   topology: Topology,
-  { id, tier, manifest, notInstalled }: LoweredPolicy,
+  { id, tier, manifest, notInstalled }: CompiledPolicy,
   counts: (selection: Selection) => boolean = () => true,
 ): PolicyInWords {
   const pods = (selection: Selection): Selected => ({

@@ -1,6 +1,7 @@
 import { type Family, policyId } from '#manifests';
 import { acrossFamilies, dualStackSources, policyColumn } from '../connections/column.ts';
-import { DIRECTIONS, type Direction, type Term } from '../lowering/rule.ts';
+import { DIRECTIONS, type Direction } from '../lowering/rule.ts';
+import type { Term } from '../terms/term.ts';
 import { memo } from '../memo.ts';
 import type { Edit, Model } from '../model.ts';
 import { compact, intersect, overlay, restrict, sourcesOf, type Cell } from '../rows/cells.ts';

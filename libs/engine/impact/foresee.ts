@@ -2,7 +2,7 @@
 // judged on imagined pods: the plainest that each of its selectors would take in.
 import { EMPTY_INVENTORY, NAMESPACE_NAME_LABEL, policyId } from '#manifests';
 import type { ContainerPort, Labels, Namespace, NetworkPolicy, Policy, Selector, Workload } from '#manifests';
-import { splitCriteriaOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../terms/split-criteria.ts';
 import { groupBy } from '../memo.ts';
 import { compile, type Edit, type Model } from '../model.ts';
 import { describeSelector, isNegative, labelsMatching, requirementsOf, type Selection } from '../selectors.ts';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { policyId } from '#manifests';
 import { hostsOf } from '../connections/column.ts';
 import { Connections } from '../connections/connections.ts';
-import { splitCriteriaOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../terms/split-criteria.ts';
 import { compile, compileTogether, type Edit, type Model, type State } from '../model.ts';
 import { restrict, without, type Cell } from '../rows/cells.ts';
 import { Bitset } from '../sets/bitset.ts';

@@ -1,5 +1,5 @@
 // Pods that are listed one by one come and go under new names. That alone must open and close nothing.
-import { splitCriteriaOf } from '../lowering/lower.ts';
+import { splitCriteriaOf } from '../terms/split-criteria.ts';
 import { groupBy, memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { Bitset } from '../sets/bitset.ts';

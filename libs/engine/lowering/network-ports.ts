@@ -1,6 +1,6 @@
 import type { NetworkPolicyPort } from '#manifests';
 import { everyPortOf, portRange, unitePorts } from '../sets/ports.ts';
-import type { MatchNotes, PortMatch } from './rule.ts';
+import type { MatchNotes, PortMatch } from './clause.ts';
 
 const WIDENED = 'OVN-Kubernetes does not resolve a port name in a NetworkPolicy, and opens every port of its protocol';
 const LOST = 'OVN-Kubernetes drops a named or portless entry when the same rule has a numbered one for that protocol';

@@ -1,4 +1,4 @@
-import type { Term } from '../lowering/rule.ts';
+import type { Term } from '../terms/term.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
 import { resolvePorts, type Match } from './tiers.ts';
 

@@ -1,6 +1,8 @@
 import type { Family } from '#manifests';
-import { subjectsOf, TIERS, type Direction, type Term } from '../lowering/rule.ts';
-import { ascending, groupBy, memo } from '../memo.ts';
+import { subjectsOf, type Term } from '../terms/term.ts';
+import { type Direction } from '../lowering/rule.ts';
+import { inEvaluationOrder } from '../lowering/clause.ts';
+import { groupBy, memo } from '../memo.ts';
 import { Bitset } from '../sets/bitset.ts';
 import { resorted } from '../sorted.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
@@ -100,12 +102,6 @@ export class Rows {
 
 function slotOf(index: number, family: Family): number {
   return 2 * index + (family === 'IPv4' ? 0 : 1);
-}
-
-/** Sorts are stable, so a policy's terms of one rank stay in written order. */
-function inEvaluationOrder({ rule: a, rank: rankA }: Term, { rule: b, rank: rankB }: Term): number {
-  if (a.tier !== b.tier) return TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier);
-  return rankA - rankB || ascending(a.policy, b.policy);
 }
 
 /**

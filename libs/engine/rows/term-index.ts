@@ -1,5 +1,5 @@
 import type { Family } from '#manifests';
-import type { Term } from '../lowering/rule.ts';
+import type { Term } from '../terms/term.ts';
 import { memo } from '../memo.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
 

@@ -1,5 +1,7 @@
 // The one place that knows the order of evaluation. Traces, the matrix and impacts all ask it.
-import { TIERS, type PortMatch, type Term } from '../lowering/rule.ts';
+import { TIERS } from '../lowering/rule.ts';
+import type { PortMatch, Ranked } from '../lowering/clause.ts';
+import type { Term } from '../terms/term.ts';
 import { ALL_PORTS, NO_PORTS, portRange, type PortSet } from '../sets/ports.ts';
 import type { Endpoint } from '../topology/endpoint.ts';
 
@@ -15,14 +17,14 @@ export const NO_ACCESS: Access = { allowed: NO_PORTS, possible: NO_PORTS };
 export const FULL_ACCESS: Access = { allowed: ALL_PORTS, possible: ALL_PORTS };
 
 /** A term with some of its ports, resolved for one destination. */
-export interface Match {
-  readonly term: Term;
+export interface Match<T extends Ranked = Term> {
+  readonly term: T;
   readonly ports: PortSet;
 }
 
-export interface Judgement extends Access {
+export interface Judgement<T extends Ranked = Term> extends Access {
   /** In order, each term that is or may be the first of its tier to match, with the ports on which it is. */
-  readonly hits: readonly Match[];
+  readonly hits: readonly Match<T>[];
   /** What falls through to default allow. */
   readonly undecided: PortSet;
 }
@@ -31,8 +33,8 @@ export interface Judgement extends Access {
  * Takes `ports` through the tiers, given the terms that match a flow's ends in evaluation order. A doubtful term
  * decides its ports and also leaves them to later terms, so that both outcomes are followed.
  */
-export function judge(matches: readonly Match[], ports: PortSet = ALL_PORTS): Judgement {
-  const hits: Match[] = [];
+export function judge<T extends Ranked>(matches: readonly Match<T>[], ports: PortSet = ALL_PORTS): Judgement<T> {
+  const hits: Match<T>[] = [];
   const given = { Allow: NO_PORTS, Deny: NO_PORTS, Pass: NO_PORTS };
   let pending = ports;
   let next = 0;

@@ -1,5 +1,6 @@
 import type { Family } from '#manifests';
-import { DIRECTIONS, peersOf, type Direction, type Rule, type Tier } from '../lowering/rule.ts';
+import { DIRECTIONS, type Direction, type Rule, type Tier } from '../lowering/rule.ts';
+import { peersOf } from '../terms/term.ts';
 import type { Model } from '../model.ts';
 import { matchesOn } from '../rows/partition.ts';
 import { judge, type Match } from '../rows/tiers.ts';

@@ -1,6 +1,6 @@
 import type { BoardQuery, PolicyInWords } from '#contracts';
 import { namespaceOf } from '#domain';
-import { type LoweredPolicy, policyInWords, priorityOf, type Selection, TIERS } from '#engine';
+import { type CompiledPolicy, policyInWords, priorityOf, type Selection, TIERS } from '#engine';
 import { seesPolicy } from '../../core/access/disclosure.ts';
 import { containing, defineRevisionTask, slice, type Sliced } from '../../core/analysis/revision-task.ts';
 
@@ -20,6 +20,6 @@ export default defineRevisionTask(
   },
 );
 
-function rankOf({ manifest }: LoweredPolicy): number {
+function rankOf({ manifest }: CompiledPolicy): number {
   return manifest.kind === 'NetworkPolicy' ? 0 : (priorityOf(manifest) ?? Number.MAX_SAFE_INTEGER);
 }
