@@ -59,7 +59,7 @@ module.exports = {
       name: 'pure-libs-do-no-io',
       severity: 'error',
       from: { path: PURE, pathNot: TESTS },
-      to: { dependencyTypes: ['core'], pathNot: '^(node:)?(crypto|util)$' },
+      to: { dependencyTypes: ['core'], pathNot: '^(node:)?(buffer|crypto|util)$' },
     },
     {
       name: 'pure-libs-use-no-framework',
@@ -67,7 +67,7 @@ module.exports = {
       from: { path: PURE, pathNot: TESTS },
       to: {
         path: '^node_modules/',
-        pathNot: '^node_modules/(zod|js-yaml|ipaddr\\.js|fastest-levenshtein|safe-stable-stringify)/',
+        pathNot: '^node_modules/(zod|js-yaml|ipaddr\\.js|fastest-levenshtein|safe-stable-stringify|@exodus/bytes)/',
       },
     },
     { name: 'no-tests-in-the-product', severity: 'error', from: { pathNot: TESTS }, to: { path: TESTS } },

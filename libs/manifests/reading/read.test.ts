@@ -20,15 +20,12 @@ describe.each([2, 400])('a policy and %i pods', (count) => {
   const clean = yamlOf(...objects);
   const untyped = pods(count).map(({ metadata, spec }) => ({ metadata: { ...metadata, managedFields: [{}] }, spec }));
   const shared = pods(count).map((it) => ({ ...it, spec: objects[0].spec }));
-  const utf16 = Buffer.from(clean, 'utf16le');
 
   it.each([
     ['a byte order mark and CRLF', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
-    ['CR alone', clean.replaceAll('\n', '\r')],
     ['files joined with their byte order marks', objects.map((it) => `\uFEFF---\n${dump(it)}`).join('')],
     ['UTF-16 from PowerShell', Buffer.from(`\uFEFF${json(list(objects))}`, 'utf16le')],
-    ['UTF-16 without a mark', utf16],
-    ['big-endian UTF-16', Buffer.from(utf16).swap16()],
+    ['big-endian UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16()],
     ['Helm output', `---\n# Source: a.yaml\n---\nnull\n---\n${clean.replaceAll('---', '--- # next')}---\n`],
     ['directives and end markers', objects.map((it) => `%YAML 1.1\n---\n${dump(it)}...\n`).join('')],
     ['a List', dump(list(objects))],
@@ -81,6 +78,18 @@ describe.each([2, 400])('a policy and %i pods', (count) => {
   it('are refused when JSON is cut short', () => {
     expect(messageOf(json(list(objects)).slice(0, -30))).toMatch(/in.yaml:\d+: This is not valid JSON/);
   });
+});
+
+describe('text that cannot be read', () => {
+  const text = yamlOf(policy);
+
+  it.each([
+    ['UTF-16 without a mark', Buffer.from(text, 'utf16le'), 'UTF-16 without a byte order mark'],
+    ['Latin-1', Buffer.from(text, 'latin1'), `in.yaml:${lineWith(text, 'Größe')}: This line is not valid UTF-8`],
+    ['CR alone', `# A policy\n${text}`.replaceAll('\n', '\r'), 'a carriage return alone'],
+    ['a mark inside YAML', `---\n# Source: a.yaml\n\uFEFF${text}`, 'in.yaml:3: A byte order mark stands inside'],
+    ['a mark before JSON', `---\n\uFEFF${JSON.stringify(policy)}`, 'in.yaml:2: A byte order mark stands inside'],
+  ])('is refused with its cause: %s', (_, content, words) => expect(messageOf(content)).toContain(words));
 });
 
 describe('YAML as kubectl reads it', () => {

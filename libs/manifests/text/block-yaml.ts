@@ -1,6 +1,7 @@
 // The plain block YAML that kubectl, Helm and Kustomize write, read several times faster than a full parser can. It
 // only follows indentation and takes one-line scalars. Any other value goes to js-yaml by itself, and any doubt gives
 // up on the whole document, so that every error and every rare form is js-yaml's to judge.
+// It is worth keeping only while it halves a whole command's time: see docs/performance.md.
 import { load, YAMLException } from 'js-yaml';
 import { KUBECTL_SCHEMA } from './schema.ts';
 

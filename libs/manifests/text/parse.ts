@@ -50,6 +50,12 @@ export function parsePiece(piece: Piece, budget: AliasBudget, schema = KUBECTL_S
     throw new InputError([{ file, line, message, remedy }]);
   }
   const text = decode(bytes);
+  // YAML would take it for a part of the key, and so an object for something unrelated.
+  const mark = text.includes('\uFEFF') ? text.split('\n').findIndex((it) => /^\uFEFF(?!---)/.test(it)) : -1;
+  if (mark >= 0) {
+    const message = 'A byte order mark stands inside this document, as when files are joined.';
+    throw new InputError([{ file, line: line + mark, message, remedy: 'Remove it, or give the files one by one.' }]);
+  }
   if (piece.syntax === 'json') {
     try {
       return { value: JSON.parse(text) };

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { Alert, Button, Checkbox } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
@@ -12,9 +13,7 @@ const MAX_MIB = 100;
 
 /** PowerShell writes `oc get > file` as UTF-16. */
 async function textOf(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
+  return legacyHookDecode(await file.arrayBuffer());
 }
 
 export function ImportOutcome({ outcome }: { outcome?: Schemas['FilesImported'] }): ReactNode {
