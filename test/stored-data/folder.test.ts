@@ -85,6 +85,12 @@ describe.each(versions)('the data folder of %s', (version) => {
     expect(await approve(idOf(title))).toMatchObject({ status: 'merged', conflicts: [] });
   });
 
+  it('grants the access that was asked for', async () => {
+    const [request] = answers[`${path}/access-requests`].items;
+    expect((await approve(request.change)).status).toBe('merged');
+    expect((await server.admin.get(`/access-requests/${request.id}`)).status).toBe('granted');
+  });
+
   it('finds a conflict where the policy has really changed', async () => {
     const rival = { title: 'A rival', files: files(policy('shop/contested', 'web', { from: ['blog', 9999] })) };
     expect((await approve((await server.admin.post(`${path}/changes`, rival)).id)).status).toBe('merged');

@@ -1,4 +1,4 @@
-import type { AdoptedPolicy, OperatorEdit } from '#domain';
+import type { AdoptedPolicy, ChangeContent, OperatorEdit } from '#domain';
 import type { BlobKind, Upcasters } from '#event-store';
 
 /**
@@ -14,7 +14,7 @@ export const BLOBS = {
   adoption: { name: 'adoption', upcasters: [withoutHashes] },
   operatorEdit: { name: 'operator-edit', upcasters: [(v1: OperatorEdit) => ({ ...v1, put: withoutHashes(v1.put) })] },
   observation: { name: 'observation', upcasters: [] },
-  change: { name: 'change', upcasters: [] },
+  change: { name: 'change', upcasters: [withReadableFiles] },
   report: { name: 'report', upcasters: [] },
   impact: { name: 'impact', upcasters: [] },
   credential: { name: 'credential', upcasters: [] },
@@ -26,4 +26,13 @@ export const STORED_FORMATS = { upcasters: UPCASTERS, blobKinds: Object.values(B
 /** Version 1 held a hash of each policy's YAML. */
 function withoutHashes(policies: readonly AdoptedPolicy[]): AdoptedPolicy[] {
   return policies.map(({ policy, managed }) => ({ policy, managed }));
+}
+
+/** Each evaluation reads the files again. Version 1 took lines that end in CR alone, and marks inside a document. */
+function withReadableFiles(v1: ChangeContent): ChangeContent {
+  const files = v1.files.map(({ name, content }) => {
+    const text = content.includes('\n') ? content : content.replaceAll('\r', '\n');
+    return { name, content: text.replaceAll(/(?<=\n)\uFEFF+/g, '') };
+  });
+  return { ...v1, files };
 }
