@@ -5,9 +5,9 @@ export {
   type InventoryEntry,
   mapLists,
   WATCHED_INVENTORY_KINDS,
-} from './inventory.ts';
-export * from './inventory-difference.ts';
-export * from './manifests.ts';
+} from './inventory/inventory.ts';
+export * from './inventory/difference.ts';
+export * from './reading/manifests.ts';
 export * from './policy.ts';
 export { syncWaveOf } from './bookkeeping.ts';
 export { canonicalJson, hashOf } from './hash.ts';
@@ -40,6 +40,6 @@ export {
 export { buildInventory } from './reading/build-inventory.ts';
 export { cutDown, readManifests, readObjects } from './reading/read.ts';
 export { readDocument } from './text/document.ts';
-export { textOf } from './text/encoding.ts';
+export { type SourceFile, textOf } from './text/encoding.ts';
 export { exportFiles, exportPath, isExportedFile, isExportPath, writePolicy } from './write.ts';
 export { type ConversionTarget, convertPolicies } from './conversion/convert.ts';

@@ -1,9 +1,9 @@
-import type { InventoryEntry } from '../inventory.ts';
+import type { InventoryEntry } from '../inventory/inventory.ts';
 import { hasPrimaryNetwork } from '../kinds/namespace.ts';
 import { policyKindOf } from '../kinds/policy.ts';
 import { isUnmodelledKind } from '../kinds/unmodelled.ts';
 import { INPUT_LIMITS } from '../limits.ts';
-import type { Manifests } from '../manifests.ts';
+import type { Manifests } from './manifests.ts';
 import { POLICY_KINDS } from '../names.ts';
 import { compareText } from '../plain.ts';
 import { type Policy, policyId } from '../policy.ts';

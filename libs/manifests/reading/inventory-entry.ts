@@ -1,4 +1,4 @@
-import { INVENTORY_LISTS, type InventoryEntry, LIST_NAMES, type ListName } from '../inventory.ts';
+import { INVENTORY_LISTS, type InventoryEntry, LIST_NAMES, type ListName } from '../inventory/inventory.ts';
 import { readName, readNamespaceName } from '../kinds/fields.ts';
 import { groupOf, hasDottedGroup, type Kind, lettersOf } from '../kinds/kind.ts';
 import { nearestWord } from '../nearest.ts';

@@ -1,8 +1,7 @@
 import { INPUT_LIMITS } from '../limits.ts';
-import type { SourceFile } from '../manifests.ts';
 import { isMapping } from '../plain.ts';
 import { type Diagnostic, type FieldPath, formatPath, InputError } from '../diagnostics.ts';
-import { toUtf8 } from '../text/encoding.ts';
+import { type SourceFile, toUtf8 } from '../text/encoding.ts';
 import { lineOf, repeatedKeysOf } from '../text/outline.ts';
 import { type AliasBudget, type Parsed, parsePiece } from '../text/parse.ts';
 import type { Document, Piece } from '../text/piece.ts';

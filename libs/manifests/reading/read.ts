@@ -1,9 +1,9 @@
-import type { InventoryEntry } from '../inventory.ts';
+import type { InventoryEntry } from '../inventory/inventory.ts';
 import { INPUT_LIMITS } from '../limits.ts';
-import type { Manifests, SourceFile } from '../manifests.ts';
+import type { Manifests } from './manifests.ts';
 import { isMapping } from '../plain.ts';
 import { formatPath, InputError } from '../diagnostics.ts';
-import { decode } from '../text/encoding.ts';
+import { decode, type SourceFile } from '../text/encoding.ts';
 import { Field, type FieldDiagnostic } from '../validation/field.ts';
 import { Collector, type ReadOptions } from './collector.ts';
 import { inventoryKindOf, readInventoryEntry } from './inventory-entry.ts';

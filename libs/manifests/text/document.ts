@@ -1,8 +1,7 @@
 import { CORE_SCHEMA } from 'js-yaml';
 import { INPUT_LIMITS } from '../limits.ts';
-import type { SourceFile } from '../manifests.ts';
 import { type FieldPath, formatPath, InputError } from '../diagnostics.ts';
-import { toUtf8 } from './encoding.ts';
+import { type SourceFile, toUtf8 } from './encoding.ts';
 import { lineOf, repeatedKeysOf } from './outline.ts';
 import { parsePiece } from './parse.ts';
 import type { Piece } from './piece.ts';

@@ -1,8 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { formatSize, INPUT_LIMITS } from '../limits.ts';
-import type { SourceFile } from '../manifests.ts';
 import { InputError } from '../diagnostics.ts';
+
+export interface SourceFile {
+  readonly name: string;
+  readonly content: string | Uint8Array;
+}
 
 export const LINE_FEED = 0x0a;
 export const CARRIAGE_RETURN = 0x0d;

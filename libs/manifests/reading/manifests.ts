@@ -1,11 +1,6 @@
-import type { Diagnostic, FieldPath, PolicyDiagnostic } from './diagnostics.ts';
-import type { Inventory } from './inventory.ts';
-import type { Policy } from './policy.ts';
-
-export interface SourceFile {
-  readonly name: string;
-  readonly content: string | Uint8Array;
-}
+import type { Diagnostic, FieldPath, PolicyDiagnostic } from '../diagnostics.ts';
+import type { Inventory } from '../inventory/inventory.ts';
+import type { Policy } from '../policy.ts';
 
 export interface Place {
   readonly file: string;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Inventory, itemKey, LIST_NAMES, type ListName, mapLists } from './inventory.ts';
-import type { ItemName } from './kinds/kind.ts';
-import { compareText } from './plain.ts';
+import type { ItemName } from '../kinds/kind.ts';
+import { compareText } from '../plain.ts';
 
 /** What turns one inventory into another. A list that is the same in both is left out. */
 export type InventoryDifference = {
