@@ -26,8 +26,11 @@ export function requireKnownBlob(text: string, kinds: readonly BlobKind[]): void
 export class Blobs {
   constructor(private readonly db: Database) {}
 
-  async put({ name, upcasters }: BlobKind, value: unknown): Promise<string> {
-    const text = (upcasters.length > 0 ? `${name}/${upcasters.length + 1}\n` : '') + toStorableJson(value);
+  /** A value that repeats the blob `earlier` keeps that hash, even if it was stored in an older version. */
+  async put(kind: BlobKind, value: unknown, earlier?: string): Promise<string> {
+    const json = toStorableJson(value);
+    if (earlier && (await this.text(kind, earlier)) === json) return earlier;
+    const text = (kind.upcasters.length > 0 ? `${kind.name}/${kind.upcasters.length + 1}\n` : '') + json;
     const hash = sha256(text);
     const stored = await this.db.lookUp`SELECT hash FROM blobs WHERE hash = ${hash}`;
     if (stored.length === 0) {
@@ -50,6 +53,6 @@ export class Blobs {
     const [header = '', , version = 1] = HEADER.exec(text) ?? [];
     const [json, steps] = [text.slice(header.length), kind.upcasters.slice(Number(version) - 1)];
     if (steps.length === 0) return json;
-    return JSON.stringify(steps.reduce<unknown>((older, upcast) => upcast(older as never), JSON.parse(json)));
+    return toStorableJson(steps.reduce<unknown>((older, upcast) => upcast(older as never), JSON.parse(json)));
   }
 }

@@ -1,6 +1,13 @@
 // Imported as `#manifests/schema`, apart from the rest: zod takes longer to load than a small cluster takes to analyse.
 import { z } from 'zod';
-import { type Inventory, INVENTORY_LISTS, itemKey, LIST_NAMES, type ListName, mapLists } from './inventory/inventory.ts';
+import {
+  type Inventory,
+  INVENTORY_LISTS,
+  itemKey,
+  LIST_NAMES,
+  type ListName,
+  mapLists,
+} from './inventory/inventory.ts';
 import * as parts from './kinds/field-schemas.ts';
 import type { ItemName } from './kinds/kind.ts';
 

@@ -76,6 +76,12 @@ describe.each(versions)('the data folder of %s', (version) => {
     expect(items.map(({ name }) => name)).toEqual(expect.arrayContaining(['shop', 'spare', 'late']));
   });
 
+  it('takes the same files again for no revision', async () => {
+    const { id, files, version, digest, approvals } = await rest(idOf('half approved'));
+    await server.admin.post(`/changes/${id}/revise`, { files });
+    expect(await rest(id)).toMatchObject({ version, digest, approvals });
+  });
+
   it('counts the approval that a change already had', async () => {
     const change = await approve(idOf('half approved'), reviewers.slice(0, 1));
     expect(change).toMatchObject({ status: 'merged', approvals: [{ by: `reviewer-${cluster}` }, { by: 'second' }] });

@@ -30,9 +30,9 @@ function withoutHashes(policies: readonly AdoptedPolicy[]): AdoptedPolicy[] {
 
 /** Each evaluation reads the files again. Version 1 took lines that end in CR alone, and marks inside a document. */
 function withReadableFiles(v1: ChangeContent): ChangeContent {
-  const files = v1.files.map(({ name, content }) => {
-    const text = content.includes('\n') ? content : content.replaceAll('\r', '\n');
-    return { name, content: text.replaceAll(/(?<=\n)\uFEFF+/g, '') };
+  const files = v1.files.map((file) => {
+    const text = file.content.includes('\n') ? file.content : file.content.replaceAll('\r', '\n');
+    return { ...file, content: text.replaceAll(/(?<=\n)\uFEFF+/g, '') };
   });
   return { ...v1, files };
 }

@@ -1,4 +1,10 @@
-import { type Inventory, INVENTORY_LISTS, type InventoryEntry, type ListName, mapLists } from '../inventory/inventory.ts';
+import {
+  type Inventory,
+  INVENTORY_LISTS,
+  type InventoryEntry,
+  type ListName,
+  mapLists,
+} from '../inventory/inventory.ts';
 import type { InventoryList, ItemName } from '../kinds/kind.ts';
 import { impliedNamespace } from '../kinds/namespace.ts';
 import { compareText } from '../plain.ts';

@@ -20,8 +20,8 @@ export class Proposals {
     private readonly drafts: Drafts,
   ) {}
 
-  async store({ content, edits }: Drafted, heading: Heading): Promise<Proposal> {
-    return { ...heading, content: await this.blobs.put(BLOBS.change, content), edits };
+  async store({ content, edits }: Drafted, heading: Heading, earlier?: Proposal): Promise<Proposal> {
+    return { ...heading, content: await this.blobs.put(BLOBS.change, content, earlier?.content), edits };
   }
 
   /** The proposal that undoes a merged change; nothing if later changes have already done so. */

@@ -3,7 +3,7 @@ import type { InventoryImport, NewRevision } from '#contracts';
 import { adoptPolicies, Refusal, replaceInventory, type StoredInventory, tenancy } from '#domain';
 import { defaultProfile } from '#engine';
 import { Blobs, EventStore } from '#event-store';
-import { hashOf, type Inventory } from '#manifests';
+import type { Inventory } from '#manifests';
 import { Analysis } from '../../analysis/analysis.ts';
 import type { RequestContext } from '../../api/index.ts';
 import { summaryOfInventory } from '../../revisions/inventories.ts';
@@ -64,9 +64,7 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
       tenants: await this.store.load(tenancy, cluster),
     };
     const policies = await this.analysis.run(adoptTask, input, { lane: 'heavy', turn: context.actor });
-    // A repeated import is known by its content, since the first may be stored in an older version, under another hash.
-    if (adopted && hashOf(await this.blobs.get(BLOBS.adoption, adopted)) === hashOf(policies)) return adopted;
-    return this.blobs.put(BLOBS.adoption, policies);
+    return this.blobs.put(BLOBS.adoption, policies, adopted);
   }
 }
 

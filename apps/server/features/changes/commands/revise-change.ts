@@ -44,7 +44,7 @@ export class ReviseChangeHandler implements ICommandHandler<ReviseChange> {
         const drafted = await this.drafts.read(scopeOf(caller, change.cluster), change.cluster, request);
         requireEdits(drafted);
         samePolicies = haveSameEffect(drafted.content, await this.reports.content(change.proposal.content));
-        proposal = await this.proposals.store(drafted, { title, description, expiresAt });
+        proposal = await this.proposals.store(drafted, { title, description, expiresAt }, change.proposal);
       }
       await decideOnChange(work, id, (state) =>
         reviseChange(state, { author: caller, proposal, samePolicies, version, now: new Date() }),
