@@ -14,7 +14,10 @@ export class QueuePlace {
   async waitFor(stream: string): Promise<void> {
     if (this.held?.stream !== stream) {
       this.leave();
-      this.held = { stream, release: new Promise((resolve) => void this.queues.acquire(stream, (done) => resolve(done))) };
+      this.held = {
+        stream,
+        release: new Promise((resolve) => void this.queues.acquire(stream, (done) => resolve(done))),
+      };
     }
     await this.held.release;
   }
