@@ -1,8 +1,7 @@
 import { memo } from '#engine';
 import { EMPTY_INVENTORY } from '#manifests';
 import { type Caveat, gapsInInventory, notInstalled, noWorkloads } from './gaps.ts';
-import type { State } from './state.ts';
-import type { View } from './view.ts';
+import type { State, View } from './state.ts';
 
 /** An answer. It has `caveats` only if there are some. */
 export type Caveated<Result> = Result & { readonly caveats?: readonly Caveat[] };
@@ -11,10 +10,11 @@ const cache = new WeakMap<State, Map<string, readonly Caveat[]>>();
 
 /** What holds for every answer about a state's connections. */
 export function caveatsOf(state: State, view?: View): readonly Caveat[] {
+  const own = view?.scope.everything === false ? view.scope.namespaces : undefined;
   const byView = memo(cache, state, () => new Map());
-  return memo(byView, view ? [...view.namespaces].join() : '*', () =>
-    view
-      ? gapsInInventory(partIn(view.namespaces, state))
+  return memo(byView, own ? [...own].join() : '*', () =>
+    own
+      ? gapsInInventory(partIn(own, state))
       : [...notInstalled(state), ...noWorkloads(state), ...gapsInInventory(state)],
   );
 }

@@ -3,8 +3,7 @@ import type { ChangedConnection, Half, Impact, ImpactSummary } from '#engine';
 import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
 import { compare, type Comparison } from './compare.ts';
 import type { Caveat } from './gaps.ts';
-import { requireMeaning, type State } from './state.ts';
-import type { View } from './view.ts';
+import { requireMeaning, type State, type View } from './state.ts';
 
 export type Diff = Caveated<ImpactSummary>;
 
@@ -38,7 +37,8 @@ const BORROWED_INVENTORY: Caveat = {
 };
 
 function caveatsOfBoth({ before, after, impact }: Comparison, view?: View): Caveat[] {
-  const all = [...caveatsOf(before, view), ...caveatsOf(after, view), ...(view ? [] : failedUpdates(impact))];
+  const failed = !view || view.scope.everything ? failedUpdates(impact) : [];
+  const all = [...caveatsOf(before, view), ...caveatsOf(after, view), ...failed];
   return [...new Map(all.map((caveat) => [caveat.message, caveat])).values()];
 }
 

@@ -13,7 +13,7 @@ import {
   shortName,
   type Selection,
 } from '#engine';
-import { NAMESPACE_NAME_LABEL, policyId } from '#manifests';
+import { hasPrimaryNetwork, NAMESPACE_NAME_LABEL, policyId } from '#manifests';
 import { listed } from '#wording/text';
 import type { State } from './state.ts';
 
@@ -30,8 +30,9 @@ interface Asked extends State {
 
 /** `further` is what is selected beside the policies, as by guarantees. */
 export function gapsInInventory(state: State, further: readonly Selection[] = []): Caveat[] {
+  const finders = [userDefinedNetworks, noNamespaces, noNodes, noPods, otherPodNetwork, pendingRollouts];
   const asked = { ...state, selections: [...splitCriteriaOf(state.policies).selections, ...further] };
-  return [noNamespaces, noNodes, noPods, otherPodNetwork, pendingRollouts].flatMap((find) => find(asked));
+  return finders.flatMap((find) => find(asked));
 }
 
 export function notInstalled({ policies, profile }: State): Caveat[] {
@@ -50,6 +51,13 @@ export function noWorkloads({ inventory: { workloads, pods } }: State): Caveat[]
   if (workloads.length + pods.length > 0) return [];
   const message = 'The inventory has no pods or workloads, so there are no connections. Add them to the input.';
   return [{ code: 'no-workloads', message }];
+}
+
+function userDefinedNetworks({ inventory }: State): Caveat[] {
+  const names = inventory.namespaces.filter(hasPrimaryNetwork).map(({ name }) => name);
+  if (names.length === 0) return [];
+  const message = `The primary network of ${listed(names)} is user-defined, which is not modelled. Answers take the pods there to be on the default network.`;
+  return [{ code: 'user-defined-network', message }];
 }
 
 function noNamespaces(state: Asked): Caveat[] {

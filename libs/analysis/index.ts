@@ -6,6 +6,5 @@ export type { Caveat } from './gaps.ts';
 export { importOf } from './import.ts';
 export { lint, shownFinding, type Lint, type ShownFinding } from './lint.ts';
 export { connectionsOf, matrix, pairCount } from './matrix.ts';
-export { modelOf, requireMeaning, stateOfManifests, stateOfModel, type State } from './state.ts';
+export { modelOf, requireMeaning, stateOfManifests, stateOfModel, type State, type View } from './state.ts';
 export { trace } from './trace.ts';
-export type { View } from './view.ts';

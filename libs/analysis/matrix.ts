@@ -1,8 +1,7 @@
 import type { Connection, ConnectionQuery, Connections, MatrixEndpoint, NamespaceConnection } from '#engine';
 import { byNamespace, connectionOf, countPairs, matrixEndpoint, matrixOf, query } from '#engine';
 import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
-import { modelOf, type State } from './state.ts';
-import type { View } from './view.ts';
+import { modelOf, type State, type View } from './state.ts';
 
 export interface MatrixOptions extends ConnectionQuery {
   readonly by?: 'workload' | 'namespace';

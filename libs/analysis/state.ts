@@ -1,4 +1,5 @@
-import { compile, defaultProfile, memo, type Model, type Profile, type State as Compilable } from '#engine';
+import type { Connections, EndpointSet, Flow, Model, Profile, State as Compilable, Trace } from '#engine';
+import { compile, defaultProfile, memo } from '#engine';
 import { InputError, type Manifests } from '#manifests';
 
 /** One cluster at one moment: loaded from manifests, or a revision on the server. */
@@ -12,6 +13,15 @@ export interface StateOptions {
   readonly profile?: Profile;
   /** The pod network. By default from the nodes, else `10.128.0.0/14`. */
   readonly podCidrs?: readonly string[];
+}
+
+/** What one caller may see of a state. The server decides that; an analysis that is given no view shows everything. */
+export interface View {
+  readonly scope:
+    { readonly everything: true } | { readonly everything: false; readonly namespaces: ReadonlySet<string> };
+  trace(flow: Flow): Trace;
+  endpointsNamed(name: string): EndpointSet;
+  narrow(connections: Connections): Connections;
 }
 
 const models = new WeakMap<State, Model>();

@@ -1,7 +1,7 @@
 // How a revision stands: its findings, its guarantees, and a tenant's part of it.
 import { z } from 'zod';
-import { caveats } from './caveats.ts';
 import { Guarantee } from '#checks/schema';
+import { caveats } from './caveats.ts';
 import { RevisionNumber } from './change-requests.ts';
 import { Finding } from './findings.ts';
 import { Exposure, Search } from './matrix.ts';

@@ -21,13 +21,7 @@ export interface MatrixOptions extends SourceOptions {
   readonly output: string;
 }
 
-type Count = Caveated<{ readonly pairs: number }>;
-type Listing = Omit<MatrixListing, 'rolledUp'>;
-
-interface Matrix {
-  count(): Count | Promise<Count>;
-  list(): Listing | Promise<Listing>;
-}
+type Result = Caveated<{ readonly pairs: number }> | Omit<MatrixListing, 'rolledUp'>;
 
 const PAGE_SIZE = 2000;
 const SERVER_PAGE_SIZE = 10_000;
@@ -35,43 +29,34 @@ const SERVER_PAGE_SIZE = 10_000;
 export async function runMatrix(options: MatrixOptions): Promise<void> {
   const filter = queryOf(options);
   const remote = await Remote.of(options);
-  const source = remote
-    ? fromServer(remote, filter, options.by)
-    : fromState(await readState(options), filter, options.by);
-  const result = await (options.count ? source.count() : source.list());
+  const result = remote
+    ? await fromServer(remote, filter, options)
+    : fromState(await readState(options), filter, options);
   warnOfCaveats(result.caveats);
   if ('pairs' in result)
     print(options.output, result, ({ pairs }) => [`${counted(pairs, 'pair')} of workloads with a port open`]);
   else await streamLines(matrixLines(options.output, { ...result, rolledUp: options.by === 'namespace' }));
 }
 
-function fromState(state: State, filter: ConnectionQuery, by: MatrixOptions['by']): Matrix {
-  return {
-    count: () => pairCount(state, filter),
-    list: () => {
-      const { connections, ...rest } = matrix(state, { ...filter, by });
-      return { ...rest, pages: paged(connections) };
-    },
-  };
+function fromState(state: State, filter: ConnectionQuery, { by, count }: MatrixOptions): Result {
+  if (count) return pairCount(state, filter);
+  const { connections, ...rest } = matrix(state, { ...filter, by });
+  return { ...rest, pages: paged(connections) };
 }
 
-function fromServer(remote: Remote, { from, to, touching, port }: ConnectionQuery, by: MatrixOptions['by']): Matrix {
-  const filter = { from, to, touching, ...port };
+async function fromServer(remote: Remote, query: ConnectionQuery, { by, count }: MatrixOptions): Promise<Result> {
+  const { port, ...ends } = query;
+  if (count) return remote.get('/matrix/count', { ...ends, ...port });
   const pageAt = (cursor?: string): Promise<MatrixPage> =>
-    remote.get('/matrix', { ...filter, by, cursor, limit: SERVER_PAGE_SIZE });
-  async function* pagesFrom(first: MatrixPage): AsyncGenerator<MatrixRow[]> {
+    remote.get('/matrix', { ...ends, ...port, by, cursor, limit: SERVER_PAGE_SIZE });
+  // The first page comes before any output, so that a refusal leaves none.
+  const first = await pageAt();
+  async function* pages(): AsyncGenerator<MatrixRow[]> {
     yield first.items;
     for (let page = first; page.nextCursor;) yield (page = await pageAt(page.nextCursor)).items;
   }
-  return {
-    count: () => remote.get('/matrix/count', filter),
-    // The first page comes before any output, so that a refusal leaves none.
-    list: async () => {
-      const first = await pageAt();
-      const endpoints = (await remote.all('/endpoints')).map(({ id, kind, pods }) => ({ id, kind, pods }));
-      return { endpoints, pages: pagesFrom(first), caveats: first.caveats };
-    },
-  };
+  const endpoints = (await remote.all('/endpoints')).map(({ id, kind, pods }) => ({ id, kind, pods }));
+  return { endpoints, pages: pages(), caveats: first.caveats };
 }
 
 function queryOf({ from, to, namespace = [], workload = [], port }: MatrixOptions): ConnectionQuery {

@@ -1,10 +1,12 @@
 // Which names a tenant may use and be told: its own, those of the workloads and Services that tenants offer for access
 // requests, and those of whatever connects with its own. It is pure, so that analysis threads can ask it.
 import { LRUCache } from 'lru-cache';
+import type { View } from '#analysis';
 import { Refusal, type Scope, seesNamespace } from '#domain';
-import type { Endpoint, EndpointSet, Flow, Model, Target, Trace } from '#engine';
-import { backendsOf, Bitset, Directory, matrixOf, memo, serviceNamed, trace, UnknownEndpoint } from '#engine';
-import { parseAddress, type Service } from '#manifests';
+import type { Connections, Endpoint, EndpointSet, Flow, Model, Target, Trace } from '#engine';
+import { backendsOf, Bitset, Directory, endpointsNamed, matrixOf, memo } from '#engine';
+import { NODES, OUTSIDE, serviceNamed, trace, UnknownEndpoint } from '#engine';
+import { isNamespaceName, parseAddress, type Service } from '#manifests';
 import { narrowed, ownsEnd } from './disclosure.ts';
 import { discloseTrace } from './trace-disclosure.ts';
 
@@ -17,7 +19,7 @@ export interface Viewer {
 const VIEWS_PER_MODEL = 200;
 
 /** A model, as one caller may see it. */
-export class ModelView {
+export class ModelView implements View {
   private static readonly cache = new WeakMap<Model, LRUCache<string, ModelView>>();
 
   readonly scope: Scope;
@@ -87,6 +89,27 @@ export class ModelView {
     throw hiddenName(name);
   }
 
+  /** What a namespace or an endpoint's name stands for, as far as the caller may know. */
+  endpointsNamed(name: string): EndpointSet {
+    const { topology } = this.model;
+    if (this.scope.everything) return endpointsNamed(topology, name);
+    // An address stands for its range, whose bounds may come from another tenant's policy.
+    if (parseAddress(name)) {
+      const remedy = `Write ${OUTSIDE}, or trace a flow to or from ${name}.`;
+      throw new Refusal('forbidden', 'no-address-filter', 'A member cannot list connections by address.', remedy);
+    }
+    if (isNamespaceName(name)) {
+      if (!this.knowsNamespace(name)) throw hiddenName(name);
+      return topology.inNamespace(name).and(this.known);
+    }
+    if (name !== NODES && name !== OUTSIDE) this.resolve(name);
+    return endpointsNamed(topology, name).and(this.known);
+  }
+
+  narrow(connections: Connections): Connections {
+    return narrowed(this.scope, connections);
+  }
+
   /** Refuses a flow that has no end in its namespaces. */
   trace(flow: Flow): Trace {
     if (this.scope.everything) return trace(this.model, flow);
@@ -145,7 +168,7 @@ export class ModelView {
   private get connected(): EndpointSet {
     if (this.scope.everything) return this.own;
     if (!this.#connected) {
-      const columns = [...narrowed(this.scope, matrixOf(this.model)).columns()];
+      const columns = [...this.narrow(matrixOf(this.model)).columns()];
       const sources = columns.flatMap(({ cells }) => cells.map((cell) => cell.sources));
       this.#connected = Bitset.union([this.own, Bitset.of(columns.map((it) => it.destination.index)), ...sources]);
     }
@@ -153,7 +176,7 @@ export class ModelView {
   }
 }
 
-export function hiddenName(name: string): UnknownEndpoint {
+function hiddenName(name: string): UnknownEndpoint {
   return new UnknownEndpoint(
     `Nothing that you may see is called "${name}".`,
     "Name a workload of a tenant's, one that connects with yours, or an IP address.",

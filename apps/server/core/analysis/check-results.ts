@@ -21,15 +21,11 @@ interface Kept {
 const cache = new WeakMap<Compiled, Kept>();
 
 /** With `before`, only what is new since then. */
-export function lintOf(
-  { compiled, state, view, tenantView }: ViewedRevision,
-  tenants: Ownership,
-  before?: State,
-): Lint {
+export function lintOf({ compiled, state, view }: ViewedRevision, tenants: Ownership, before?: State): Lint {
   const run = (): Lint => lint(state, { ...checkContext(compiled, tenants), before });
   const whole = before ? run() : (keptFor(compiled, tenants).lint ??= run());
-  if (!tenantView) return whole;
-  return withCaveats({ findings: discloseFindings(view.scope, whole.findings) }, caveatsOf(state, tenantView));
+  if (view.scope.everything) return whole;
+  return withCaveats({ findings: discloseFindings(view.scope, whole.findings) }, caveatsOf(state, view));
 }
 
 /** The cluster's own guarantees are written in labels, so a tenant is given only those that it stated. */

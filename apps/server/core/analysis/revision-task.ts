@@ -1,11 +1,9 @@
-import type { View } from '#analysis';
 import { Refusal } from '#domain';
 import { UnknownEndpoint } from '#engine';
 import { ModelView, type Viewer } from '../access/model-view.ts';
 import type { RevisionRef } from '../revisions/revisions.ts';
 import type { Compiled, Models } from './pool/models.ts';
 import { defineTask, type Task } from './task.ts';
-import { tenantViewOf } from './view.ts';
 
 /** Who asks what, of which revision. */
 export interface Question<Query> {
@@ -17,8 +15,6 @@ export interface Question<Query> {
 /** A revision, and what the caller may see of it. */
 export interface ViewedRevision extends Compiled {
   readonly view: ModelView;
-  /** The same, as `#analysis` takes it. */
-  readonly tenantView: View | undefined;
   readonly compiled: Compiled;
   readonly viewer: Viewer;
 }
@@ -32,9 +28,8 @@ export function defineRevisionTask<Query, Answer>(
 ): RevisionTask<Query, Answer> {
   return defineTask(module, async ({ at, viewer, query }: Question<Query>, models) => {
     const compiled = await models.at(at);
-    const view = ModelView.of(compiled.model, viewer);
     try {
-      return await read({ ...compiled, compiled, viewer, view, tenantView: tenantViewOf(view) }, query, models);
+      return await read({ ...compiled, compiled, viewer, view: ModelView.of(compiled.model, viewer) }, query, models);
     } catch (error) {
       throw refusalFor(error);
     }

@@ -3,6 +3,6 @@ import type { MatrixFilter, PairCount } from '#contracts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 import { queryOf } from './filter.ts';
 
-export default defineRevisionTask(import.meta.url, ({ state, tenantView }, filter: MatrixFilter): PairCount =>
-  pairCount(state, queryOf(filter), tenantView),
+export default defineRevisionTask(import.meta.url, ({ state, view }, filter: MatrixFilter): PairCount =>
+  pairCount(state, queryOf(filter), view),
 );

@@ -4,7 +4,6 @@ import { endpointsNamed, explain } from '#engine';
 import { ownsEnd } from '../../core/access/disclosure.ts';
 import { discloseExplanation } from '../../core/access/explanation-disclosure.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { endpointsSeen } from '../../core/analysis/view.ts';
 
 export default defineRevisionTask(
   import.meta.url,
@@ -17,7 +16,7 @@ export default defineRevisionTask(
         'Trace a flow to or from it.',
       );
     if (!ownsEnd(view.scope, endpoint)) throw refusal();
-    const endpoints = endpointsSeen(view, endpoint);
+    const endpoints = view.endpointsNamed(endpoint);
     // A hostNetwork pod is its node, whose connections are everyone's.
     if (!endpointsNamed(model.topology, endpoint).minus(view.own).isEmpty) throw refusal();
     return discloseExplanation(view, endpoints, explain(model, endpoint, limit));

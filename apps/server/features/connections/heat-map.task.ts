@@ -3,11 +3,9 @@ import type { GridQuery, HeatMap } from '#contracts';
 import { type EndpointSet, groupOf, heatMap } from '#engine';
 import { ownsEnd } from '../../core/access/disclosure.ts';
 import { containing, defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { endpointsSeen } from '../../core/analysis/view.ts';
 import { portsOf } from './filter.ts';
 
-export default defineRevisionTask(import.meta.url, (viewed, query: GridQuery): HeatMap => {
-  const { model, state, view, tenantView, revision } = viewed;
+export default defineRevisionTask(import.meta.url, ({ model, state, view, revision }, query: GridQuery): HeatMap => {
   const groups = [...new Set(model.topology.list(view.known).map(groupOf))];
   const isOwn = (group: string): boolean => ownsEnd(view.scope, group);
   // A tenant's own come first: in a large cluster, most windows would otherwise hold none of its pairs.
@@ -17,9 +15,9 @@ export default defineRevisionTask(import.meta.url, (viewed, query: GridQuery): H
     return { names: names.slice(offset, offset + query.size), offset, total: names.length };
   };
   const [from, to] = [axis(query.fromSearch, query.fromOffset), axis(query.toSearch, query.toOffset)];
-  const setsOf = ({ names }: HeatMap['from']): EndpointSet[] => names.map((name) => endpointsSeen(view, name));
+  const setsOf = ({ names }: HeatMap['from']): EndpointSet[] => names.map((name) => view.endpointsNamed(name));
   const cells = heatMap(model, setsOf(from), setsOf(to), portsOf(query)).map((row, i) =>
     row.map((cell, j) => (isOwn(from.names[i]!) || isOwn(to.names[j]!) ? cell : null)),
   );
-  return withCaveats({ revision, from, to, cells }, caveatsOf(state, tenantView));
+  return withCaveats({ revision, from, to, cells }, caveatsOf(state, view));
 });

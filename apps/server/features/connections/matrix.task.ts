@@ -6,14 +6,11 @@ import { queryOf } from './filter.ts';
 
 type Part = Pick<MatrixPage, 'items' | 'caveats'> & { readonly next?: Cursor };
 
-export default defineRevisionTask(
-  import.meta.url,
-  ({ state, tenantView }, query: MatrixQuery & { start?: Cursor }): Part => {
-    const pageOf = query.by === 'namespace' ? rolledUp : listed;
-    const page = pageOf(connectionsOf(state, queryOf(query), tenantView), query.limit, query.start);
-    return withCaveats(page, caveatsOf(state, tenantView));
-  },
-);
+export default defineRevisionTask(import.meta.url, ({ state, view }, query: MatrixQuery & { start?: Cursor }): Part => {
+  const pageOf = query.by === 'namespace' ? rolledUp : listed;
+  const page = pageOf(connectionsOf(state, queryOf(query), view), query.limit, query.start);
+  return withCaveats(page, caveatsOf(state, view));
+});
 
 function listed(connections: Connections, limit: number, start?: Cursor): Part {
   const { links, next } = connections.page(limit, start);

@@ -3,15 +3,14 @@ import type { PairGrid, PairGridQuery } from '#contracts';
 import { Refusal } from '#domain';
 import { endId, type Endpoint, type Link, OUTSIDE, type PairCell, pairGrid } from '#engine';
 import { containing, defineRevisionTask, type ViewedRevision } from '../../core/analysis/revision-task.ts';
-import { endpointsSeen } from '../../core/analysis/view.ts';
 import { portsOf } from './filter.ts';
 
 type Run = [Endpoint, ...Endpoint[]];
 
 export default defineRevisionTask(import.meta.url, (viewed, query: PairGridQuery): PairGrid => {
-  const { model, state, view, tenantView, revision } = viewed;
+  const { model, state, view, revision } = viewed;
   const [sources = [], destinations = []] = [query.from, query.to].map((group) =>
-    model.topology.list(endpointsSeen(view, group)),
+    model.topology.list(view.endpointsNamed(group)),
   );
   if (![sources, destinations].some((side) => side.every(({ index }) => view.own.has(index)))) {
     const happened = `Neither ${query.from} nor ${query.to} is one of your namespaces.`;
@@ -48,7 +47,7 @@ export default defineRevisionTask(import.meta.url, (viewed, query: PairGridQuery
       query.toOffset,
     );
   }
-  return withCaveats({ revision, from, to, cells: grid(rows, columns) }, caveatsOf(state, tenantView));
+  return withCaveats({ revision, from, to, cells: grid(rows, columns) }, caveatsOf(state, view));
 });
 
 function nameOf({ view }: ViewedRevision, run: Link['from']): string {

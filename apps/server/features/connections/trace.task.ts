@@ -8,10 +8,10 @@ export type Traced = { readonly trace: Trace } | { readonly refusal: Constructor
 /** The flows come from separate requests, so a refusal of one leaves the others their answers. */
 export default defineRevisionTask(
   import.meta.url,
-  ({ state, tenantView }, { flows }: AtRevision & { flows: Flow[] }): Traced[] =>
+  ({ state, view }, { flows }: AtRevision & { flows: Flow[] }): Traced[] =>
     flows.map((flow) => {
       try {
-        return { trace: trace(state, flow, tenantView) };
+        return { trace: trace(state, flow, view) };
       } catch (error) {
         const refusal = refusalFor(error);
         if (!(refusal instanceof Refusal)) throw error;

@@ -1,6 +1,5 @@
 import { diff } from '#analysis';
 import type { AtRevision, Impact, ImpactQuery } from '#contracts';
-import { narrowed } from '../../core/access/disclosure.ts';
 import { viewOfSummary } from '../../core/analysis/impact-view.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
@@ -9,9 +8,9 @@ export default defineRevisionTask(
   import.meta.url,
   async (after, query: ImpactQuery & AtRevision, models): Promise<Impact> => {
     const before = await models.at({ cluster: after.cluster, revision: query.before });
-    const { result, impact } = diff(before.state, after.state, query.limit, after.tenantView);
-    const { scope } = after.view;
-    const shown = viewOfSummary(result, scope, narrowed(scope, impact.opened), narrowed(scope, impact.closed));
+    const { state, view } = after;
+    const { result, impact } = diff(before.state, state, query.limit, view);
+    const shown = viewOfSummary(result, view.scope, view.narrow(impact.opened), view.narrow(impact.closed));
     return { ...shown, caveats: result.caveats };
   },
 );

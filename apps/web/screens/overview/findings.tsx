@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get, usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
+import { Caveats } from '../../ui/caveats.tsx';
 import { Choices } from '../../ui/choices.tsx';
 import { FindingItem } from '../../ui/findings.tsx';
 import { SeverityLabel } from '../../ui/labels.tsx';
@@ -50,6 +51,12 @@ export function CurrentFindings(): ReactNode {
       </Loaded>
     </Panel>
   );
+}
+
+export function FindingCaveats(): ReactNode {
+  const { name: cluster } = useCluster();
+  const { data } = useQuery(get('/clusters/{cluster}/findings', { path: { cluster }, query: { limit: 1 } }));
+  return <Caveats caveats={data?.caveats} />;
 }
 
 function OfCheck({ check }: { check: Check }): ReactNode {

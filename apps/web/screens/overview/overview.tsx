@@ -8,7 +8,7 @@ import { Import, ImportOutcome } from '../onboarding/import.tsx';
 import { RequestsWithAdmins } from '../requests/list.tsx';
 import { Delivery } from './delivery.tsx';
 import { Figures } from './figures.tsx';
-import { CurrentFindings } from './findings.tsx';
+import { CurrentFindings, FindingCaveats } from './findings.tsx';
 import './overview.css';
 import { OpenChanges, RecentMerges } from './queue.tsx';
 import { FlaggedRevisions, Guarantees } from './guarantees.tsx';
@@ -74,6 +74,7 @@ export function Overview(): ReactNode {
               <FlaggedRevisions />
               <Guarantees />
               <CurrentFindings />
+              <FindingCaveats />
             </div>
           </div>
         </>

@@ -1,0 +1,23 @@
+import { afterAll, beforeAll, it } from 'vitest';
+import { yamlOf } from '../../libs/manifests/testing/objects.ts';
+import { anp, deployment } from '../analysis/town.ts';
+import { startServer, tempDir } from '../support/index.ts';
+import { describeInBrowser, expectAccessible, expectText, visit } from './support/index.ts';
+
+describeInBrowser('caveats', () => {
+  let server;
+  beforeAll(async () => {
+    server = await startServer();
+    const hosts = anp('hosts', 40, { env: 'prod' }, { egress: [{ action: 'Deny', to: [{ nodes: {} }] }] });
+    const dir = await tempDir({ 'cluster.yaml': yamlOf(deployment('shop', 'web'), deployment('shop', 'db'), hosts) });
+    await server.admin.post('/clusters', { name: 'town' });
+    await server.admin.json('cluster', 'import', 'town', '-f', dir, '--adopt');
+  });
+  afterAll(() => server.stop());
+
+  it.each(['', '/trace?from=shop/web&to=shop/db&port=80', '/matrix'])('are shown at /clusters/town%s', async (path) => {
+    const page = await visit(server.admin, `/clusters/town${path}`);
+    await expectText(page.getByRole('main'), /The cluster may behave differently.*no Node objects/);
+    await expectAccessible(page);
+  });
+});
