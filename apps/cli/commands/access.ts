@@ -1,21 +1,14 @@
 import type { Command } from 'commander';
 import type { AskOptions, CloseOptions, TemplateOptions } from '../requests/access.ts';
-import { examples, outputOption, wholeNumber } from '../terminal/options.ts';
+import { wholeNumber } from '../terminal/options.ts';
+import { commandGroup } from './group.ts';
 
 export function register(program: Command): void {
-  const group = program
-    .command('access')
-    .description('Ask for a connection without writing YAML')
-    .addHelpText(
-      'after',
-      examples('access request --cluster prod --from shop/web --to payments/api --port 8443 --reason Checkout'),
-    );
-  const command = (name: string, description: string, example: string): Command =>
-    group
-      .command(name)
-      .description(description)
-      .addOption(outputOption())
-      .addHelpText('after', examples(`access ${name} ${example}`));
+  const command = commandGroup(program, {
+    name: 'access',
+    description: 'Ask for a connection without writing YAML',
+    example: 'request --cluster prod --from shop/web --to payments/api --port 8443 --reason Checkout',
+  });
   const actions = (): Promise<typeof import('../requests/access.ts')> => import('../requests/access.ts');
 
   command(

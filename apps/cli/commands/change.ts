@@ -3,7 +3,8 @@ import type { ChangeAction } from '#contracts';
 import type { ActionOptions } from '../changes/actions.ts';
 import type { ProposeOptions } from '../changes/propose.ts';
 import type { ListOptions } from '../changes/show.ts';
-import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
+import { repeatable, wholeNumber } from '../terminal/options.ts';
+import { commandGroup } from './group.ts';
 
 const STATUSES = ['open', 'evaluating', 'blocked', 'in-review', 'approved', 'merged', 'rejected', 'withdrawn'];
 const DIGEST = [
@@ -12,16 +13,11 @@ const DIGEST = [
 ] as const;
 
 export function register(program: Command): void {
-  const group = program
-    .command('change')
-    .description('Propose, review and merge policy changes')
-    .addHelpText('after', examples('change submit --cluster prod --title "Let monitoring in" -f np.yaml --wait'));
-  const command = (name: string, description: string, example: string): Command =>
-    group
-      .command(name)
-      .description(description)
-      .addOption(outputOption())
-      .addHelpText('after', examples(`change ${name} ${example}`));
+  const command = commandGroup(program, {
+    name: 'change',
+    description: 'Propose, review and merge policy changes',
+    example: 'submit --cluster prod --title "Let monitoring in" -f np.yaml --wait',
+  });
   const onChange = (name: string, description: string, example: string): Command =>
     command(name, description, example)
       .argument('<id>', "the change's number", wholeNumber)

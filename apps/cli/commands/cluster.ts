@@ -2,54 +2,46 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { PolicyOptions } from '../clusters/history.ts';
 import type { ImportOptions, SettingsOptions } from '../clusters/manage.ts';
 import { PROFILE_NAMES } from '../input/options.ts';
-import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
+import { repeatable, wholeNumber } from '../terminal/options.ts';
+import { commandGroup } from './group.ts';
 
 const manage = (): Promise<typeof import('../clusters/manage.ts')> => import('../clusters/manage.ts');
 const history = (): Promise<typeof import('../clusters/history.ts')> => import('../clusters/history.ts');
 
 export function register(program: Command): void {
-  const group = program
-    .command('cluster')
-    .description('Manage clusters: their settings, inventory and policies')
-    .addHelpText('after', examples('cluster import prod -f dump.yaml --adopt'));
-  const command = (usage: string, description: string, example: string): Command =>
-    group
-      .command(usage)
-      .description(description)
-      .addOption(outputOption())
-      .addHelpText('after', examples(`cluster ${example}`));
+  const command = commandGroup(program, {
+    name: 'cluster',
+    description: 'Manage clusters: their settings, inventory and policies',
+    example: 'import prod -f dump.yaml --adopt',
+  });
 
-  withSettings(command('create <name>', 'Create a cluster', 'create prod --profile openshift')).action(
+  withSettings(command('create <name>', 'Create a cluster', 'prod --profile openshift')).action(
     async (name: string, options: SettingsOptions) => (await manage()).create(name, options),
   );
 
   command(
     'import <name>',
     "Replace a cluster's inventory from manifests, or from the live cluster",
-    'import prod -f dump.yaml --adopt',
+    'prod -f dump.yaml --adopt',
   )
     .option('-f, --file <path>', 'a file, a folder or - for standard input; repeatable', repeatable)
     .option('--context <name>', 'read the live cluster of this kubeconfig context')
     .option('--adopt', 'also take the policies in them as the starting state, findings and all')
     .action(async (name: string, options: ImportOptions) => (await manage()).importInventory(name, options));
 
-  withSettings(
-    command('set <name>', "Change a cluster's settings", 'set prod --platform-approvals 2 --auto-merge true'),
-  )
+  withSettings(command('set <name>', "Change a cluster's settings", 'prod --platform-approvals 2 --auto-merge true'))
     .addOption(
       new Option('--unset <setting...>', 'go back to the default').choices(['profile', 'pod-cidr', 'git', 'checks']),
     )
     .action(async (name: string, options: SettingsOptions) => (await manage()).set(name, options));
 
-  command('list', 'List clusters', 'list').action(async (options: { output: string }) =>
-    (await manage()).list(options),
-  );
+  command('list', 'List clusters').action(async (options: { output: string }) => (await manage()).list(options));
 
-  command('show <name>', 'Show a cluster and its settings', 'show prod').action(
+  command('show <name>', 'Show a cluster and its settings', 'prod').action(
     async (name: string, options: { output: string }) => (await manage()).show(name, options),
   );
 
-  command('policies <name> [policy]', "List a cluster's policies, or print one", 'policies prod NetworkPolicy/shop/web')
+  command('policies <name> [policy]', "List a cluster's policies, or print one", 'prod NetworkPolicy/shop/web')
     .option('--revision <number>', 'as of this revision', wholeNumber)
     .option('--namespace <name>', 'only those in this namespace')
     .option('--history', 'print every form that the policy has had')
@@ -57,7 +49,7 @@ export function register(program: Command): void {
       (await history()).policies(name, policy, options),
     );
 
-  command('git <name>', 'Show the export to Git; exits 1 if it is failing or has hand edits', 'git prod').action(
+  command('git <name>', 'Show the export to Git; exits 1 if it is failing or has hand edits', 'prod').action(
     async (name: string, options: { output: string }) => (await import('../clusters/git.ts')).showGit(name, options),
   );
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { GuaranteeOptions } from '../guarantees/actions.ts';
-import { examples, outputOption, wholeNumber } from '../terminal/options.ts';
+import { wholeNumber } from '../terminal/options.ts';
+import { commandGroup } from './group.ts';
 
 const actions = (): Promise<typeof import('../guarantees/actions.ts')> => import('../guarantees/actions.ts');
 
@@ -8,38 +9,29 @@ const OWNER = "the tenant that owns it (default: a member's own, and else the cl
 const REVISION = 'as of this revision (default: the last)';
 
 export function register(program: Command): void {
-  const group = program
-    .command('guarantee')
-    .description('State what must always or never connect, and see that it holds')
-    .addHelpText('after', examples('guarantee add --cluster prod -f guarantees.yaml'));
-  const command = (usage: string, description: string, example: string): Command =>
-    group
-      .command(usage)
-      .description(description)
-      .requiredOption('--cluster <name>', 'the cluster')
-      .addOption(outputOption())
-      .addHelpText('after', examples(`guarantee ${example}`));
+  const group = {
+    name: 'guarantee',
+    description: 'State what must always or never connect, and see that it holds',
+    example: 'add --cluster prod -f guarantees.yaml',
+  };
+  const command = commandGroup(program, group, (it) => it.requiredOption('--cluster <name>', 'the cluster'));
 
-  command('list', 'Prove the guarantees. Exits 1 if one is broken or uncertain.', 'list --cluster prod')
+  command('list', 'Prove the guarantees. Exits 1 if one is broken or uncertain.', '--cluster prod')
     .option('--tenant <name>', "only this tenant's")
     .option('--revision <number>', REVISION, wholeNumber)
     .action(async (options: GuaranteeOptions) => (await actions()).list(options));
 
-  command('show <name>', 'Prove one, and trace a flow that breaks it', 'show staging-apart --cluster prod')
+  command('show <name>', 'Prove one, and trace a flow that breaks it', 'staging-apart --cluster prod')
     .option('--tenant <name>', OWNER)
     .option('--revision <number>', REVISION, wholeNumber)
     .action(async (name: string, options: GuaranteeOptions) => (await actions()).show(name, options));
 
-  command(
-    'add',
-    'State the guarantees in a file, replacing any of the same name',
-    'add --cluster prod -f guarantees.yaml',
-  )
+  command('add', 'State the guarantees in a file, replacing any of the same name', '--cluster prod -f guarantees.yaml')
     .requiredOption('-f, --file <path>', 'YAML or JSON, as for lint --guarantees, or - for standard input')
     .option('--tenant <name>', OWNER)
     .action(async (options: GuaranteeOptions & { file: string }) => (await actions()).add(options.file, options));
 
-  command('remove <name>', 'Remove a guarantee', 'remove staging-apart --cluster prod')
+  command('remove <name>', 'Remove a guarantee', 'staging-apart --cluster prod')
     .option('--tenant <name>', OWNER)
     .action(async (name: string, options: GuaranteeOptions) => (await actions()).remove(name, options));
 }

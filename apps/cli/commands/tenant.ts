@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { NewTenant, Tenant, TenantEdit } from '#contracts';
-import { examples, outputOption } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
 import { connect } from './connect.ts';
+import { commandGroup } from './group.ts';
 
 interface Options {
   readonly cluster: string;
@@ -14,19 +14,14 @@ type EditOptions = Options &
   Partial<Record<'addNamespace' | 'removeNamespace' | 'addMember' | 'removeMember', string[]>>;
 
 export function register(program: Command): void {
-  const group = program
-    .command('tenant')
-    .description('Give teams their namespaces and members')
-    .addHelpText('after', examples('tenant create shop --cluster prod --namespace shop'));
-  const command = (usage: string, description: string, example: string): Command =>
-    group
-      .command(usage)
-      .description(description)
-      .requiredOption('--cluster <name>', "the tenant's cluster")
-      .addOption(outputOption())
-      .addHelpText('after', examples(`tenant ${example}`));
+  const group = {
+    name: 'tenant',
+    description: 'Give teams their namespaces and members',
+    example: 'create shop --cluster prod --namespace shop',
+  };
+  const command = commandGroup(program, group, (it) => it.requiredOption('--cluster <name>', "the tenant's cluster"));
 
-  command('create <name>', 'Create a tenant', 'create shop --cluster prod --namespace shop --namespace shop-jobs')
+  command('create <name>', 'Create a tenant', 'shop --cluster prod --namespace shop --namespace shop-jobs')
     .requiredOption('--namespace <name...>', 'a namespace that it owns (repeatable)')
     .action(async (name: string, { cluster, output, namespace }: Options & { namespace: string[] }) => {
       const body: NewTenant = { name, namespaces: namespace };
@@ -34,20 +29,20 @@ export function register(program: Command): void {
       await warnOfUnknown(cluster, namespace);
     });
 
-  command('list', "List a cluster's tenants", 'list --cluster prod').action(async ({ cluster, output }: Options) => {
+  command('list', "List a cluster's tenants", '--cluster prod').action(async ({ cluster, output }: Options) => {
     const items = await (await connect()).all('/clusters/{cluster}/tenants', { path: { cluster } });
     const rows = items.map(({ name, namespaces, members }) => [name, namespaces.join(', '), members.join(', ')]);
     print(output, { items }, () => table(rows, ['TENANT', 'NAMESPACES', 'MEMBERS']));
   });
 
-  command('show <name>', 'Show a tenant', 'show shop --cluster prod').action(
+  command('show <name>', 'Show a tenant', 'shop --cluster prod').action(
     async (name: string, { cluster, output }: Options) => {
       const path = { cluster, tenant: name };
       print(output, await (await connect()).get('/clusters/{cluster}/tenants/{tenant}', { path }), describe);
     },
   );
 
-  command('edit <name>', 'Add or remove namespaces and members', 'edit shop --cluster prod --add-namespace shop-cache')
+  command('edit <name>', 'Add or remove namespaces and members', 'shop --cluster prod --add-namespace shop-cache')
     .option('--add-namespace <name...>', 'a namespace to take (repeatable)')
     .option('--remove-namespace <name...>', 'a namespace to release (repeatable)')
     .option('--add-member <user...>', 'a user to add (repeatable)')
@@ -64,7 +59,7 @@ export function register(program: Command): void {
       if (body.addNamespaces) await warnOfUnknown(cluster, body.addNamespaces);
     });
 
-  command('delete <name>', 'Delete a tenant; its policies stay', 'delete shop --cluster prod').action(
+  command('delete <name>', 'Delete a tenant; its policies stay', 'shop --cluster prod').action(
     async (name: string, { cluster, output }: Options) => {
       await (await connect()).delete('/clusters/{cluster}/tenants/{tenant}', { path: { cluster, tenant: name } });
       print(output, { cluster, deleted: name }, () => [`Deleted tenant ${name} of ${cluster}.`]);

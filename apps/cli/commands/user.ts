@@ -1,54 +1,45 @@
 import type { Command } from 'commander';
 import type { Role, User } from '#contracts';
-import { examples, outputOption } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
 import { connect } from './connect.ts';
+import { commandGroup } from './group.ts';
 
 interface Options {
   readonly output: string;
 }
 
 export function register(program: Command): void {
-  const group = program
-    .command('user')
-    .description('List users, and take roles away')
-    .addHelpText('after', examples('user revoke-role shop-dev reviewer'));
+  const command = commandGroup(program, {
+    name: 'user',
+    description: 'List users, and take roles away',
+    example: 'revoke-role shop-dev reviewer',
+  });
 
-  group
-    .command('list')
-    .description('List users with their roles and tenants')
-    .addOption(outputOption())
-    .addHelpText('after', examples('user list'))
-    .action(async ({ output }: Options) => {
-      const api = await connect();
-      print(output, { items: await api.all('/users') }, ({ items }) =>
-        table(items.map(toRow), ['USER', 'ROLES', 'TENANTS', 'SIGNS IN WITH']),
-      );
-    });
+  command('list', 'List users with their roles and tenants').action(async ({ output }: Options) => {
+    const api = await connect();
+    print(output, { items: await api.all('/users') }, ({ items }) =>
+      table(items.map(toRow), ['USER', 'ROLES', 'TENANTS', 'SIGNS IN WITH']),
+    );
+  });
 
-  group
-    .command('revoke-role')
-    .description('Take a role from a user, ending its tokens and sessions')
-    .argument('<user>')
-    .argument('<role>')
-    .addOption(outputOption())
-    .addHelpText('after', examples('user revoke-role shop-dev reviewer'))
-    .action(async (user: string, role: Role, { output }: Options) => {
-      await (await connect()).delete('/users/{user}/roles/{role}', { path: { user, role } });
-      print(output, { user, revoked: role }, () => [`${user} no longer has the ${role} role.`]);
-    });
+  command(
+    'revoke-role <user> <role>',
+    'Take a role from a user, ending its tokens and sessions',
+    'shop-dev reviewer',
+  ).action(async (user: string, role: Role, { output }: Options) => {
+    await (await connect()).delete('/users/{user}/roles/{role}', { path: { user, role } });
+    print(output, { user, revoked: role }, () => [`${user} no longer has the ${role} role.`]);
+  });
 
-  group
-    .command('remove')
-    .description('Remove a user, with their roles, tokens and tenants; their history stays')
-    .argument('<user>')
-    .addOption(outputOption())
-    .addHelpText('after', examples('user remove shop-dev'))
-    .action(async (user: string, { output }: Options) => {
-      await (await connect()).delete('/users/{user}', { path: { user } });
-      print(output, { removed: user }, () => [`Removed ${user}.`]);
-    });
+  command(
+    'remove <user>',
+    'Remove a user, with their roles, tokens and tenants; their history stays',
+    'shop-dev',
+  ).action(async (user: string, { output }: Options) => {
+    await (await connect()).delete('/users/{user}', { path: { user } });
+    print(output, { removed: user }, () => [`Removed ${user}.`]);
+  });
 }
 
 function toRow({ name, roles, tenants, singleSignOn }: User): string[] {

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Webhook } from '#contracts';
-import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
+import { repeatable, wholeNumber } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
 import { connect } from './connect.ts';
+import { commandGroup } from './group.ts';
 
 interface Options {
   readonly output: string;
@@ -17,18 +18,13 @@ interface CreateOptions extends Options {
 }
 
 export function register(program: Command): void {
-  const group = program
-    .command('webhook')
-    .description('Tell other systems when a change needs someone, merges or fails')
-    .addHelpText('after', examples('webhook create chat --url https://hooks.example.com/tierline'));
-  const command = (usage: string, description: string, example: string): Command =>
-    group
-      .command(usage)
-      .description(description)
-      .addOption(outputOption())
-      .addHelpText('after', examples(`webhook ${example}`));
+  const command = commandGroup(program, {
+    name: 'webhook',
+    description: 'Tell other systems when a change needs someone, merges or fails',
+    example: 'create chat --url https://hooks.example.com/tierline',
+  });
 
-  command('create <name>', 'Create a webhook', 'create chat --url https://hooks.example.com/tierline --cluster prod')
+  command('create <name>', 'Create a webhook', 'chat --url https://hooks.example.com/tierline --cluster prod')
     .requiredOption('--url <url>', 'where to post')
     .option(
       '--secret-variable <name>',
@@ -43,7 +39,7 @@ export function register(program: Command): void {
       ]);
     });
 
-  command('list', 'List webhooks', 'list').action(async ({ output }: Options) => {
+  command('list', 'List webhooks').action(async ({ output }: Options) => {
     const api = await connect();
     const items = await api.all('/webhooks');
     const rows = items.map(({ name, origin, clusters, types }) => [
@@ -55,14 +51,14 @@ export function register(program: Command): void {
     print(output, { items }, () => table(rows, ['WEBHOOK', 'POSTS TO', 'CLUSTERS', 'TYPES']));
   });
 
-  command('ping <name>', 'Send a test notice', 'ping chat').action(async (name: string, { output }: Options) => {
+  command('ping <name>', 'Send a test notice', 'chat').action(async (name: string, { output }: Options) => {
     await (await connect()).post('/webhooks/{name}/pings', { path: { name } });
     print(output, { pinged: name }, () => [
       `A ping is on its way. Follow it with \`tierline webhook deliveries ${name}\`.`,
     ]);
   });
 
-  command('deliveries <name>', 'Show the latest deliveries, and why any failed', 'deliveries chat')
+  command('deliveries <name>', 'Show the latest deliveries, and why any failed', 'chat')
     .option('--limit <count>', 'how many', wholeNumber, 20)
     .action(async (name: string, { output, limit }: Options & { limit: number }) => {
       const api = await connect();
@@ -77,7 +73,7 @@ export function register(program: Command): void {
       print(output, { items }, () => table(rows, ['TIME', 'TYPE', 'STATUS', 'ATTEMPTS', 'FAILURE']));
     });
 
-  command('delete <name>', 'Delete a webhook', 'delete chat').action(async (name: string, { output }: Options) => {
+  command('delete <name>', 'Delete a webhook', 'chat').action(async (name: string, { output }: Options) => {
     await (await connect()).delete('/webhooks/{name}', { path: { name } });
     print(output, { deleted: name }, () => [`Deleted webhook ${name}.`]);
   });

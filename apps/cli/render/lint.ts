@@ -1,9 +1,8 @@
 import type { ShownFinding } from '#analysis';
 import type { Severity } from '#checks';
-import { counted, indented, plain, plainLines, styled, type Style } from '../terminal/text.ts';
+import { counted, indented, plain, plainLines, styled } from '../terminal/text.ts';
 import { traceLines } from './trace.ts';
-
-const STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'cyan' };
+import { severityWord } from './words.ts';
 
 export function lintLines(findings: readonly ShownFinding[], noun = 'finding'): string[] {
   if (findings.length === 0) return [`No ${noun}s.`];
@@ -15,24 +14,13 @@ export function lintLines(findings: readonly ShownFinding[], noun = 'finding'): 
   ];
 }
 
-function linesOf({
-  severity,
-  rule,
-  policy,
-  field,
-  file,
-  line,
-  message,
-  remedy,
-  example,
-  fix,
-  trace,
-}: ShownFinding): string[] {
+function linesOf(finding: ShownFinding): string[] {
+  const { severity, rule, policy, field, file, line, message, remedy, example, fix, trace } = finding;
   const place = [file && `${file}${line === undefined ? '' : `:${line}`}`, field].filter(Boolean).join('  ');
   const flow =
     example && `--from ${example.from} --to ${example.to} --port ${example.protocol.toLowerCase()}/${example.port}`;
   return [
-    `${styled(STYLES[severity], severity)}  ${styled('bold', rule)}  ${plain(policy ?? '')}`.trimEnd(),
+    `${severityWord(severity)}  ${styled('bold', rule)}  ${plain(policy ?? '')}`.trimEnd(),
     ...indented([
       ...(place ? [styled('dim', plain(place))] : []),
       plain(message.replace(`${field}: `, '')),

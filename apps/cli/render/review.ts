@@ -1,10 +1,10 @@
 import type { Finding, Impact, NamespaceConnection } from '#contracts';
 import { cutShort, portWords } from '#wording';
-import { counted, indented, plain, plainLines, type Style, styled, table } from '../terminal/text.ts';
+import { counted, indented, plain, plainLines, styled, table } from '../terminal/text.ts';
 import { impactLines } from './impact.ts';
+import { severityWord } from './words.ts';
 
 const CONNECTIONS_SHOWN = 40;
-const SEVERITY_STYLES: Readonly<Record<Finding['severity'], Style>> = { error: 'red', warning: 'yellow', info: 'cyan' };
 
 /** A titled block after an empty line, or nothing if it has no lines. */
 export function section(title: string, lines: readonly string[]): string[] {
@@ -24,19 +24,8 @@ export function reviewLines(findings: readonly Finding[], impact?: Impact): stri
   ];
 }
 
-function findingLines({
-  severity,
-  rule,
-  policy,
-  file,
-  line,
-  message,
-  remedy,
-  fix,
-  fingerprint,
-  waivable,
-  waiver,
-}: Finding): string[] {
+function findingLines(finding: Finding): string[] {
+  const { severity, rule, policy, file, line, message, remedy, fix, fingerprint, waivable, waiver } = finding;
   const place = file && (line ? `${file}:${line}` : file);
   const handle = severity === 'error' && waivable ? `fingerprint ${fingerprint.slice(0, 12)}` : undefined;
   const details = [
@@ -46,7 +35,7 @@ function findingLines({
     ...(waiver ? [`Waived by ${waiver.by}: ${waiver.reason}`] : []),
   ];
   return [
-    `${styled(SEVERITY_STYLES[severity], severity)}  ${plain([rule, policy, place, handle].filter(Boolean).join('  '))}`,
+    `${severityWord(severity)}  ${plain([rule, policy, place, handle].filter(Boolean).join('  '))}`,
     ...indented(details.flatMap((text) => plainLines(text).split('\n'))),
   ];
 }

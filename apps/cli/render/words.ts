@@ -1,3 +1,4 @@
+import type { Severity } from '#checks';
 import type { RuleName, Tier, Verdict } from '#engine';
 import { styled, type Style } from '../terminal/text.ts';
 
@@ -12,6 +13,10 @@ const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = { allow: 'green', deny:
 
 export function verdictWord(verdict: Verdict): string {
   return styled(VERDICT_STYLES[verdict], verdict.toUpperCase());
+}
+
+export function severityWord(severity: Severity): string {
+  return styled(({ error: 'red', warning: 'yellow', info: 'cyan' } as const)[severity], severity);
 }
 
 export function ruleWords({ policy, rule, priority }: RuleName): string {
