@@ -44,10 +44,10 @@ module.exports = {
     },
     {
       name: 'the-dashboard-decides-nothing',
-      comment: 'Every verdict comes from the server, so the dashboard takes only types from the libraries.',
+      comment: 'Every verdict comes from the server, so the dashboard takes only wording and types from the libraries.',
       severity: 'error',
       from: { path: '^apps/web/', pathNot: TESTS },
-      to: { path: '^(libs|apps/(?!web/))', dependencyTypesNot: ['type-only'] },
+      to: { path: '^(libs/(?!wording/)|apps/(?!web/))', dependencyTypesNot: ['type-only'] },
     },
     ...Object.entries(LIBRARIES).map(([name, allowed]) => ({
       name: `layer-of-${name}`,

@@ -27,6 +27,6 @@ function bundle() {
 }
 
 if (!process.env.TIERLINE_SKIP_WEB) {
-  const sources = filesIn(SOURCES);
+  const sources = [...filesIn(SOURCES), ...filesIn(join(ROOT, 'libs'))];
   whenChanged([join(ROOT, 'package-lock.json'), ...sources], join(OUTPUT, '.stamp'), bundle);
 }

@@ -1,5 +1,7 @@
 import { type Connection, type Decision, describePorts } from '#engine';
 
+export const OUTCOME_VERBS = { allow: 'allowed', deny: 'denied', 'implicit-deny': 'isolated' } as const;
+
 export function portWords({ ports, uncertain }: Pick<Connection, 'ports' | 'uncertain'>): string {
   const sure = Object.keys(ports).length > 0 ? [describePorts(ports)] : [];
   return [...sure, ...(uncertain ? [`uncertain: ${describePorts(uncertain)}`] : [])].join('; ');
@@ -11,8 +13,7 @@ export function decisionWords(decisions: readonly Decision[]): string {
   const words = decisions
     .filter(({ tier }) => tier !== 'default')
     .map(({ outcome, policy = "another tenant's NetworkPolicy", rule }) => {
-      const verb = { allow: 'allowed', deny: 'denied', 'implicit-deny': 'isolated' }[outcome];
-      return `${verb} by ${policy}${rule ? ` ${rule}` : ''}`;
+      return `${OUTCOME_VERBS[outcome]} by ${policy}${rule ? ` ${rule}` : ''}`;
     });
   return words.length > 0 ? [...new Set(words)].join(', ') : 'default allow';
 }

@@ -137,12 +137,17 @@ export function CheckField({ label, help, value, disabled, onChange }: FieldProp
 }
 
 interface ChoiceFieldProps<Value extends string> extends FieldProps<Value> {
-  /** Each value with its words. */
-  options: Partial<Record<Value, string>>;
+  /** Each value with its label, or a list of values that are their own labels. */
+  options: Partial<Record<Value, string>> | readonly NoInfer<Value>[];
 }
 
+const isList: (value: object) => value is readonly string[] = Array.isArray;
+
 export function ChoiceField<Value extends string>({ value, options, ...field }: ChoiceFieldProps<Value>): ReactNode {
-  if (use(ReadOnly)) return <Fact {...field}>{options[value]}</Fact>;
+  const labels: Partial<Record<string, string>> = isList(options)
+    ? Object.fromEntries(options.map((it) => [it, it]))
+    : options;
+  if (use(ReadOnly)) return <Fact {...field}>{labels[value]}</Fact>;
   return (
     <Field {...field}>
       {({ required, ...control }) => (
@@ -152,8 +157,8 @@ export function ChoiceField<Value extends string>({ value, options, ...field }: 
           value={value}
           onChange={(_, chosen) => field.onChange(chosen as Value)}
         >
-          {Object.entries(options as Record<string, string>).map(([option, words]) => (
-            <FormSelectOption key={option} value={option} label={words} />
+          {Object.entries(labels).map(([option, words]) => (
+            <FormSelectOption key={option} value={option} label={words!} />
           ))}
         </FormSelect>
       )}

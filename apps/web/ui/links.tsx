@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import type { Flow } from '#engine';
 import { useCluster, useMe, useMemberships } from '../api/session.ts';
-import type { Flow } from './flows.ts';
 import { Endpoint, namespaceOf, PolicyName } from './network.tsx';
 
 /** Whether the server would show the user what is in a namespace or, given none, what belongs to the whole cluster. */

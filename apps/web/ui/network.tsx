@@ -1,46 +1,14 @@
 import type { ReactNode } from 'react';
+import type { Ports } from '#engine';
+import { OUTCOME_VERBS, portPhrases } from '#wording';
 import type { Schemas } from '../api/client.ts';
 
-type Ports = Schemas['Ports'];
-
-const PROTOCOLS = ['TCP', 'UDP', 'SCTP'] as const;
-const EVERY_PORT = '1-65535';
-const FEW_PORTS = 8;
 const KINDS: Record<string, string> = {
   AdminNetworkPolicy: 'ANP',
   NetworkPolicy: 'NP',
   BaselineAdminNetworkPolicy: 'BANP',
   ClusterNetworkPolicy: 'CNP',
 };
-
-/** The ports that the ranges leave out, or undefined if they are more than a few. */
-function gapsIn(ranges = ''): number[] | undefined {
-  const gaps: number[] = [];
-  let next = 1;
-  for (const range of [...ranges.split(',').filter(Boolean), '65536']) {
-    const [first = 0, last = first] = range.split('-').map(Number);
-    if (gaps.length + first - next > FEW_PORTS) return undefined;
-    while (next < first) gaps.push(next++);
-    next = last + 1;
-  }
-  return gaps;
-}
-
-/** One phrase for each protocol, such as "TCP 80, 443", or one for them all. */
-export function portPhrases(ports: Ports): string[] {
-  if (PROTOCOLS.every((protocol) => ports[protocol] === EVERY_PORT)) return ['all ports'];
-  // What a first policy closes is nearly everything, and the few ports that stay are what a reader looks for.
-  const spared = PROTOCOLS.map((protocol) => [protocol, gapsIn(ports[protocol])] as const);
-  if (spared.every(([, gaps]) => gaps)) {
-    const phrases = spared.filter(([, gaps]) => gaps!.length > 0).map(([name, gaps]) => `${name} ${gaps!.join(', ')}`);
-    return [`all but ${phrases.join(' and ')}`];
-  }
-  return PROTOCOLS.flatMap((protocol) => {
-    const ranges = ports[protocol];
-    if (!ranges) return [];
-    return ranges === EVERY_PORT ? `all ${protocol}` : `${protocol} ${ranges.replaceAll(',', ', ')}`;
-  });
-}
 
 export function PortList({ ports, uncertain = {} }: { ports: Ports; uncertain?: Ports }): ReactNode {
   return (
@@ -92,7 +60,7 @@ export function PolicyName({ id }: { id: string }): ReactNode {
 export function DecidingRule({ decision }: { decision: Schemas['Decision'] }): ReactNode {
   const { tier, outcome, policy, rule, ruleIndex, priority } = decision;
   if (tier === 'default') return <span>allowed by default</span>;
-  const verb = { allow: 'allowed', deny: 'denied', 'implicit-deny': 'isolated' }[outcome];
+  const verb = OUTCOME_VERBS[outcome];
   if (!policy) return <span>{verb} by a NetworkPolicy</span>;
   const which = rule ?? (ruleIndex === undefined ? undefined : ruleIndex + 1);
   const details = [which !== undefined && `rule ${which}`, priority !== undefined && `priority ${priority}`];

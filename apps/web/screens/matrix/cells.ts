@@ -1,6 +1,6 @@
 // The map of namespaces and the map of workloads, in the one form that the grid draws.
+import { portPhrases } from '#wording';
 import type { Schemas } from '../../api/client.ts';
-import { portPhrases } from '../../ui/network.tsx';
 import { count, number } from '../../ui/words.tsx';
 
 /** Rows and columns in a window. The server works out only these, however large the cluster is. */

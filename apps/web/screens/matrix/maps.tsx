@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useMemo } from 'react';
+import type { Protocol } from '#manifests';
 import type { Schemas } from '../../api/client.ts';
 import { get, getAll } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { Caveats } from '../../ui/caveats.tsx';
-import { exampleOf, type Protocol } from '../../ui/flows.ts';
+import { exampleOf } from '../../ui/flows.ts';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { type Ends, type Sheet, sheetOfNamespaces, sheetOfPairs, WINDOW } from './cells.ts';

@@ -1,6 +1,7 @@
 import { Button, Form } from '@patternfly/react-core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
+import { PROTOCOLS } from '#wording';
 import { AddressField } from '../../ui/address-field.tsx';
 import { ChoiceField } from '../../ui/forms.tsx';
 import { RevisionPicker } from '../../ui/revision-picker.tsx';
@@ -86,7 +87,7 @@ export function Matrix(): ReactNode {
           <ChoiceField
             label="Protocol"
             value={protocol ?? 'TCP'}
-            options={{ TCP: 'TCP', UDP: 'UDP', SCTP: 'SCTP' }}
+            options={PROTOCOLS}
             onChange={(chosen) => void set({ protocol: chosen })}
           />
         )}

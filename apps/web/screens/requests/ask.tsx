@@ -1,10 +1,11 @@
 import { Alert, Button, Form } from '@patternfly/react-core';
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
+import type { Flow } from '#engine';
 import { api } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
-import { type Flow, flowIn, traceable } from '../../ui/flows.ts';
+import { flowIn, traceable } from '../../ui/flows.ts';
 import { ProseField, TextField } from '../../ui/forms.tsx';
 import { TraceLink } from '../../ui/links.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';

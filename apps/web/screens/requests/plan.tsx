@@ -1,9 +1,9 @@
 import { Alert } from '@patternfly/react-core';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Flow } from '#engine';
 import { answer, api, type Schemas } from '../../api/client.ts';
 import { useCluster, useMemberships } from '../../api/session.ts';
-import type { Flow } from '../../ui/flows.ts';
 import { Pair } from '../../ui/impact/connections.tsx';
 import { PolicyLink } from '../../ui/links.tsx';
 import { Endpoint, namespaceOf, PortList } from '../../ui/network.tsx';

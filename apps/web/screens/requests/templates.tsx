@@ -46,7 +46,7 @@ export function Templates(): ReactNode {
                 <ChoiceField
                   label="Namespace"
                   value={namespace}
-                  options={Object.fromEntries(names.map((name) => [name, name]))}
+                  options={names}
                   onChange={(chosen) => void navigate({ search: { namespace: chosen }, replace: true })}
                 />
               </div>

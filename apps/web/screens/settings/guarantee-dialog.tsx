@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
+import { PORTS_EXAMPLE, readPorts, readSelector, writeSelector } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMemberships } from '../../api/session.ts';
 import { ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { SelectorField } from '../../ui/selector-field.tsx';
-import { PORTS_EXAMPLE, readPorts, readSelector, writeSelector } from '../../ui/selectors.ts';
 import { names, useFields } from './parts.tsx';
 
 type Guarantee = Schemas['Guarantee'];
@@ -38,7 +38,7 @@ function endOf({ kind, namespace, namespaces, pods, cidrs, except }: EndForm): G
   return {
     ...(kind === 'named' ? { namespace: namespace.trim() } : { namespaceSelector: readSelector(namespaces) }),
     podSelector: pods.trim() ? readSelector(pods) : undefined,
-  };
+  } as Guarantee['from'];
 }
 
 function textOf(ports: Guarantee['ports'] = {}): string {
@@ -110,9 +110,7 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
           {...bind('name')}
           input={{ placeholder: 'staging-stays-out-of-prod' }}
         />
-        {!old && tenants.length > 1 && (
-          <ChoiceField label="Team" options={Object.fromEntries(tenants.map((it) => [it, it]))} {...bind('tenant')} />
-        )}
+        {!old && tenants.length > 1 && <ChoiceField label="Team" options={tenants} {...bind('tenant')} />}
         <TextField label="Why it matters" {...bind('description')} />
       </div>
       <End label="From" {...bind('from')} />

@@ -73,7 +73,7 @@ function TakeRole({ user: { name, roles }, onClose }: { user: User; onClose: () 
       onSubmit={() => command.mutate()}
       onClose={onClose}
     >
-      <ChoiceField label="Role" options={Object.fromEntries(roles.map((role) => [role, role]))} {...bind('role')} />
+      <ChoiceField label="Role" options={roles} {...bind('role')} />
     </Dialog>
   );
 }

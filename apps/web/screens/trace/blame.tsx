@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import type { Flow } from '#engine';
 import { answer, api, type Schemas } from '../../api/client.ts';
 import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
-import type { Flow } from '../../ui/flows.ts';
 import { VerdictLabel } from '../../ui/labels.tsx';
 import { TraceLink } from '../../ui/links.tsx';
 import { causeOf, Provenance } from '../../ui/revision-list.tsx';

@@ -2,10 +2,12 @@ import { Button, Form } from '@patternfly/react-core';
 import SwapIcon from '@patternfly/react-icons/dist/esm/icons/exchange-alt-icon';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import type { Flow } from '#engine';
+import type { Protocol } from '#manifests';
+import { PROTOCOLS } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import type { Flow, Protocol } from '../../ui/flows.ts';
 import { ChoiceField, TextField, useSettled } from '../../ui/forms.tsx';
 import './flow-form.css';
 
@@ -80,7 +82,7 @@ export function FlowForm({ flow, revision, words, onSubmit, children }: Props): 
         <ChoiceField
           label="Protocol"
           value={draft.protocol}
-          options={{ TCP: 'TCP', UDP: 'UDP', SCTP: 'SCTP' }}
+          options={PROTOCOLS}
           onChange={(chosen) => edit({ protocol: chosen })}
         />
         <TextField

@@ -1,8 +1,9 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
+import { PROTOCOLS } from '#wording';
 import { clusterRoute } from '../../frame/routes.ts';
 import { flag, integer, oneOf, searchOf, text } from '../../frame/search.ts';
 
-export const FLOW_FIELDS = { from: text, to: text, protocol: oneOf('TCP', 'UDP', 'SCTP'), port: integer };
+export const FLOW_FIELDS = { from: text, to: text, protocol: oneOf(...PROTOCOLS), port: integer };
 
 export const traceRoutes = [
   createRoute({

@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import type { Flow } from '#engine';
 import { get } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { Caveats } from '../../ui/caveats.tsx';
-import { type Flow, flowIn } from '../../ui/flows.ts';
+import { flowIn } from '../../ui/flows.ts';
 import { OF_A_REVISION, RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';

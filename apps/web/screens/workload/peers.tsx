@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
+import type { Port } from '#engine';
 import type { Answer } from '../../api/queries.ts';
 import { getAll, usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { exampleOf, type Port } from '../../ui/flows.ts';
+import { exampleOf } from '../../ui/flows.ts';
 import { EndpointLink, TraceLink } from '../../ui/links.tsx';
 import { namespaceOf, PortList } from '../../ui/network.tsx';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';

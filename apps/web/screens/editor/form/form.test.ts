@@ -1,7 +1,6 @@
 import { load } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
-import { readSelector } from '../../../ui/selectors.ts';
-import { withPriority } from '../draft.ts';
+import { readSelector } from '#wording';
 import { yamlOf } from './model.ts';
 import { readForm } from './read.ts';
 
@@ -53,6 +52,7 @@ describe('the form', () => {
     ['an unknown field', network('[{form: [{podSelector: {}}]}]')],
     ['all ports of one protocol', network('[{ports: [{protocol: UDP}]}]')],
     ['a domain name', ADMIN.replace(/networks: .*/, 'domainNames: [example.com]')],
+    ['metadata that is no mapping', network('[{}]').replace(/metadata: .*/, 'metadata: []')],
     ['broken YAML', 'a: ['],
     ['no policy', 'kind: NetworkPolicy'],
   ])('does not open %s', (_, text) => {
@@ -69,12 +69,4 @@ it('drops no term of a selector, since that would select more', () => {
       { key: 'f in (g', operator: 'Exists' },
     ],
   });
-});
-
-it('changes a priority and nothing else', () => {
-  expect(withPriority('priority: 5\n  priority: 5 # priority: 5\n', 2, 12)).toBe(
-    'priority: 5\n  priority: 12 # priority: 5\n',
-  );
-  expect(withPriority('{"spec": {"priority": 5}}', 1, 12)).toBe('{"spec": {"priority": 12}}');
-  expect(withPriority('name: x # priority: 5', 1, 12)).toBeUndefined();
 });

@@ -1,7 +1,8 @@
 import { dump } from 'js-yaml';
-import { readPorts, readSelector, terms } from '../../../ui/selectors.ts';
+import type { AdminRule, Policy } from '#manifests';
+import { readPorts, readSelector, terms } from '#wording';
 
-export type Kind = 'AdminNetworkPolicy' | 'NetworkPolicy' | 'BaselineAdminNetworkPolicy';
+export type Kind = Exclude<Policy['kind'], 'ClusterNetworkPolicy'>;
 export type Direction = 'ingress' | 'egress';
 export const DIRECTIONS = ['ingress', 'egress'] as const;
 
@@ -17,7 +18,7 @@ export interface PeerForm {
 export interface RuleForm {
   direction: Direction;
   name: string;
-  action: 'Allow' | 'Deny' | 'Pass';
+  action: AdminRule['action'];
   peers: PeerForm[];
   ports: string;
 }

@@ -1,56 +1,29 @@
 import { loadAll } from 'js-yaml';
-import { type Selector, writeSelector } from '../../../ui/selectors.ts';
-import { blankForm, DIRECTIONS, type Form, type Kind, manifestOf, type PeerForm, type RuleForm } from './model.ts';
+import type {
+  AdminPeer,
+  AdminPort,
+  Metadata,
+  NetworkPolicy,
+  NetworkPolicyPeer,
+  NetworkPolicyPort,
+  Policy,
+} from '#manifests';
+import { writeSelector } from '#wording';
+import { blankForm, DIRECTIONS, type Form, type Kind, manifestOf, type PeerForm } from './model.ts';
 
-interface Peer {
-  namespaces?: Selector;
-  namespaceSelector?: Selector;
-  podSelector?: Selector;
-  pods?: Peer;
-  nodes?: Selector;
-  networks?: string[];
-  ipBlock?: { cidr: string; except?: string[] };
-}
-
-interface Port {
-  protocol?: string;
-  port?: number | string;
-  endPort?: number;
-  start?: number;
-  end?: number;
-  namedPort?: string;
-  portNumber?: Port;
-  portRange?: Port;
-}
-
-interface Rule {
-  name?: string;
-  action?: RuleForm['action'];
-  from?: Peer[];
-  to?: Peer[];
-  ports?: Port[];
-}
-
-interface Manifest {
-  kind: Kind;
-  metadata: { name: string; namespace?: string };
-  spec: Peer & { priority?: number; subject?: Peer; policyTypes?: string[]; ingress?: Rule[]; egress?: Rule[] };
-}
+type Manifest = Extract<Policy, { kind: Kind }>;
 
 const KINDS: readonly string[] = ['AdminNetworkPolicy', 'NetworkPolicy', 'BaselineAdminNetworkPolicy'];
 
 /**
- * The form for a text, if that is one policy and the form says all of it. It is read on trust, then written again and
- * compared, so that the form never drops or alters anything unseen.
+ * The form for a text, if it is one policy that the form can show in full. The text is read without validation, then
+ * written again and compared, so that the form never silently drops or alters anything.
  */
 export function readForm(text: string): Form | undefined {
   try {
     const [manifest, ...others] = loadAll(text, { maxAliases: 0 }).filter(Boolean) as Manifest[];
     if (!manifest || others.length > 0 || !KINDS.includes(manifest.kind)) return undefined;
-    if (manifest.kind === 'NetworkPolicy') {
-      manifest.metadata.namespace ??= '';
-      manifest.spec.policyTypes ??= manifest.spec.egress?.length ? ['Ingress', 'Egress'] : ['Ingress'];
-    }
+    if (manifest.kind === 'NetworkPolicy') addDefaults(manifest);
     const form = read(manifest);
     return canonical(manifestOf(form)) === canonical(manifest) ? form : undefined;
   } catch {
@@ -58,7 +31,12 @@ export function readForm(text: string): Form | undefined {
   }
 }
 
-/** The same for any order of keys, and whether or not a default is spelled out. */
+function addDefaults({ metadata, spec }: NetworkPolicy): void {
+  Object.assign(metadata, { namespace: metadata.namespace ?? '' });
+  Object.assign(spec, { policyTypes: spec.policyTypes ?? (spec.egress?.length ? ['Ingress', 'Egress'] : ['Ingress']) });
+}
+
+/** JSON that is the same for any order of keys, and whether or not a default is spelled out. */
 function canonical(manifest: object): string {
   return JSON.stringify(manifest, (key, value: unknown) => {
     if (key === 'protocol' && value === 'TCP') return undefined;
@@ -68,52 +46,54 @@ function canonical(manifest: object): string {
   });
 }
 
-function read({ kind, metadata: { name, namespace = '', ...metadata }, spec }: Manifest): Form {
+function read({ kind, metadata: written, spec }: Manifest): Form {
+  const { name, namespace = '', ...metadata }: Metadata & { namespace?: string } = written;
+  const types = 'policyTypes' in spec ? spec.policyTypes : [];
   return {
     kind,
     name,
     namespace,
     metadata,
-    priority: String(spec.priority ?? blankForm(kind).priority),
-    subject: readPeer(spec.subject ?? spec),
-    isolates: DIRECTIONS.filter((direction) => spec.policyTypes?.some((type) => type.toLowerCase() === direction)),
+    priority: 'priority' in spec ? String(spec.priority) : blankForm(kind).priority,
+    subject: readPeer('subject' in spec ? spec.subject : spec),
+    isolates: DIRECTIONS.filter((direction) => types.some((type) => type.toLowerCase() === direction)),
     rules: DIRECTIONS.flatMap((direction) =>
-      (spec[direction] ?? []).map(({ name: rule = '', action = 'Allow', from, to, ports = [] }) => ({
+      (spec[direction] ?? []).map((rule) => ({
         direction,
-        name: rule,
-        action,
-        peers: (from ?? to ?? []).map(readPeer),
-        ports: ports.map(readPort).join(', '),
+        name: ('name' in rule && rule.name) || '',
+        action: 'action' in rule ? rule.action : 'Allow',
+        peers: (rule.from ?? rule.to ?? []).map(readPeer),
+        ports: (rule.ports ?? []).map(readPort).join(', '),
       })),
     ),
   };
 }
 
-function readPeer(peer: Peer): PeerForm {
-  const { namespaces, namespaceSelector = namespaces, podSelector, nodes, networks, ipBlock } = peer.pods ?? peer;
-  const block = ipBlock && [ipBlock.cidr, ipBlock.except?.join(', ')].filter(Boolean).join(' except ');
-  const addresses = block ?? networks?.join(', ');
-  let kind: PeerForm['kind'] = 'own';
-  if (addresses !== undefined) kind = 'addresses';
-  else if (nodes) kind = 'nodes';
-  else if (namespaceSelector) kind = podSelector ? 'pods' : 'namespaces';
-  return {
-    kind,
-    namespaces: writeSelector(namespaceSelector),
-    labels: writeSelector(podSelector ?? nodes),
-    addresses: addresses ?? '',
-  };
+function readPeer(peer: AdminPeer | NetworkPolicyPeer): PeerForm {
+  const blank = { namespaces: '', labels: '', addresses: '' };
+  if ('domainNames' in peer) throw new Error('The form has no field for domain names.');
+  if ('networks' in peer) return { ...blank, kind: 'addresses', addresses: peer.networks.join(', ') };
+  if ('nodes' in peer) return { ...blank, kind: 'nodes', labels: writeSelector(peer.nodes) };
+  if ('namespaces' in peer) return readPeer({ namespaceSelector: peer.namespaces });
+  if ('pods' in peer) return readPeer(peer.pods);
+  const { namespaceSelector, podSelector, ipBlock } = peer;
+  if (ipBlock) {
+    const addresses = [ipBlock.cidr, ipBlock.except?.join(', ')].filter(Boolean).join(' except ');
+    return { ...blank, kind: 'addresses', addresses };
+  }
+  const selected = { ...blank, namespaces: writeSelector(namespaceSelector), labels: writeSelector(podSelector) };
+  if (!namespaceSelector) return { ...selected, kind: 'own' };
+  return { ...selected, kind: podSelector ? 'pods' : 'namespaces' };
 }
 
-function readPort(written: Port): string {
-  const {
-    protocol = 'TCP',
-    namedPort,
-    start,
-    port = start ?? namedPort,
-    endPort,
-    end = endPort,
-  } = written.portNumber ?? written.portRange ?? written;
+function readPort(written: AdminPort | Partial<NetworkPolicyPort>): string {
+  if ('namedPort' in written) return written.namedPort;
+  if ('portNumber' in written) return readPort(written.portNumber);
+  if ('portRange' in written) {
+    const { protocol, start, end } = written.portRange;
+    return readPort({ protocol, port: start, endPort: end });
+  }
+  const { protocol = 'TCP', port, endPort } = written;
   if (port === undefined) return '';
-  return `${protocol === 'TCP' ? '' : `${protocol.toLowerCase()}/`}${port}${end === undefined ? '' : `-${end}`}`;
+  return `${protocol === 'TCP' ? '' : `${protocol.toLowerCase()}/`}${port}${endPort === undefined ? '' : `-${endPort}`}`;
 }

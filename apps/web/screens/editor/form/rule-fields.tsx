@@ -1,7 +1,7 @@
 import { Button } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
+import { PORTS_EXAMPLE } from '#wording';
 import { ChoiceField, TextField } from '../../../ui/forms.tsx';
-import { PORTS_EXAMPLE } from '../../../ui/selectors.ts';
 import { blankPeer, type Kind, type PeerForm, type RuleForm } from './model.ts';
 import { PeerFields } from './peer-fields.tsx';
 

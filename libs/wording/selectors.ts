@@ -1,13 +1,6 @@
-// Selectors and ports as one line of text each, for forms. Text that makes no sense is passed on as it is, so that the
-// server reports it: dropping it would leave a selector or a rule that matches more than was meant.
-
-type Requirement =
-  { key: string; operator: 'In' | 'NotIn'; values: string[] } | { key: string; operator: 'Exists' | 'DoesNotExist' };
-
-export interface Selector {
-  matchLabels?: Record<string, string>;
-  matchExpressions?: Requirement[];
-}
+// A selector as one line of text, for forms. Invalid text is kept, for the server to report: dropping it would leave a
+// selector that matches more than was meant.
+import type { Requirement, Selector } from '#manifests';
 
 /** Splits at the commas outside brackets. */
 export function terms(text: string): string[] {
@@ -36,20 +29,11 @@ export function readSelector(text: string): Selector {
   };
 }
 
+/** Unlike `describeSelector`, it keeps `matchLabels` and `In` apart, so that the text reads back as the same object. */
 export function writeSelector({ matchLabels = {}, matchExpressions = [] }: Selector = {}): string {
   const requirements = matchExpressions.map((it) => {
     if ('values' in it) return `${it.key} ${it.operator.toLowerCase()} (${it.values.join(', ')})`;
     return it.operator === 'Exists' ? it.key : `!${it.key}`;
   });
   return [...Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`), ...requirements].join(', ');
-}
-
-export const PORTS_EXAMPLE = '443, udp/53, 8000-8999';
-
-/** Reads `443`, `udp/53`, `8000-8999` and the names of ports. */
-export function readPorts(text: string): { protocol: 'TCP' | 'UDP' | 'SCTP'; ports: string }[] {
-  return terms(text).map((term) => {
-    const [, protocol = 'tcp', ports = term] = /^(tcp|udp|sctp)\s*[/ ]\s*(.+)$/i.exec(term) ?? [];
-    return { protocol: protocol.toUpperCase() as 'TCP' | 'UDP' | 'SCTP', ports };
-  });
 }

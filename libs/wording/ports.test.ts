@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { portPhrases } from './network.tsx';
+import { portPhrases } from './ports.ts';
 
 const ALL = '1-65535';
 
