@@ -1,4 +1,4 @@
-import { Alert, Icon } from '@patternfly/react-core';
+import { Icon } from '@patternfly/react-core';
 import DoneIcon from '@patternfly/react-icons/dist/esm/icons/check-circle-icon';
 import WaitingIcon from '@patternfly/react-icons/dist/esm/icons/outlined-clock-icon';
 import DoubtfulIcon from '@patternfly/react-icons/dist/esm/icons/exclamation-triangle-icon';
@@ -8,7 +8,8 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
 import { useCluster } from '../api/session.ts';
 import { ChangeLink } from './change-list.tsx';
-import { count } from './words.tsx';
+import { Notice } from './states.tsx';
+import { counted } from './words.tsx';
 
 const STATES = {
   done: { words: 'Done', status: 'success', Sign: DoneIcon },
@@ -51,7 +52,7 @@ export function RequirementSteps({ needs }: { needs: readonly Schemas['Need'][] 
         ]
       }
     >
-      {wanted - missing} of {count(wanted, 'approval')}
+      {wanted - missing} of {counted(wanted, 'approval')}
       {kind === 'outside' && ', since it opens a connection with the outside'}
       {later && ' for workloads that are not deployed yet'}
     </Step>
@@ -62,13 +63,13 @@ export function Rivals({ rivals }: { rivals: readonly Schemas['Rival'][] }): Rea
   const { name: cluster } = useCluster();
   if (rivals.length === 0) return null;
   return (
-    <Alert isInline variant="warning" component="p" title="Another open change wants this priority, or one too close">
+    <Notice variant="warning" title="Another open change wants this priority, or one too close">
       {rivals.map(({ change, title, priority }) => (
         <p key={`${change} ${priority}`}>
           <ChangeLink cluster={cluster} id={change} /> {title} (priority {priority})
         </p>
       ))}
       The first to merge keeps it.
-    </Alert>
+    </Notice>
   );
 }

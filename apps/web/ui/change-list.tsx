@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
 import { hasInvalidPolicy } from './findings.tsx';
 import { labelsFor, StatusLabel } from './labels.tsx';
-import { count, number, Time } from './words.tsx';
+import { counted, number, Time } from './words.tsx';
 
 type Change = Schemas['ChangeSummary'];
 
@@ -90,9 +90,9 @@ function notesOn(change: Change): string[] {
   if (!isOpen(change)) return [];
   return [
     view === 'affected' && 'closes connections of yours',
-    findingCounts.error > 0 && count(findingCounts.error, 'error'),
-    findingCounts.warning > 0 && count(findingCounts.warning, 'warning'),
-    conflicts.length > 0 && count(conflicts.length, 'conflict'),
+    findingCounts.error > 0 && counted(findingCounts.error, 'error'),
+    findingCounts.warning > 0 && counted(findingCounts.warning, 'warning'),
+    conflicts.length > 0 && counted(conflicts.length, 'conflict'),
     objections.length > 0 && 'changes requested',
   ].filter((note) => note !== false);
 }

@@ -4,7 +4,7 @@ import type { Schemas } from '../api/client.ts';
 import { get } from '../api/queries.ts';
 import { useCluster } from '../api/session.ts';
 import { Step } from './approval-requirements.tsx';
-import { count, Time } from './words.tsx';
+import { counted, Time } from './words.tsx';
 
 /** An agent that falls silent makes no event, so what depends on it is also asked for this often. */
 export const AGENT_POLL_MS = 30_000;
@@ -31,7 +31,7 @@ export function PullRequest({ request: { url, number, state } }: { request: Sche
 
 export function GitSteps({ git }: { git: Schemas['GitStatus'] }): ReactNode {
   const { state, exported, waiting, request, failure, handEdits, handEditCount } = git;
-  const behind = count(waiting, 'revision');
+  const behind = counted(waiting, 'revision');
   return (
     <>
       {state === 'off' && <Step state="off" title="Nothing is exported to Git" />}
@@ -68,7 +68,7 @@ export function GitSteps({ git }: { git: Schemas['GitStatus'] }): ReactNode {
         </Step>
       )}
       {handEditCount > 0 && (
-        <Step state="doubtful" title={`${count(handEditCount, 'file')} edited by hand in Git`}>
+        <Step state="doubtful" title={`${counted(handEditCount, 'file')} edited by hand in Git`}>
           {handEdits
             .slice(0, 5)
             .map(({ path, kind }) => `${path} (${kind})`)

@@ -6,7 +6,7 @@ import { labelsFor } from './labels.tsx';
 import { PolicyName } from './network.tsx';
 import { Empty } from './states.tsx';
 import { Stepwise } from './stepwise.tsx';
-import { count } from './words.tsx';
+import { counted } from './words.tsx';
 import { YamlLine } from './yaml.tsx';
 
 type PolicyEdit = Schemas['PolicyEdit'];
@@ -67,7 +67,7 @@ export function DiffLines({
 }
 
 function DiffLine({ line }: { line: Line }): ReactNode {
-  if ('skipped' in line) return <div className="tl-diff-skip">{count(line.skipped, 'unchanged line')}</div>;
+  if ('skipped' in line) return <div className="tl-diff-skip">{counted(line.skipped, 'unchanged line')}</div>;
   const Tag = TAGS[line.sign] ?? 'div';
   return (
     <Tag className="tl-diff-line">

@@ -1,9 +1,10 @@
 import {
   Button,
   Checkbox,
-  Form,
+  Form as PlainForm,
   FormGroup,
   FormHelperText,
+  type FormProps,
   FormSelect,
   FormSelectOption,
   Modal,
@@ -166,6 +167,20 @@ export function ChoiceField<Value extends string>({ value, options, ...field }: 
   );
 }
 
+/** A form that never reloads the page. */
+export function Form({
+  onSubmit,
+  ...props
+}: Omit<FormProps, 'onSubmit' | 'ref'> & { onSubmit?: () => unknown }): ReactNode {
+  const submit: FormProps['onSubmit'] = (event) => {
+    event.preventDefault();
+    // React passes a dialog's events up through its portal, to any form around it.
+    event.stopPropagation();
+    onSubmit?.();
+  };
+  return <PlainForm {...props} onSubmit={submit} />;
+}
+
 interface DialogProps {
   title: string;
   description?: ReactNode;
@@ -173,30 +188,20 @@ interface DialogProps {
   confirm: string;
   danger?: boolean;
   wide?: boolean;
-  command: { isPending: boolean; error: Error | null };
-  onSubmit: () => void;
+  command: { isPending: boolean; error: Error | null; mutate: () => void };
   onClose: () => void;
   children?: ReactNode;
 }
 
 /** A form in a dialog, open for as long as it is rendered. A refusal shows inside it, so nothing typed is lost. */
 export function Dialog(props: DialogProps): ReactNode {
-  const { title, description, confirm, danger, wide, command, onSubmit, onClose, children } = props;
+  const { title, description, confirm, danger, wide, command, onClose, children } = props;
   const id = useId();
   return (
     <Modal isOpen variant={wide ? 'medium' : 'small'} onClose={onClose} aria-labelledby={`${id}-title`}>
       <ModalHeader title={title} labelId={`${id}-title`} />
       <ModalBody tabIndex={0}>
-        <Form
-          id={id}
-          noValidate={false}
-          onSubmit={(event) => {
-            event.preventDefault();
-            // React passes events up through a portal, to any form around the dialog.
-            event.stopPropagation();
-            if (!command.isPending) onSubmit();
-          }}
-        >
+        <Form id={id} noValidate={false} onSubmit={() => command.isPending || command.mutate()}>
           {description && <div>{description}</div>}
           {children}
           <Failure error={command.error} />

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
 import { useCluster } from '../api/session.ts';
 import { labelsFor } from './labels.tsx';
-import { Stepwise } from './stepwise.tsx';
-import { count } from './words.tsx';
+import { StepwiseList } from './stepwise.tsx';
+import { counted } from './words.tsx';
 
 type Status = Schemas['GuaranteeStatus'];
 
@@ -27,40 +27,40 @@ interface Props {
 export function GuaranteeList({ guarantees, first, actions }: Props): ReactNode {
   const { name: cluster } = useCluster();
   return (
-    <Stepwise items={guarantees.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))} first={first}>
-      {(shown) => (
-        <ul className="tl-list">
-          {shown.map((guarantee) => {
-            const { name, tenant, status, words, reason, pairs, trace } = guarantee;
-            return (
-              <li key={`${tenant} ${name}`}>
-                <div className="tl-row">
-                  <GuaranteeLabel value={status} compact />
-                  <strong>{name}</strong>
-                  <span className="tl-muted tl-small tl-grow">{tenant && `team ${tenant}`}</span>
-                  {actions && <div className="tl-table-actions">{actions(guarantee)}</div>}
-                </div>
-                <p className="tl-muted">
-                  {words} {reason}
-                </p>
-                {trace && (
-                  <p className="tl-small">
-                    {count(pairs, 'pair')} against it, such as{' '}
-                    <Link
-                      className="tl-underlined"
-                      to="/clusters/$cluster/trace"
-                      params={{ cluster }}
-                      search={{ from: trace.from, to: trace.to, protocol: trace.protocol, port: trace.port }}
-                    >
-                      {trace.from} → {trace.to} on {trace.protocol} {trace.port}
-                    </Link>
-                  </p>
-                )}
-              </li>
-            );
-          })}
-        </ul>
-      )}
-    </Stepwise>
+    <StepwiseList
+      items={guarantees.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))}
+      first={first}
+      className="tl-list"
+    >
+      {(guarantee) => {
+        const { name, tenant, status, words, reason, pairs, trace } = guarantee;
+        return (
+          <li key={`${tenant} ${name}`}>
+            <div className="tl-row">
+              <GuaranteeLabel value={status} compact />
+              <strong>{name}</strong>
+              <span className="tl-muted tl-small tl-grow">{tenant && `team ${tenant}`}</span>
+              {actions && <div className="tl-table-actions">{actions(guarantee)}</div>}
+            </div>
+            <p className="tl-muted">
+              {words} {reason}
+            </p>
+            {trace && (
+              <p className="tl-small">
+                {counted(pairs, 'pair')} against it, such as{' '}
+                <Link
+                  className="tl-underlined"
+                  to="/clusters/$cluster/trace"
+                  params={{ cluster }}
+                  search={{ from: trace.from, to: trace.to, protocol: trace.protocol, port: trace.port }}
+                >
+                  {trace.from} → {trace.to} on {trace.protocol} {trace.port}
+                </Link>
+              </p>
+            )}
+          </li>
+        );
+      }}
+    </StepwiseList>
   );
 }

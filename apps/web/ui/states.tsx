@@ -1,4 +1,4 @@
-import { Alert, AlertActionLink, Button, Spinner } from '@patternfly/react-core';
+import { Alert, AlertActionLink, type AlertProps, Button, Spinner } from '@patternfly/react-core';
 import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { problemOf } from '../api/client.ts';
@@ -24,36 +24,38 @@ export function Empty(props: { title: string; action?: ReactNode; children?: Rea
   );
 }
 
+export function Notice(props: AlertProps): ReactNode {
+  return <Alert isInline component="p" {...props} />;
+}
+
 /** What went wrong and what to do about it. Shows nothing when there is no error. */
 export function Failure({ error, onRetry }: { error: unknown; onRetry?: () => unknown }): ReactNode {
   if (!error) return null;
   const problem = problemOf(error);
-  const faults = problem?.problems ?? [];
+  const diagnostics = problem?.problems ?? [];
   const ours = !problem || problem.status >= 500;
   return (
-    <Alert
-      isInline
+    <Notice
       variant="danger"
       role="alert"
-      component="p"
       className="tl-failure"
       title={error instanceof Error ? error.message : 'Something went wrong.'}
       actionLinks={onRetry && ours && <AlertActionLink onClick={() => void onRetry()}>Try again</AlertActionLink>}
     >
-      {faults.length > 0 && (
+      {diagnostics.length > 0 && (
         <ul className="tl-bullets">
-          {faults.slice(0, MAX_PROBLEMS).map(({ file, line, field, message, remedy }, index) => (
+          {diagnostics.slice(0, MAX_PROBLEMS).map(({ file, line, field, message, remedy }, index) => (
             <li key={index}>
               <code>{[file && (line ? `${file}:${line}` : file), field].filter(Boolean).join(' ')}</code> {message}{' '}
               {remedy}
             </li>
           ))}
-          {faults.length > MAX_PROBLEMS && <li>And {faults.length - MAX_PROBLEMS} more.</li>}
+          {diagnostics.length > MAX_PROBLEMS && <li>And {diagnostics.length - MAX_PROBLEMS} more.</li>}
         </ul>
       )}
       {problem?.remedy && withCode(problem.remedy)}
       {ours && problem?.requestId && <p className="tl-small">Request {problem.requestId}</p>}
-    </Alert>
+    </Notice>
   );
 }
 

@@ -1,5 +1,5 @@
 import { Button } from '@patternfly/react-core';
-import { type ReactNode, useState } from 'react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import { number } from './words.tsx';
 
 const STEP = 50;
@@ -25,5 +25,17 @@ export function Stepwise<Item>({ items, first, children }: Props<Item>): ReactNo
         </div>
       )}
     </>
+  );
+}
+
+type ListProps<Item> = Omit<Props<Item>, 'children'> &
+  Pick<ComponentProps<'ul'>, 'className' | 'aria-label'> & { children: (item: Item, index: number) => ReactNode };
+
+/** The same as a `ul`, given each item's `li`. */
+export function StepwiseList<Item>({ items, first, children, ...list }: ListProps<Item>): ReactNode {
+  return (
+    <Stepwise items={items} first={first}>
+      {(shown) => <ul {...list}>{shown.map(children)}</ul>}
+    </Stepwise>
   );
 }

@@ -1,5 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 
+export { counted } from '#wording';
+
 const NUMBER = new Intl.NumberFormat('en');
 const LIST = new Intl.ListFormat('en');
 const RELATIVE = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
@@ -15,10 +17,6 @@ const UNITS = [
 
 export function number(value: number): string {
   return NUMBER.format(value);
-}
-
-export function count(value: number, one: string, many = `${one}s`): string {
-  return `${number(value)} ${value === 1 ? one : many}`;
 }
 
 export function list(items: Iterable<string>): string {

@@ -1,4 +1,4 @@
-import { Alert, Button } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
@@ -10,8 +10,8 @@ import { DiffLines } from '../../ui/diff.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
 import { PolicyName } from '../../ui/network.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
-import { Empty, Failure, Loaded } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
+import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
+import { Stepwise, StepwiseList } from '../../ui/stepwise.tsx';
 import { number, Time } from '../../ui/words.tsx';
 
 const KINDS: Record<Schemas['DriftKind'], string> = {
@@ -67,9 +67,9 @@ function Differences({ drift }: { drift: Schemas['Drift'] }): ReactNode {
   return (
     <>
       {invalid.map(({ policy, faults }) => (
-        <Alert key={policy} isInline variant="danger" component="p" title={`${policy} is faulty in the cluster`}>
+        <Notice key={policy} variant="danger" title={`${policy} is faulty in the cluster`}>
           <p className="tl-prose">{faults.join('\n')}</p>
-        </Alert>
+        </Notice>
       ))}
       {total === 0 ? (
         <div className="tl-panel">
@@ -94,17 +94,13 @@ function Differences({ drift }: { drift: Schemas['Drift'] }): ReactNode {
           title="Merged, and not yet in the cluster"
           summary="These are on their way, and do not count as drift."
         >
-          <Stepwise items={notApplied} first={10}>
-            {(shown) => (
-              <ul className="tl-list">
-                {shown.map((policy) => (
-                  <li key={policy}>
-                    <PolicyName id={policy} />
-                  </li>
-                ))}
-              </ul>
+          <StepwiseList items={notApplied} first={10} className="tl-list">
+            {(policy) => (
+              <li key={policy}>
+                <PolicyName id={policy} />
+              </li>
             )}
-          </Stepwise>
+          </StepwiseList>
         </Panel>
       )}
     </>

@@ -43,8 +43,11 @@ export function useDryRun(draft: Draft): DryRun {
   const diagnostics = useMemo(() => {
     if (isBlank) return [];
     if (!isCurrent) return undefined;
-    const faults = (problemOf(error)?.problems ?? []).map((fault) => ({ ...fault, severity: 'error' as const }));
-    return [...faults, ...(result?.findings ?? [])].flatMap(({ line, severity, message, remedy = '' }) =>
+    const diagnostics = (problemOf(error)?.problems ?? []).map((diagnostic) => ({
+      ...diagnostic,
+      severity: 'error' as const,
+    }));
+    return [...diagnostics, ...(result?.findings ?? [])].flatMap(({ line, severity, message, remedy = '' }) =>
       line === undefined ? [] : { line, severity, message: `${message} ${remedy}` },
     );
   }, [isBlank, isCurrent, error, result]);

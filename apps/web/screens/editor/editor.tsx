@@ -1,10 +1,11 @@
-import { Alert, Button, Label } from '@patternfly/react-core';
+import { Button, Label } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { Choices } from '../../ui/choices.tsx';
 import { PolicyName } from '../../ui/network.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
+import { Notice } from '../../ui/states.tsx';
 import { list } from '../../ui/words.tsx';
 import { CodeEditor } from './code/code-editor.tsx';
 import { type Draft, useDraft } from './draft.ts';
@@ -58,14 +59,9 @@ export function Editor({ storageKey, start, revising }: Props): ReactNode {
       }
     >
       {revising && revising.conflicts.length > 0 && (
-        <Alert
-          isInline
-          variant="warning"
-          component="p"
-          title={`Someone else has since edited ${list(revising.conflicts)}`}
-        >
+        <Notice variant="warning" title={`Someone else has since edited ${list(revising.conflicts)}`}>
           What you submit replaces their edit. Read the difference under “Policies” first.
-        </Alert>
+        </Notice>
       )}
       <div className="tl-editor">
         <Panel

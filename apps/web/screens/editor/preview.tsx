@@ -1,4 +1,4 @@
-import { Alert, AlertActionLink, Button, Spinner } from '@patternfly/react-core';
+import { AlertActionLink, Button, Spinner } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
@@ -7,7 +7,7 @@ import { effectOf } from '../../ui/impact/effect.ts';
 import { ImpactView } from '../../ui/impact/impact.tsx';
 import { RequirementSteps, Rivals } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Failure } from '../../ui/states.tsx';
+import { Empty, Failure, Notice } from '../../ui/states.tsx';
 import { list } from '../../ui/words.tsx';
 import { type Draft, withPriority } from './draft.ts';
 import type { DryRun } from './dry-run.ts';
@@ -30,14 +30,7 @@ export function Preview(props: Props): ReactNode {
         {isCurrent && (result || error) ? (
           <Verdict result={result} />
         ) : (
-          <Alert
-            isInline
-            isPlain
-            variant="info"
-            component="p"
-            customIcon={<Spinner isInline aria-hidden />}
-            title="Evaluating…"
-          />
+          <Notice isPlain variant="info" customIcon={<Spinner isInline aria-hidden />} title="Evaluating…" />
         )}
       </div>
       <Failure error={error} onRetry={retry} />
@@ -48,7 +41,7 @@ export function Preview(props: Props): ReactNode {
 
 function Verdict({ result }: { result?: Schemas['DryRun'] }): ReactNode {
   const say = (variant: 'danger' | 'info' | 'success', title: string): ReactNode => (
-    <Alert isInline isPlain component="p" variant={variant} title={title} />
+    <Notice isPlain variant={variant} title={title} />
   );
   if (!result) return say('danger', 'The draft cannot be evaluated');
   if (result.edits.length === 0) return say('info', 'The cluster already is as this draft says');
@@ -75,10 +68,8 @@ function Result({ draft, run, revising, result, onEdit }: Props & { result: Sche
   return (
     <>
       {conflicts.length > 0 && (
-        <Alert
-          isInline
+        <Notice
           variant="danger"
-          component="p"
           title={`Someone else has edited ${list(conflicts)} since you began`}
           actionLinks={
             <AlertActionLink onClick={() => onEdit({ baseRevision: revision })}>
@@ -88,7 +79,7 @@ function Result({ draft, run, revising, result, onEdit }: Props & { result: Sche
         >
           Your draft does not have their edit. If you go on from their version, the difference shows what you would
           undo.
-        </Alert>
+        </Notice>
       )}
       <Rivals rivals={rivals.filter(({ change }) => change !== revising)} />
       {findings.length > 0 && (

@@ -1,4 +1,3 @@
-import { Alert } from '@patternfly/react-core';
 import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { queryClient } from '../../api/cache.ts';
@@ -6,6 +5,7 @@ import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { Dialog, ProseField, TextField } from '../../ui/forms.tsx';
+import { Notice } from '../../ui/states.tsx';
 import { contentOf, type Draft } from './draft.ts';
 
 interface Props {
@@ -53,17 +53,9 @@ export function SubmitDialog({ draft, start, revising, blocked, onEdit, onSubmit
       description={revising && revising.approvals.length > 0 && 'Revising dismisses the approvals given so far.'}
       confirm="Submit"
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     >
-      {blocked && (
-        <Alert
-          isInline
-          variant="warning"
-          component="p"
-          title="It will be blocked until its errors are mended or waived."
-        />
-      )}
+      {blocked && <Notice variant="warning" title="It will be blocked until its errors are mended or waived." />}
       <TextField
         label="Title"
         required

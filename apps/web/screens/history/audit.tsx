@@ -1,4 +1,4 @@
-import { Button, Form } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { API_ROOT, type Schemas } from '../../api/client.ts';
@@ -6,7 +6,7 @@ import { usePages } from '../../api/queries.ts';
 import { integer, stringifySearch, text } from '../../frame/search.ts';
 import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
-import { ChoiceField, TextField } from '../../ui/forms.tsx';
+import { ChoiceField, Form, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';
@@ -75,8 +75,7 @@ function Filters(): ReactNode {
   return (
     <Form
       className="tl-filters"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         void navigate({
           search: {
             tab: 'audit',

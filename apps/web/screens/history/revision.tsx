@@ -1,4 +1,3 @@
-import { Form } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { Link, useNavigate, useParams, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
@@ -10,7 +9,7 @@ import { useCluster } from '../../api/session.ts';
 import { Caveats } from '../../ui/caveats.tsx';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { Findings } from '../../ui/findings.tsx';
-import { TextField, useSettled } from '../../ui/forms.tsx';
+import { Form, TextField, useSettled } from '../../ui/forms.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
 import { causeOf, Flags, Provenance } from '../../ui/revision-list.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
@@ -74,7 +73,7 @@ export function Revision(): ReactNode {
         {(revision) => (
           <>
             {number > 1 && (
-              <Form className="tl-filters" onSubmit={(event) => event.preventDefault()}>
+              <Form className="tl-filters">
                 <TextField
                   label="Against revision"
                   value={String(against ?? '')}

@@ -1,7 +1,7 @@
 // The map of namespaces and the map of workloads, in the one form that the grid draws.
 import { portPhrases } from '#wording';
 import type { Schemas } from '../../api/client.ts';
-import { count, number } from '../../ui/words.tsx';
+import { counted, number } from '../../ui/words.tsx';
 
 /** Rows and columns in a window. The server works out only these, however large the cluster is. */
 export const WINDOW = 30;
@@ -39,7 +39,7 @@ function heatCell({ verdict, tier, pairs, allowed = 0, uncertain }: Schemas['Hea
   const by = `mostly decided by ${TIERS[tier].words}`;
   if (pairs === undefined) return { verdict, tier, words: `${UNCOUNTED[verdict]}, ${by}` };
   const doubt = uncertain ? `, ${number(uncertain)} uncertain` : '';
-  const words = `${number(allowed)} of ${count(pairs, 'pair')} open${doubt}, ${by}`;
+  const words = `${number(allowed)} of ${counted(pairs, 'pair')} open${doubt}, ${by}`;
   return { verdict, tier, share: allowed / pairs, words };
 }
 

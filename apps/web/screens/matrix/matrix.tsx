@@ -1,9 +1,9 @@
-import { Button, Form } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { PROTOCOLS } from '#wording';
 import { AddressField } from '../../ui/address-field.tsx';
-import { ChoiceField } from '../../ui/forms.tsx';
+import { ChoiceField, Form } from '../../ui/forms.tsx';
 import { RevisionPicker } from '../../ui/revision-picker.tsx';
 import { Screen } from '../../ui/screen.tsx';
 import type { Ends } from './cells.ts';
@@ -61,7 +61,7 @@ export function Matrix(): ReactNode {
       }
       actions={<RevisionPicker value={revision} onChange={(chosen) => set({ revision: chosen })} />}
     >
-      <Form className="tl-filters" onSubmit={(event) => event.preventDefault()}>
+      <Form className="tl-filters">
         <AddressField
           label="From"
           value={view.fromSearch}

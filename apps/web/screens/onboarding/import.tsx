@@ -1,11 +1,11 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
-import { Alert, Button, Checkbox } from '@patternfly/react-core';
+import { Button, Checkbox } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { Copyable } from '../../ui/copyable.tsx';
-import { Failure } from '../../ui/states.tsx';
+import { Failure, Notice } from '../../ui/states.tsx';
 
 const INVENTORY = 'namespaces,nodes,pods,services,endpointslices,deployments,statefulsets,daemonsets,cronjobs';
 const POLICIES = 'networkpolicies,adminnetworkpolicies,baselineadminnetworkpolicies';
@@ -20,17 +20,15 @@ export function ImportOutcome({ outcome }: { outcome?: Schemas['FilesImported'] 
   if (!outcome) return null;
   const { changed, revision, warnings } = outcome;
   return (
-    <Alert
-      isInline
+    <Notice
       role="status"
-      component="p"
       variant={warnings.length > 0 ? 'warning' : 'success'}
       title={changed ? `Imported as revision ${revision}` : 'The inventory is already as these files say'}
     >
       {warnings.map((warning, index) => (
         <p key={index}>{warning}</p>
       ))}
-    </Alert>
+    </Notice>
   );
 }
 

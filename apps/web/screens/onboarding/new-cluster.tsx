@@ -1,10 +1,10 @@
-import { Button, Form } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { api } from '../../api/client.ts';
 import { getAll, useCommand } from '../../api/queries.ts';
-import { TextField } from '../../ui/forms.tsx';
+import { Form, TextField } from '../../ui/forms.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Failure } from '../../ui/states.tsx';
 import { type ProfileChoice, ProfileField } from './profile-field.tsx';
@@ -25,13 +25,7 @@ export function NewCluster(): ReactNode {
         summary="Tierline works on a copy of the cluster’s namespaces, workloads and policies. It needs no access to the cluster itself."
       >
         <Panel title="Step 1 of 2: name it">
-          <Form
-            noValidate={false}
-            onSubmit={(event) => {
-              event.preventDefault();
-              command.mutate();
-            }}
-          >
+          <Form noValidate={false} onSubmit={() => command.mutate()}>
             <TextField
               label="Name"
               required

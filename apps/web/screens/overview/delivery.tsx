@@ -9,7 +9,7 @@ import { effectOf } from '../../ui/impact/effect.ts';
 import { Step } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
-import { count } from '../../ui/words.tsx';
+import { counted } from '../../ui/words.tsx';
 
 export function Delivery(): ReactNode {
   const { name: cluster } = useCluster();
@@ -43,7 +43,7 @@ function DriftSteps({ drift: { agent, total, impact, notApplied } }: { drift: Sc
         <Step state="waiting" title={link('Some merged policies have yet to reach the cluster')} />
       )}
       {total > 0 && (
-        <Step state="stopped" title={link(`${count(total, 'policy has', 'policies have')} drifted`)}>
+        <Step state="stopped" title={link(`${counted(total, 'policy has', 'policies have')} drifted`)}>
           That {effectOf(impact)}.
         </Step>
       )}

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
 import { useCluster, useMemberships } from '../../api/session.ts';
 import { Loaded } from '../../ui/states.tsx';
-import { count, number } from '../../ui/words.tsx';
+import { counted, number } from '../../ui/words.tsx';
 
 function Figure(props: { name: string; value: string; tone?: 'bad'; children: ReactNode }): ReactNode {
   return (
@@ -38,7 +38,7 @@ export function Figures(): ReactNode {
         return (
           <dl className="tl-figures">
             <Figure name={counts ? 'Workloads' : 'Your workloads'} value={number(workloads)}>
-              in {count(counts?.namespaces ?? own.length, 'namespace')}
+              in {counted(counts?.namespaces ?? own.length, 'namespace')}
             </Figure>
             <Figure name={counts ? 'Policies' : 'Your policies'} value={number(admin + network + baseline)}>
               {counts
@@ -54,10 +54,10 @@ export function Figures(): ReactNode {
             </Figure>
             <Figure
               name="Findings"
-              value={count(findings.error, 'error')}
+              value={counted(findings.error, 'error')}
               tone={findings.error > 0 ? 'bad' : undefined}
             >
-              {count(findings.warning, 'warning')} · {number(findings.info)} info
+              {counted(findings.warning, 'warning')} · {number(findings.info)} info
             </Figure>
           </dl>
         );

@@ -10,7 +10,7 @@ import { FindingItem } from '../../ui/findings.tsx';
 import { SeverityLabel } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
-import { count } from '../../ui/words.tsx';
+import { counted } from '../../ui/words.tsx';
 
 type Check = Schemas['Overview']['findingsByCheck'][number];
 
@@ -65,7 +65,7 @@ function OfCheck({ check }: { check: Check }): ReactNode {
     <details className="tl-check" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <SeverityLabel value={check.severity} compact /> {check.rule}{' '}
-        <span className="tl-muted">{count(check.count, 'finding')}</span>
+        <span className="tl-muted">{counted(check.count, 'finding')}</span>
       </summary>
       {open && <Listed severity={check.severity} rule={check.rule} />}
     </details>

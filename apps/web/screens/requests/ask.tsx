@@ -1,4 +1,4 @@
-import { Alert, Button, Form } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { Flow } from '#engine';
@@ -6,10 +6,10 @@ import { api } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { flowIn, traceable } from '../../ui/flows.ts';
-import { ProseField, TextField } from '../../ui/forms.tsx';
+import { Form, ProseField, TextField } from '../../ui/forms.tsx';
 import { TraceLink } from '../../ui/links.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
-import { Empty, Failure, Loaded } from '../../ui/states.tsx';
+import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
 import { FlowForm } from '../trace/flow-form.tsx';
 import { Journey } from '../trace/journey.tsx';
 import { Obstacle, type Plan, Steps, usePlan } from './plan.tsx';
@@ -72,16 +72,10 @@ function Answer(props: Asking): ReactNode {
       {(plan) =>
         plan.answer === 'allowed' ? (
           <>
-            <Alert
-              isInline
-              variant="success"
-              component="p"
-              role="status"
-              title="This is already allowed, so there is nothing to ask for"
-            >
+            <Notice variant="success" role="status" title="This is already allowed, so there is nothing to ask for">
               If the connection still fails, check the port, and that the other end is running.{' '}
               {plan.trace.notes.join(' ')}
-            </Alert>
+            </Notice>
             <Journey trace={plan.trace} />
           </>
         ) : (
@@ -135,14 +129,7 @@ function Sending({ flow, grounds, onChange, toAdmins }: Asking & { toAdmins: boo
   if (!mayAsk) return <Empty title="Your role cannot ask for access" />;
   return (
     <Panel title="Your request">
-      <Form
-        className="tl-tight-form"
-        noValidate={false}
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!send.isPending) send.mutate();
-        }}
-      >
+      <Form className="tl-tight-form" noValidate={false} onSubmit={() => send.isPending || send.mutate()}>
         <ProseField
           label="Why do you need it?"
           required

@@ -6,7 +6,7 @@ import { useCluster, useMay } from '../../api/session.ts';
 import { labelsFor } from '../../ui/labels.tsx';
 import { ButtonLink, Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
+import { StepwiseList } from '../../ui/stepwise.tsx';
 import { Time } from '../../ui/words.tsx';
 import './requests.css';
 
@@ -47,15 +47,9 @@ export function RequestPanel({ title, summary, only, none }: PanelProps): ReactN
         empty={<Empty title={requests.hasNextPage ? 'None among the latest' : (none ?? '')} />}
       >
         {(all) => (
-          <Stepwise items={all} first={10}>
-            {(shown) => (
-              <ul className="tl-list">
-                {shown.map((request) => (
-                  <Item key={request.id} request={request} />
-                ))}
-              </ul>
-            )}
-          </Stepwise>
+          <StepwiseList items={all} first={10} className="tl-list">
+            {(request) => <Item key={request.id} request={request} />}
+          </StepwiseList>
         )}
       </Loaded>
       <More query={requests} />

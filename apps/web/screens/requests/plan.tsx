@@ -1,4 +1,3 @@
-import { Alert } from '@patternfly/react-core';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Flow } from '#engine';
@@ -7,7 +6,8 @@ import { useCluster, useMemberships } from '../../api/session.ts';
 import { Pair } from '../../ui/impact/connections.tsx';
 import { PolicyLink } from '../../ui/links.tsx';
 import { Endpoint, namespaceOf, PortList } from '../../ui/network.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
+import { Notice } from '../../ui/states.tsx';
+import { StepwiseList } from '../../ui/stepwise.tsx';
 import { YamlView } from '../../ui/yaml.tsx';
 import './requests.css';
 
@@ -78,19 +78,17 @@ export function Steps({ plan: { trace, sides, exact, alsoOpens, closes } }: { pl
         <p>An admin or reviewer must approve it, since one end is outside the cluster.</p>
       )}
       {exact ? (
-        <Alert
-          isInline
+        <Notice
           isPlain
           variant="success"
-          component="p"
           title="Proved: this opens what you asked for, and changes no other connection."
         />
       ) : (
-        <Alert isInline variant="warning" component="p" title="It opens what you asked for, but more changes with it">
+        <Notice variant="warning" title="It opens what you asked for, but more changes with it">
           <Others title="It also opens" connections={alsoOpens} />
           <Others title="It cannot keep" connections={closes} />
           <p>The approvers are shown these too, with any that lie between other teams.</p>
-        </Alert>
+        </Notice>
       )}
     </>
   );
@@ -101,17 +99,13 @@ function Others({ title, connections }: { title: string; connections: Plan['clos
   return (
     <div className="tl-plan-others">
       <strong>{title}</strong>
-      <Stepwise items={connections} first={5}>
-        {(shown) => (
-          <ul>
-            {shown.map(({ from, to, ports, uncertain }) => (
-              <li key={`${from} ${to}`} className="tl-row">
-                <Pair from={from} to={to} /> <PortList ports={ports} uncertain={uncertain} />
-              </li>
-            ))}
-          </ul>
+      <StepwiseList items={connections} first={5}>
+        {({ from, to, ports, uncertain }) => (
+          <li key={`${from} ${to}`} className="tl-row">
+            <Pair from={from} to={to} /> <PortList ports={ports} uncertain={uncertain} />
+          </li>
         )}
-      </Stepwise>
+      </StepwiseList>
     </div>
   );
 }

@@ -81,7 +81,6 @@ function Closing({ id, outcome, onClose }: { id: number; outcome: Outcome; onClo
       confirm={VERBS[outcome]}
       danger={outcome === 'declined'}
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     >
       <ProseField

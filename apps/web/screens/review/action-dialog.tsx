@@ -113,7 +113,6 @@ export function ActionDialog({ change, digest, intent: { action, finding }, onCl
       confirm={name}
       danger={danger}
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     >
       {field && <ProseField {...field} value={text} onChange={setText} />}

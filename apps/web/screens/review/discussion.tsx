@@ -1,8 +1,8 @@
-import { Button, Form } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { ProseField } from '../../ui/forms.tsx';
+import { Form, ProseField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure } from '../../ui/states.tsx';
 import { Time } from '../../ui/words.tsx';
@@ -46,13 +46,7 @@ export function Discussion({ change: { id, activity, actions } }: { change: Sche
         ))}
       </ol>
       {actions.includes('comment') && (
-        <Form
-          className="tl-tight-form"
-          onSubmit={(event) => {
-            event.preventDefault();
-            command.mutate();
-          }}
-        >
+        <Form className="tl-tight-form" onSubmit={() => command.mutate()}>
           <ProseField label="Add a comment" value={comment} onChange={setComment} />
           <Failure error={command.error} />
           <div>

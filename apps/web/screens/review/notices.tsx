@@ -1,12 +1,8 @@
-import { Alert, type AlertProps } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { hasInvalidPolicy } from '../../ui/findings.tsx';
+import { Notice } from '../../ui/states.tsx';
 import { list } from '../../ui/words.tsx';
-
-function Notice(props: AlertProps): ReactNode {
-  return <Alert isInline component="p" {...props} />;
-}
 
 /** What a reader must know before trusting the rest of the page. */
 export function Notices({ change }: { change: Schemas['Change'] }): ReactNode {

@@ -4,7 +4,7 @@ import { useMe } from '../../api/session.ts';
 import { isOpen } from '../../ui/change-list.tsx';
 import { RequirementSteps, Step } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { count } from '../../ui/words.tsx';
+import { counted } from '../../ui/words.tsx';
 import { Delivery } from './delivery.tsx';
 
 type Change = Schemas['Change'];
@@ -25,7 +25,7 @@ function Gates({ change }: { change: Change }): ReactNode {
     <Panel title={isOpen(change) ? 'Before it can merge' : 'Review'}>
       <ul className="tl-steps">
         <Checks change={change} />
-        {conflicts.length > 0 && <Step state="stopped" title={count(conflicts.length, 'conflict')} />}
+        {conflicts.length > 0 && <Step state="stopped" title={counted(conflicts.length, 'conflict')} />}
         {objections.map(({ by, text }) => (
           <Step key={by} state="stopped" title={`${by} requests changes`}>
             {text}
@@ -55,13 +55,13 @@ function Checks({ change: { status, findings, failure, evaluatedAt } }: { change
   const warnings = findings.filter(({ severity }) => severity === 'warning').length;
   const notes = [
     `Against revision ${evaluatedAt}`,
-    warnings > 0 && count(warnings, 'warning'),
+    warnings > 0 && counted(warnings, 'warning'),
     waived > 0 && `${waived} waived`,
   ];
   return (
     <Step
       state={errors.length > 0 ? 'stopped' : 'done'}
-      title={errors.length > 0 ? `${count(errors.length, 'error')} to ${remedy}` : 'The checks pass'}
+      title={errors.length > 0 ? `${counted(errors.length, 'error')} to ${remedy}` : 'The checks pass'}
     >
       {notes.filter(Boolean).join(' · ')}
     </Step>

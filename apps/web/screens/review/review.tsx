@@ -1,4 +1,4 @@
-import { Alert, AlertActionLink } from '@patternfly/react-core';
+import { AlertActionLink } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { Link, Navigate, useParams } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
@@ -15,7 +15,7 @@ import { ImpactView } from '../../ui/impact/impact.tsx';
 import { StatusLabel } from '../../ui/labels.tsx';
 import { Rivals } from '../../ui/approval-requirements.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
-import { Empty, Failure, Loading } from '../../ui/states.tsx';
+import { Empty, Failure, Loading, Notice } from '../../ui/states.tsx';
 import { Time } from '../../ui/words.tsx';
 import { ActionDialog, type Intent } from './action-dialog.tsx';
 import { Actions, WaiveButton } from './actions.tsx';
@@ -86,16 +86,14 @@ function Review({ change, failure }: { change: Change; failure: ReactNode }): Re
     >
       {failure}
       {moved && (
-        <Alert
-          isInline
+        <Notice
           variant="warning"
           role="alert"
-          component="p"
           title="This change is no longer as it was when you opened it"
           actionLinks={<AlertActionLink onClick={() => setSeen(digest)}>I have read it again</AlertActionLink>}
         >
           Its policies, impact or findings are different. The page shows them as they are now.
-        </Alert>
+        </Notice>
       )}
       <Notices change={change} />
       <Rivals rivals={change.rivals} />

@@ -99,7 +99,6 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
       title={old ? `Edit guarantee ${old.name}` : 'State a guarantee'}
       confirm="Save"
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     >
       <div className="tl-fields">

@@ -3,7 +3,7 @@ import type { Schemas } from '../../api/client.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { count } from '../../ui/words.tsx';
+import { counted } from '../../ui/words.tsx';
 import { Import, ImportOutcome } from '../onboarding/import.tsx';
 import { type ProfileChoice, ProfileField } from '../onboarding/profile-field.tsx';
 import { names, SettingsForm, useFields } from './parts.tsx';
@@ -17,7 +17,7 @@ export function Inventory(): ReactNode {
     cidrs: settings.podCidrs?.join(', ') ?? '',
   });
   const { profile, cidrs } = form.fields;
-  const held = counts && [count(counts.namespaces, 'namespace'), count(counts.nodes, 'node')];
+  const held = counts && [counted(counts.namespaces, 'namespace'), counted(counts.nodes, 'node')];
   return (
     <div className="tl-columns">
       <SettingsForm

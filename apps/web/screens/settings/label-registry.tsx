@@ -101,7 +101,6 @@ function LabelDialog({ label, onClose }: { label?: Label; onClose: () => void })
       title={label ? `Edit ${idOf(label)}` : 'Register a label'}
       confirm="Save"
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     >
       <TextField label="Key" required {...bind('key')} />

@@ -1,11 +1,11 @@
-import { Button, Form, Label } from '@patternfly/react-core';
+import { Button, Label } from '@patternfly/react-core';
 import type { UseMutationResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
-import { Dialog, ReadOnly } from '../../ui/forms.tsx';
+import { Dialog, Form, ReadOnly } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure } from '../../ui/states.tsx';
 
@@ -83,13 +83,7 @@ export function SettingsForm({
   }
   return (
     <Panel className="tl-readable" title={title} summary={summary}>
-      <Form
-        noValidate={false}
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <Form noValidate={false} onSubmit={() => save.mutate()}>
         <div className="tl-stack">{children}</div>
         <Failure error={save.error} />
         <div className="tl-row">
@@ -159,7 +153,6 @@ function RemovalDialog({
       description={consequence}
       confirm={words}
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     />
   );

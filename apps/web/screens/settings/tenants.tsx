@@ -99,7 +99,7 @@ function NewTenant({ onClose }: { onClose: () => void }): ReactNode {
     onClose,
   );
   return (
-    <Dialog title="Add a tenant" confirm="Add" command={command} onSubmit={() => command.mutate()} onClose={onClose}>
+    <Dialog title="Add a tenant" confirm="Add" command={command} onClose={onClose}>
       <TextField label="Name" required {...bind('name')} />
       <ProseField label="Namespaces" required help="With commas or spaces between them." {...bind('namespaces')} />
     </Dialog>
@@ -125,13 +125,7 @@ function EditTenant({ tenant, onClose }: { tenant: Tenant; onClose: () => void }
     });
   }, onClose);
   return (
-    <Dialog
-      title={`Edit tenant ${shown.name}`}
-      confirm="Save"
-      command={command}
-      onSubmit={() => command.mutate()}
-      onClose={onClose}
-    >
+    <Dialog title={`Edit tenant ${shown.name}`} confirm="Save" command={command} onClose={onClose}>
       <ProseField label="Namespaces" help="With commas or spaces between them." {...bind('namespaces')} />
       <ProseField
         label="Members"

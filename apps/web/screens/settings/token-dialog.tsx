@@ -43,7 +43,6 @@ export function TokenDialog({ forOthers, onClose }: { forOthers?: boolean; onClo
       title={forOthers ? 'Issue a token' : 'New token for me'}
       confirm="Create"
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     >
       {forOthers && (

@@ -70,7 +70,6 @@ function TakeRole({ user: { name, roles }, onClose }: { user: User; onClose: () 
       description="Their tokens for that role stop working."
       confirm="Take it"
       command={command}
-      onSubmit={() => command.mutate()}
       onClose={onClose}
     >
       <ChoiceField label="Role" options={roles} {...bind('role')} />

@@ -9,7 +9,7 @@ import { labelsFor } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';
-import { count, Time } from '../../ui/words.tsx';
+import { counted, Time } from '../../ui/words.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
 
 type NoticeType = Schemas['NoticeType'];
@@ -99,7 +99,7 @@ function Deliveries({ name }: { name: string }): ReactNode {
               When: ({ createdAt }) => <Time at={createdAt} />,
               Notice: ({ type }) => <code>{type}</code>,
               Result: ({ status }) => <ResultLabel value={status} compact />,
-              Detail: ({ attempts, failure }) => [count(attempts, 'attempt'), failure].filter(Boolean).join(': '),
+              Detail: ({ attempts, failure }) => [counted(attempts, 'attempt'), failure].filter(Boolean).join(': '),
             }}
           />
         )}
@@ -123,7 +123,7 @@ function NewWebhook({ onClose }: { onClose: () => void }): ReactNode {
     onClose,
   );
   return (
-    <Dialog title="Add a webhook" confirm="Add" command={command} onSubmit={() => command.mutate()} onClose={onClose}>
+    <Dialog title="Add a webhook" confirm="Add" command={command} onClose={onClose}>
       <TextField label="Name" required {...bind('name')} />
       <TextField label="Address" required input={{ type: 'url' }} {...bind('url')} />
       <TextField

@@ -1,12 +1,12 @@
-import { Alert, Button, Divider, Form } from '@patternfly/react-core';
+import { Button, Divider } from '@patternfly/react-core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useLocation, useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useEffect, useState } from 'react';
 import { api, API_ROOT, type Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { Wordmark } from '../../frame/wordmark.tsx';
-import { TextField } from '../../ui/forms.tsx';
-import { Failure } from '../../ui/states.tsx';
+import { Form, TextField } from '../../ui/forms.tsx';
+import { Failure, Notice } from '../../ui/states.tsx';
 import { destination } from './destination.ts';
 import './sign-in.css';
 
@@ -48,9 +48,7 @@ export function SignIn(): ReactNode {
           </h1>
           <p className="tl-muted">Code review for your cluster’s network.</p>
         </div>
-        {search.error && (
-          <Alert isInline variant="danger" component="p" title={PROVIDER_ERRORS.get(search.error) ?? PROVIDER_FAILED} />
-        )}
+        {search.error && <Notice variant="danger" title={PROVIDER_ERRORS.get(search.error) ?? PROVIDER_FAILED} />}
         {singleSignOn && (
           <>
             <Button component="a" isBlock href={`${API_ROOT}/sign-in/oidc?${new URLSearchParams({ next })}`}>
@@ -59,13 +57,7 @@ export function SignIn(): ReactNode {
             <Divider />
           </>
         )}
-        <Form
-          noValidate={false}
-          onSubmit={(event) => {
-            event.preventDefault();
-            mutate({ token });
-          }}
-        >
+        <Form noValidate={false} onSubmit={() => mutate({ token })}>
           <TextField
             label="Token"
             required

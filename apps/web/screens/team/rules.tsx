@@ -5,7 +5,7 @@ import { useCluster, useMay } from '../../api/session.ts';
 import { PolicyLink } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
+import { StepwiseList } from '../../ui/stepwise.tsx';
 
 type Rule = Schemas['Team']['adminRules'][number];
 
@@ -21,17 +21,13 @@ export function Policies({ ids, namespace }: { ids: readonly string[]; namespace
       {ids.length === 0 && (
         <Empty title="None yet">Whatever the admins and the other end let through reaches these workloads.</Empty>
       )}
-      <Stepwise items={ids} first={12}>
-        {(shown) => (
-          <ul className="tl-list">
-            {shown.map((id) => (
-              <li key={id}>
-                <PolicyLink id={id} />
-              </li>
-            ))}
-          </ul>
+      <StepwiseList items={ids} first={12} className="tl-list">
+        {(id) => (
+          <li key={id}>
+            <PolicyLink id={id} />
+          </li>
         )}
-      </Stepwise>
+      </StepwiseList>
     </Panel>
   );
 }
@@ -77,21 +73,17 @@ export function AdminRules({ rules }: { rules: readonly Rule[] }): ReactNode {
           <li key={title} className="tl-binding">
             <h3>{title}</h3>
             <p className="tl-muted tl-small">{meaning}</p>
-            <Stepwise items={own} first={6}>
-              {(shown) => (
-                <ul>
-                  {shown.map(({ policy, rule, direction }, index) => (
-                    <li key={index}>
-                      <code>{rule}</code>
-                      <span className="tl-small">
-                        <PolicyLink id={policy} />{' '}
-                        <span className="tl-muted">· {direction === 'ingress' ? 'incoming' : 'outgoing'}</span>
-                      </span>
-                    </li>
-                  ))}
-                </ul>
+            <StepwiseList items={own} first={6}>
+              {({ policy, rule, direction }, index) => (
+                <li key={index}>
+                  <code>{rule}</code>
+                  <span className="tl-small">
+                    <PolicyLink id={policy} />{' '}
+                    <span className="tl-muted">· {direction === 'ingress' ? 'incoming' : 'outgoing'}</span>
+                  </span>
+                </li>
               )}
-            </Stepwise>
+            </StepwiseList>
           </li>
         ))}
       </ul>

@@ -10,7 +10,7 @@ import { namespaceOf } from '../../ui/network.tsx';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { count, list } from '../../ui/words.tsx';
+import { counted, list } from '../../ui/words.tsx';
 import { type AccessRequest, AskButtons, RequestPanel } from '../requests/list.tsx';
 import { AdminRules, Policies } from './rules.tsx';
 import { Workloads } from './workloads.tsx';
@@ -20,7 +20,7 @@ const NAMES_SHOWN = 6;
 
 function named(names: readonly string[], noun: string): string {
   return names.length > NAMES_SHOWN || names.length === 0
-    ? count(names.length, noun)
+    ? counted(names.length, noun)
     : `${noun}${names.length > 1 ? 's' : ''} ${list(names)}`;
 }
 
@@ -39,7 +39,9 @@ export function Team(): ReactNode {
   return (
     <Screen
       title={tenant ? `Team ${tenant.name}` : 'Teams'}
-      summary={tenant && `Has the ${named(tenant.namespaces, 'namespace')} · ${count(tenant.members.length, 'member')}`}
+      summary={
+        tenant && `Has the ${named(tenant.namespaces, 'namespace')} · ${counted(tenant.members.length, 'member')}`
+      }
       actions={
         <>
           {all.length > 1 && (

@@ -5,7 +5,7 @@ import { EndpointLink } from '../../ui/links.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Stepwise } from '../../ui/stepwise.tsx';
 import { DataTable } from '../../ui/table.tsx';
-import { count, number } from '../../ui/words.tsx';
+import { counted, number } from '../../ui/words.tsx';
 
 type Workload = Schemas['TeamWorkload'];
 
@@ -35,10 +35,10 @@ export function Workloads({ team: { workloads, totalWorkloads } }: { team: Schem
             keyOf={({ id }) => id}
             columns={{
               Workload: ({ id }) => <EndpointLink id={id} />,
-              Kind: ({ kind, pods }) => (pods > 0 ? `${kind}, ${count(pods, 'pod')}` : kind),
+              Kind: ({ kind, pods }) => (pods > 0 ? `${kind}, ${counted(pods, 'pod')}` : kind),
               'Open to': ({ exposure }) => <ExposureLabel value={exposure} compact />,
               'Workloads that reach it': ({ reachedBy }) =>
-                `${number(reachedBy.team)} of the team, ${count(reachedBy.others, 'other')}`,
+                `${number(reachedBy.team)} of the team, ${counted(reachedBy.others, 'other')}`,
               "The team's policies limit": guardOf,
             }}
           />

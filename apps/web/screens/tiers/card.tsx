@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { namespaceOfPolicy } from '../../ui/links.tsx';
-import { count } from '../../ui/words.tsx';
+import { counted } from '../../ui/words.tsx';
 import './card.css';
 
 type Policy = Schemas['PolicyInWords'];
@@ -28,13 +28,13 @@ export function PolicyCard({
           {policy.slice(policy.lastIndexOf('/') + 1)}
         </Link>
         {selected !== undefined && (
-          <span className={selected === 0 ? 'tl-board-fault' : 'tl-muted'}>
-            {selected === 0 ? 'selects nothing' : count(selected, 'workload')}
+          <span className={selected === 0 ? 'tl-board-warning' : 'tl-muted'}>
+            {selected === 0 ? 'selects nothing' : counted(selected, 'workload')}
           </span>
         )}
       </div>
       <p className="tl-muted">For {brief(subject)}</p>
-      {notInstalled && <p className="tl-board-fault">Not installed: {notInstalled}</p>}
+      {notInstalled && <p className="tl-board-warning">Not installed: {notInstalled}</p>}
       <ul className="tl-card-rules">
         {rules.slice(0, RULES_SHOWN).map((rule, index) => (
           <li key={index}>
@@ -43,7 +43,7 @@ export function PolicyCard({
           </li>
         ))}
       </ul>
-      {rules.length > RULES_SHOWN && <p className="tl-muted">and {count(rules.length - RULES_SHOWN, 'more rule')}</p>}
+      {rules.length > RULES_SHOWN && <p className="tl-muted">and {counted(rules.length - RULES_SHOWN, 'more rule')}</p>}
     </div>
   );
 }

@@ -1,8 +1,8 @@
-import { Alert } from '@patternfly/react-core';
 import { Fragment, type ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { VerdictLabel } from '../../ui/labels.tsx';
 import { EndpointLink } from '../../ui/links.tsx';
+import { Notice } from '../../ui/states.tsx';
 import { Stepwise } from '../../ui/stepwise.tsx';
 import { number } from '../../ui/words.tsx';
 
@@ -16,9 +16,9 @@ export function InWords({ policy, revision }: { policy: Policy; revision?: numbe
   return (
     <div className="tl-words">
       {notInstalled && (
-        <Alert isInline variant="danger" component="p" title="This cluster installs none of it">
+        <Notice variant="danger" title="This cluster installs none of it">
           {notInstalled}
-        </Alert>
+        </Notice>
       )}
       <h2>Applies to</h2>
       <Selected selected={subject} revision={revision} />
@@ -79,7 +79,7 @@ function Selected(props: { lead?: string; selected: Schemas['Selected']; revisio
       <p>
         {lead && <em>{lead}</em>} {selected.words}
       </p>
-      {count === 0 && <p className="tl-small tl-board-fault">Nothing matches this.</p>}
+      {count === 0 && <p className="tl-small tl-board-warning">Nothing matches this.</p>}
       {!!count && (
         <p className="tl-small tl-words-examples">
           <span className="tl-muted">Selects {number(count)}:</span>

@@ -1,13 +1,12 @@
-import { Alert } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { Loaded, Notice } from '../../ui/states.tsx';
 import { Stepwise } from '../../ui/stepwise.tsx';
 import { DataTable } from '../../ui/table.tsx';
-import { count, number } from '../../ui/words.tsx';
+import { counted, number } from '../../ui/words.tsx';
 
 const MEMBERS_SHOWN = 200;
 
@@ -26,11 +25,11 @@ export function OvnObjects({ id, revision }: { id: string; revision: number }): 
             its port groups and address sets.
           </p>
           {not_installed.map(({ policy, reason }) => (
-            <Alert key={policy} isInline variant="danger" component="p" title="It is not installed">
+            <Notice key={policy} variant="danger" title="It is not installed">
               {reason}
-            </Alert>
+            </Notice>
           ))}
-          <h2>{count(acls.length, 'ACL')}</h2>
+          <h2>{counted(acls.length, 'ACL')}</h2>
           <Stepwise items={acls} first={20}>
             {(rows) => (
               <DataTable
@@ -59,13 +58,13 @@ export function OvnObjects({ id, revision }: { id: string; revision: number }): 
 function Sets({ noun, sets }: { noun: string; sets: { name: string; members: readonly string[] }[] }): ReactNode {
   return (
     <>
-      <h2>{count(sets.length, noun)}</h2>
+      <h2>{counted(sets.length, noun)}</h2>
       <Stepwise items={sets} first={10}>
         {(shown) =>
           shown.map(({ name, members }) => (
             <details key={name}>
               <summary>
-                <code>{name}</code> <span className="tl-muted">{count(members.length, 'member')}</span>
+                <code>{name}</code> <span className="tl-muted">{counted(members.length, 'member')}</span>
               </summary>
               <code>{members.slice(0, MEMBERS_SHOWN).join(', ')}</code>
               {members.length > MEMBERS_SHOWN && ` and ${number(members.length - MEMBERS_SHOWN)} more`}

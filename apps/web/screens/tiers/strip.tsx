@@ -5,7 +5,7 @@ import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { PolicyName } from '../../ui/network.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
+import { StepwiseList } from '../../ui/stepwise.tsx';
 import { list } from '../../ui/words.tsx';
 import { type Run, runsOf, runWords } from './runs.ts';
 
@@ -77,15 +77,9 @@ export function Strip({ map }: { map: PriorityMap }): ReactNode {
         </div>
       </div>
       {proposed.length > 0 && (
-        <Stepwise items={proposed} first={4}>
-          {(shown) => (
-            <ul className="tl-small tl-proposals" aria-label="Proposed priorities">
-              {shown.map((proposal, index) => (
-                <RequestedPriority key={index} proposal={proposal} fits={fits(proposal)} />
-              ))}
-            </ul>
-          )}
-        </Stepwise>
+        <StepwiseList items={proposed} first={4} className="tl-small tl-proposals" aria-label="Proposed priorities">
+          {(proposal, index) => <RequestedPriority key={index} proposal={proposal} fits={fits(proposal)} />}
+        </StepwiseList>
       )}
     </Panel>
   );
@@ -135,9 +129,9 @@ function RequestedPriority({
           , proposed in <ChangeLink cluster={cluster} id={change} />
         </>
       )}
-      {!fits && <span className="tl-board-fault"> is off the strip</span>}
+      {!fits && <span className="tl-board-warning"> is off the strip</span>}
       {clashes.length > 0 && (
-        <span className="tl-board-fault">
+        <span className="tl-board-warning">
           {' '}
           is too close to {list(clashes.map((other) => `${nameOf(other.policy)} (${other.priority})`))}
         </span>

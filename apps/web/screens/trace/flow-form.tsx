@@ -1,4 +1,4 @@
-import { Button, Form } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import SwapIcon from '@patternfly/react-icons/dist/esm/icons/exchange-alt-icon';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -8,7 +8,7 @@ import { PROTOCOLS } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { ChoiceField, TextField, useSettled } from '../../ui/forms.tsx';
+import { ChoiceField, Form, TextField, useSettled } from '../../ui/forms.tsx';
 import './flow-form.css';
 
 const SUGGESTIONS = 30;
@@ -51,14 +51,7 @@ export function FlowForm({ flow, revision, words, onSubmit, children }: Props): 
   };
   return (
     <>
-      <Form
-        className="tl-flow-form"
-        noValidate={false}
-        onSubmit={(event) => {
-          event.preventDefault();
-          submit();
-        }}
-      >
+      <Form className="tl-flow-form" noValidate={false} onSubmit={submit}>
         <TextField
           label={words.from}
           value={draft.from}

@@ -1,4 +1,4 @@
-import { Alert, Radio } from '@patternfly/react-core';
+import { Radio } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
@@ -8,6 +8,7 @@ import { VerdictLabel } from '../../ui/labels.tsx';
 import { namespaceOfPolicy, PolicyLink, useSees } from '../../ui/links.tsx';
 import { Endpoint } from '../../ui/network.tsx';
 import { Panel } from '../../ui/screen.tsx';
+import { Notice } from '../../ui/states.tsx';
 import { Stations } from './stations.tsx';
 import { sentence } from './verdict.tsx';
 import './trace.css';
@@ -83,24 +84,22 @@ function Lane({
         <>
           <Stations side={side} revision={revision} />
           {verdict === 'uncertain' ? (
-            <Alert isInline variant="warning" component="p" title="Why this is uncertain">
+            <Notice variant="warning" title="Why this is uncertain">
               {reason && sentence(reason)}
-            </Alert>
+            </Notice>
           ) : (
             <RuleText side={side} revision={revision} />
           )}
         </>
       )}
       {departures.map(({ policy, text }) => (
-        <Alert
+        <Notice
           key={`${policy} ${text}`}
-          isInline
           variant="info"
-          component="p"
           title="This cluster departs from the Kubernetes API text here, and that changes the verdict"
         >
           <PolicyLink id={policy} revision={revision} />: {sentence(text)}
-        </Alert>
+        </Notice>
       ))}
     </Panel>
   );

@@ -3,32 +3,28 @@ import type { Schemas } from '../../api/client.ts';
 import { PolicyLink } from '../../ui/links.tsx';
 import { PortList } from '../../ui/network.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
-import { count, list } from '../../ui/words.tsx';
+import { StepwiseList } from '../../ui/stepwise.tsx';
+import { counted, list } from '../../ui/words.tsx';
 
 const NAMES_SHOWN = 5;
 
 function someOf(names: readonly string[]): string {
   const left = names.length - NAMES_SHOWN;
-  return list(left > 1 ? [...names.slice(0, NAMES_SHOWN), count(left, 'other')] : names);
+  return list(left > 1 ? [...names.slice(0, NAMES_SHOWN), counted(left, 'other')] : names);
 }
 
 export function Touches({ touches, revision }: { touches: readonly Schemas['Touch'][]; revision?: number }): ReactNode {
   if (touches.length === 0) return <Empty title="No policy that you may see touches it" />;
   return (
-    <Stepwise items={touches} first={12}>
-      {(shown) => (
-        <ul className="tl-list">
-          {shown.map((touch) => (
-            <li key={touch.policy}>
-              <PolicyLink id={touch.policy} revision={revision} />{' '}
-              {touch.priority !== undefined && <span className="tl-muted tl-small">priority {touch.priority}</span>}
-              <p className="tl-muted tl-small">{bearingOf(touch)}</p>
-            </li>
-          ))}
-        </ul>
+    <StepwiseList items={touches} first={12} className="tl-list">
+      {(touch) => (
+        <li key={touch.policy}>
+          <PolicyLink id={touch.policy} revision={revision} />{' '}
+          {touch.priority !== undefined && <span className="tl-muted tl-small">priority {touch.priority}</span>}
+          <p className="tl-muted tl-small">{bearingOf(touch)}</p>
+        </li>
       )}
-    </Stepwise>
+    </StepwiseList>
   );
 }
 
@@ -47,18 +43,14 @@ function bearingOf({ subject, isolates, peerIn, notInstalled }: Schemas['Touch']
 export function Exposures({ exposures }: { exposures: readonly Schemas['Exposure'][] }): ReactNode {
   if (exposures.length === 0) return <Empty title="No new pod and no outside address can" />;
   return (
-    <Stepwise items={exposures} first={12}>
-      {(shown) => (
-        <ul className="tl-list">
-          {shown.map((exposure, index) => (
-            <li key={index} className="tl-exposure">
-              <span>{sourceOf(exposure)}</span>
-              <PortList ports={exposure.ports} uncertain={exposure.uncertain} />
-            </li>
-          ))}
-        </ul>
+    <StepwiseList items={exposures} first={12} className="tl-list">
+      {(exposure, index) => (
+        <li key={index} className="tl-exposure">
+          <span>{sourceOf(exposure)}</span>
+          <PortList ports={exposure.ports} uncertain={exposure.uncertain} />
+        </li>
       )}
-    </Stepwise>
+    </StepwiseList>
   );
 }
 

@@ -10,7 +10,7 @@ import { namespaceOf, PortList } from '../../ui/network.tsx';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { Loaded, More } from '../../ui/states.tsx';
 import { Stepwise } from '../../ui/stepwise.tsx';
-import { count } from '../../ui/words.tsx';
+import { counted } from '../../ui/words.tsx';
 
 type Connection = Answer<'/clusters/{cluster}/matrix'>['items'][number];
 
@@ -57,7 +57,7 @@ export function Peers(props: Props): ReactNode {
         <h2 id={heading}>{title}</h2>
         {groups.data && (
           <span className="tl-muted tl-small">
-            {count(workloads, 'workload')} in {count(namespaces.length, 'namespace')}
+            {counted(workloads, 'workload')} in {counted(namespaces.length, 'namespace')}
           </span>
         )}
       </div>
@@ -97,7 +97,7 @@ function Branch({ group, ...props }: Props & { group: Connection }): ReactNode {
         <summary>
           <span className="tl-grow">
             <strong>{title}</strong>{' '}
-            <span className="tl-muted tl-small tl-unbroken">{noun && count(group.pairs ?? 0, noun)}</span>
+            <span className="tl-muted tl-small tl-unbroken">{noun && counted(group.pairs ?? 0, noun)}</span>
           </span>
           <PortList ports={group.ports} uncertain={group.uncertain} />
         </summary>

@@ -9,7 +9,7 @@ import { AddressField } from '../../ui/address-field.tsx';
 import { OF_A_REVISION, RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
-import { count } from '../../ui/words.tsx';
+import { counted } from '../../ui/words.tsx';
 import { Exposures, Touches } from './bearings.tsx';
 import { Peers } from './peers.tsx';
 import './workload.css';
@@ -95,7 +95,7 @@ function Hub({ name, endpoint }: { name: string; endpoint?: Schemas['Endpoint'] 
         {kind && (
           <p className="tl-muted tl-small">
             {kind}
-            {pods.length > 0 && ` · ${count(pods.length, 'pod')}`}
+            {pods.length > 0 && ` · ${counted(pods.length, 'pod')}`}
           </p>
         )}
         {ports.length > 0 && (

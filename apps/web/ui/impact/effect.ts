@@ -1,5 +1,5 @@
 import type { Schemas } from '../../api/client.ts';
-import { count, number } from '../words.tsx';
+import { counted, number } from '../words.tsx';
 
 /** An impact in a phrase, to follow "It". The totals leave out replicas, so two zeros alone could be untrue. */
 export function effectOf({ total, replicas }: Schemas['Impact']): string {
@@ -7,7 +7,7 @@ export function effectOf({ total, replicas }: Schemas['Impact']): string {
     .filter((side) => replicas?.total[side])
     .map(
       (side) =>
-        `; it ${side === 'opened' ? 'opens' : 'closes'} ports between the replicas of ${count(replicas!.total[side], 'workload')}`,
+        `; it ${side === 'opened' ? 'opens' : 'closes'} ports between the replicas of ${counted(replicas!.total[side], 'workload')}`,
     );
-  return `opens ${count(total.opened, 'connection')} and closes ${number(total.closed)}${between.join('')}`;
+  return `opens ${counted(total.opened, 'connection')} and closes ${number(total.closed)}${between.join('')}`;
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { namespaceOf } from '../network.tsx';
 import { Empty, Loaded } from '../states.tsx';
-import { count, number } from '../words.tsx';
+import { counted, number } from '../words.tsx';
 import { Connections } from './connections.tsx';
 import { RollUp } from './roll-up.tsx';
 
@@ -56,14 +56,14 @@ function ByDestination({ whole, ...props }: Props & { whole: Schemas['ByDestinat
   const { search = '' } = props;
   const into = whole.to
     .filter(({ to }) => to.includes(search))
-    .map((row) => ({ ...row, from: count(row.sources, 'namespace') }));
+    .map((row) => ({ ...row, from: counted(row.sources, 'namespace') }));
   const outOf = whole.from
     .filter((from) => search !== '' && from.includes(search))
     .map((from) => ({ from, to: 'its destinations' }));
   return (
     <>
       <p className="tl-impact-note">
-        From {count(whole.from.length, 'namespace')} to {number(whole.to.length)}. The rows below cover them all, by
+        From {counted(whole.from.length, 'namespace')} to {number(whole.to.length)}. The rows below cover them all, by
         destination. Filter by a name to see one as a source.
       </p>
       {into.length + outOf.length === 0 && <NoMatch />}
@@ -119,7 +119,7 @@ export function CutShort({ listed, total }: { listed: number; total?: number }):
     <p className="tl-impact-note" data-cut>
       {total === undefined
         ? 'This list may be cut short.'
-        : `This list is cut short: it covers ${number(listed)} of ${count(total, 'connection')}.`}{' '}
+        : `This list is cut short: it covers ${number(listed)} of ${counted(total, 'connection')}.`}{' '}
       The rest may have other ends, ports and rules.
     </p>
   );

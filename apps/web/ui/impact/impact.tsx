@@ -4,7 +4,7 @@ import type { Schemas } from '../../api/client.ts';
 import { useMe } from '../../api/session.ts';
 import { Choices } from '../choices.tsx';
 import { Empty } from '../states.tsx';
-import { count, number } from '../words.tsx';
+import { counted, number } from '../words.tsx';
 import { Connections } from './connections.tsx';
 import { type Between, ByNamespace, ByRule, CutShort } from './half.tsx';
 import './impact.css';
@@ -80,7 +80,7 @@ function Replicas({ replicas }: { replicas: NonNullable<Impact['replicas']> }): 
   return sides.map((side) => (
     <section key={side} className="tl-impact-side" data-side={side} aria-label={`Between replicas, ${side}`}>
       <h2>
-        Also {side} between the replicas of {count(replicas.total[side], 'workload')}
+        Also {side} between the replicas of {counted(replicas.total[side], 'workload')}
       </h2>
       <CutShort listed={replicas[side].length} total={replicas.total[side]} />
       <Connections connections={replicas[side]} />

@@ -1,7 +1,7 @@
-import { Button, Checkbox, Form as Fields } from '@patternfly/react-core';
+import { Button, Checkbox } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { useMay, useMe, useMemberships } from '../../../api/session.ts';
-import { ChoiceField, TextField } from '../../../ui/forms.tsx';
+import { ChoiceField, Form as Fields, TextField } from '../../../ui/forms.tsx';
 import { Empty } from '../../../ui/states.tsx';
 import { blankForm, blankRule, type Direction, DIRECTIONS, type Form, type Kind, yamlOf } from './model.ts';
 import { PeerFields } from './peer-fields.tsx';
@@ -38,7 +38,7 @@ export function PolicyForm({ text, onChange }: { text: string; onChange: (text: 
     onChange(written);
   };
   return (
-    <Fields className="tl-policy-form" onSubmit={(event) => event.preventDefault()}>
+    <Fields className="tl-policy-form">
       {/(?:^|\s)#/.test(text) && <p className="tl-muted">An edit here rewrites the YAML, without its comments.</p>}
       <Identity form={form} onEdit={edit} />
       <Subject form={form} onEdit={edit} />
