@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { COMMANDS } from './commands/index.ts';
-import { reportFailure } from './failure.ts';
+import { reportFailure } from './terminal/failure.ts';
 
 const { version } = createRequire(import.meta.url)('tierline/package.json') as { version: string };
 

@@ -1,9 +1,9 @@
 import type { Drift, DriftAdoption, DriftKind } from '#contracts';
 import { present, type ShowOptions } from '../changes/show.ts';
 import { connect } from '../client/index.ts';
-import { EXIT_NEGATIVE } from '../failure.ts';
 import { yamlLines } from '../render/change.ts';
 import { impactLines } from '../render/impact.ts';
+import { EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, warn } from '../terminal/output.ts';
 import { counted, indented, plain, table } from '../terminal/text.ts';
 
@@ -19,7 +19,7 @@ const MEANINGS: Readonly<Record<DriftKind, string>> = {
 };
 const ACTIONS = { missing: 'delete', edited: 'update', unknown: 'create' } as const;
 
-/** Only a fresh picture with no drift in it is a yes. */
+/** Exits 0 only if the agent's report is recent and shows no drift. */
 export async function show(policy: string | undefined, { cluster, output, yaml }: DriftOptions): Promise<void> {
   const drift = await (await connect()).get('/clusters/{cluster}/drift', { path: { cluster }, query: { policy } });
   const { state, trouble, warnings } = drift.agent;

@@ -19,7 +19,7 @@ interface InventorySeen {
 }
 
 /** What the server has acknowledged. */
-interface Shared {
+interface Acknowledged {
   readonly base: string;
   readonly seen: InventorySeen;
   readonly policies: ReadonlyMap<string, LiveObject>;
@@ -29,11 +29,11 @@ const HEARTBEATS_BEFORE_STALE = 6;
 const MAX_WARNINGS = 50;
 const MAX_TEXT = 2000;
 const KINDS_WITH_ZONES = new Set(['AdminNetworkPolicy', 'BaselineAdminNetworkPolicy']);
-const WANTS_THE_WHOLE = new Set(['report-gap', 'invalid-difference']);
+const NEEDS_FULL_REPORT = new Set(['report-gap', 'invalid-difference']);
 
 /** Tells the server how the cluster differs from what it was last told. Nothing is queued, so no outage can pile up. */
 export class Reporter {
-  private shared: Shared | undefined;
+  private shared: Acknowledged | undefined;
   private lastContact = 0;
 
   constructor(
@@ -53,7 +53,7 @@ export class Reporter {
     try {
       await this.sendDifference(this.shared);
     } catch (error) {
-      if (!(error instanceof ApiError && WANTS_THE_WHOLE.has(error.problem.code))) throw error;
+      if (!(error instanceof ApiError && NEEDS_FULL_REPORT.has(error.problem.code))) throw error;
       this.shared = undefined;
       await this.sendWhole();
     }
@@ -82,7 +82,7 @@ export class Reporter {
     for (const warning of report.warnings) this.say(warning);
   }
 
-  private async sendDifference(shared: Shared): Promise<void> {
+  private async sendDifference(shared: Acknowledged): Promise<void> {
     // Each new inventory makes a revision, so pods that come and go are gathered up. Policies cannot wait.
     const isDue =
       shared.seen.version !== this.live.inventoryVersion && Date.now() - shared.seen.at >= this.pace.interval * 1000;
@@ -107,7 +107,7 @@ export class Reporter {
     await this.send(report as AgentReport, { seen, policies });
   }
 
-  private async send(report: AgentReport, told: Omit<Shared, 'base'>): Promise<ReportReceipt> {
+  private async send(report: AgentReport, told: Omit<Acknowledged, 'base'>): Promise<ReportReceipt> {
     const receipt = await this.api.post('/clusters/{cluster}/agent/reports', {
       path: { cluster: this.cluster },
       body: report,

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type Client, connect } from '../client/index.ts';
-import { CommandError } from '../failure.ts';
 import { KubeApi } from '../kubernetes/api.ts';
 import { loadKubeConfig } from '../kubernetes/kubeconfig.ts';
 import { LiveCluster } from '../kubernetes/live-cluster.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { plain } from '../terminal/text.ts';
 import { type Pace, Reporter } from './reporter.ts';
 
@@ -15,7 +15,7 @@ export interface AgentOptions extends Pace {
 
 const TICK_MS = 1000;
 const LONGEST_RETRY_MS = 15_000;
-/** A bad token or an unknown cluster does not pass with time. */
+/** Retrying does not help with a bad token or an unknown cluster. */
 const FINAL_STATUSES = new Set([401, 403, 404]);
 
 export async function runAgent(options: AgentOptions): Promise<void> {
@@ -50,7 +50,7 @@ async function clusterOfToken(api: Client): Promise<string> {
   return cluster;
 }
 
-/** `step` gives or throws what is wrong. That is logged when it starts and when it ends, not on every attempt. */
+/** `step` returns or throws its problem, which is logged when it appears and when it clears, not on every attempt. */
 async function repeat(signal: AbortSignal, step: () => Promise<string | undefined>): Promise<void> {
   let [pause, known]: [number, string?] = [TICK_MS];
   while (!signal.aborted) {

@@ -1,10 +1,10 @@
 import { diff } from '#analysis';
 import { listsAny, obstaclesTo } from '#engine';
 import { type AdminPolicy, type ConversionTarget, convertPolicies, policyId, writePolicy } from '#manifests';
-import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import type { InputOptions } from '../input/options.ts';
 import { readState } from '../input/state.ts';
 import { impactLines } from '../render/impact.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { printJson, printLines, warn } from '../terminal/output.ts';
 import { counted } from '../terminal/text.ts';
 

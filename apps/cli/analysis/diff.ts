@@ -1,10 +1,10 @@
 import { diff, readFiles, streamedDiff, type Diff, type State, type StreamedDiff } from '#analysis';
 import { listsAny } from '#engine';
 import { impactMarkdown } from '#wording';
-import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import type { SourceOptions } from '../input/options.ts';
 import { analysable, readInput, warnOfCaveats } from '../input/state.ts';
 import { impactLines } from '../render/impact.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, streamLines } from '../terminal/output.ts';
 import { MOST_LISTED, Remote, revisionOf } from './remote.ts';
 

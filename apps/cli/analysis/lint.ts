@@ -1,10 +1,10 @@
 import { lint, shownFinding, withCaveats, type Lint, type ShownFinding } from '#analysis';
-import { EXIT_NEGATIVE } from '../failure.ts';
 import { readCheckSettings, readGuarantees } from '../input/check-files.ts';
 import type { SourceOptions } from '../input/options.ts';
 import { readInput, warnOfCaveats } from '../input/state.ts';
 import { lintLines } from '../render/lint.ts';
 import { sarifOf } from '../render/sarif.ts';
+import { EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { Remote, revisionOf } from './remote.ts';
 

@@ -7,11 +7,11 @@ import {
   type Renumbering,
   type Slot,
 } from '#checks';
-import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import { readCheckSettings } from '../input/check-files.ts';
 import type { SourceOptions } from '../input/options.ts';
 import { readModel } from '../input/state.ts';
 import { priorityMapLines, renumberingLines, slotLines } from '../render/priorities.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { Remote } from './remote.ts';
 

@@ -1,6 +1,6 @@
 import type { Answer, Body, Client, Item, Method, Path, Query } from '../client/index.ts';
-import { CommandError } from '../failure.ts';
 import type { SourceOptions } from '../input/options.ts';
+import { CommandError } from '../terminal/failure.ts';
 
 type Full<P extends string> = `/clusters/{cluster}${P}`;
 type Subpath<M extends Method, P = Path<M>> = P extends Full<infer Rest> ? Rest : never;

@@ -1,10 +1,10 @@
 import { trace, type Caveated } from '#analysis';
 import { UnknownEndpoint, type Trace } from '#engine';
-import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import type { SourceOptions } from '../input/options.ts';
 import { readPort, readProbes, type Probe } from '../input/probes.ts';
 import { readState, warnOfCaveats } from '../input/state.ts';
 import { decidingWords, flowWords, traceLines } from '../render/trace.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { counted, table } from '../terminal/text.ts';
 import { Remote } from './remote.ts';

@@ -1,7 +1,7 @@
 import type { ChangeAction } from '#contracts';
 import { type Client, connect } from '../client/index.ts';
-import { CommandError } from '../failure.ts';
-import { vouchedWords } from '../render/change.ts';
+import { actedOnWords } from '../render/change.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { present, type ShowOptions } from './show.ts';
 
 export interface ActionOptions extends ShowOptions {
@@ -22,7 +22,7 @@ export async function act(action: ChangeAction, id: number, options: ActionOptio
     body: { comment, reason, digest, fingerprint },
   });
   // Before any wait, after which the change may have been evaluated again.
-  if (VOUCHING.has(action) && digest === undefined) process.stderr.write(`${vouchedWords(change)}\n`);
+  if (VOUCHING.has(action) && digest === undefined) process.stderr.write(`${actedOnWords(change)}\n`);
   await present(api, change, options);
 }
 

@@ -2,8 +2,8 @@ import { readFiles } from '#analysis';
 import type { Draft, NewChange, RevisedChange } from '#contracts';
 import { readManifests, textOf } from '#manifests';
 import { connect } from '../client/index.ts';
-import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import { dryRunLines } from '../render/change.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, warn } from '../terminal/output.ts';
 import { present, type ShowOptions } from './show.ts';
 

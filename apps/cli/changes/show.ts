@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Change } from '#contracts';
 import { type Client, connect, type Query } from '../client/index.ts';
-import { EXIT_NEGATIVE } from '../failure.ts';
 import { changeLines, changeTable, yamlLines } from '../render/change.ts';
+import { EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { clearProgress, showProgress } from '../terminal/progress.ts';
 

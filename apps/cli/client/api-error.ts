@@ -1,5 +1,5 @@
 import type { InputProblem, Problem } from '#contracts';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 
 /** The server said no. */
 export class ApiError extends CommandError {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import createClient, { defaultPathSerializer } from 'openapi-fetch';
 import type { Page } from '#contracts';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { type Credentials, findCredentials } from './credentials.ts';
 import type { Answer, Input, Inputs, Item, Method, Path } from './operations.ts';
 import { retry, throwFailures } from './retry.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 
 export interface Credentials {
   readonly server: string;

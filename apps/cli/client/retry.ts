@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Middleware } from 'openapi-fetch';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { failureOf } from './api-error.ts';
 
 const RETRY_DELAYS_MS = [200, 600, 1800];
 const TRANSIENT_STATUSES = new Set([429, 502, 503, 504]);
 const LONGEST_RETRY_AFTER_S = 10;
 
-/** A refusal that may pass, so the request is worth repeating. */
+/** A temporary refusal, so the request is worth repeating. */
 class Busy extends Error {
   constructor(
     override readonly cause: CommandError,

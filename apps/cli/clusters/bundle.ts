@@ -2,7 +2,7 @@ import { lstat, mkdir, readdir, readFile, rename, rmdir, unlink, writeFile } fro
 import { dirname, join, posix } from 'node:path';
 import type { Bundle } from '#contracts';
 import { isExportedFile, isExportPath } from '#manifests';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 
 /** Makes the folder hold exactly these of Tierline's files. It checks everything before it touches anything. */
 export async function writeBundle(

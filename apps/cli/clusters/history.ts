@@ -1,7 +1,7 @@
 import type { PolicyVersion, RevisionSummary } from '#contracts';
 import { connect } from '../client/index.ts';
-import { CommandError } from '../failure.ts';
 import { reviewLines } from '../render/review.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { plain, plainLines, table } from '../terminal/text.ts';
 

@@ -4,8 +4,8 @@ import type { Cluster } from '#contracts';
 import { countsOf } from '#engine';
 import { formatDiagnostic, textOf } from '#manifests';
 import { type Body, connect } from '../client/index.ts';
-import { CommandError } from '../failure.ts';
 import { readInput } from '../input/state.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { print, warn } from '../terminal/output.ts';
 import { counted, table } from '../terminal/text.ts';
 

@@ -73,7 +73,7 @@ async function warnOfUnknown(cluster: string, namespaces: readonly string[]): Pr
     path: { cluster },
     query: { limit: 1000 },
   });
-  // The command has gone through, and must not seem to have failed for want of this advice.
+  // The command has already succeeded, so a failure of this lookup is ignored.
   const known = await listing.catch(() => undefined);
   if (!known) return;
   const unknown = namespaces.filter((namespace) => !known.some(({ name }) => name === namespace));

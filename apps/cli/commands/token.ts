@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { IssuedToken, Role, Token } from '#contracts';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { examples, outputOption, repeatable } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';

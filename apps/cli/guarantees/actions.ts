@@ -1,9 +1,9 @@
 import type { GuaranteeStatus } from '#contracts';
 import { Remote } from '../analysis/remote.ts';
 import { ApiError, type Client, connect } from '../client/index.ts';
-import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import { readGuarantees } from '../input/check-files.ts';
 import { traceLines } from '../render/trace.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { counted, plain, styled, table } from '../terminal/text.ts';
 

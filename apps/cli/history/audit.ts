@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { AuditEntry, Page } from '#contracts';
 import { connect } from '../client/index.ts';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
 

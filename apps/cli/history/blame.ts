@@ -1,10 +1,10 @@
 import type { Blame, RevisionSummary } from '#contracts';
 import { Remote } from '../analysis/remote.ts';
 import { connect } from '../client/index.ts';
-import { CommandError } from '../failure.ts';
 import { readPort } from '../input/probes.ts';
 import { decidingWords, flowWords } from '../render/trace.ts';
 import { verdictWord } from '../render/words.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { showProgress } from '../terminal/progress.ts';
 import { indented, plain, styled, table } from '../terminal/text.ts';

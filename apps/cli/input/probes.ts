@@ -1,7 +1,7 @@
 import { readOneFile } from '#analysis';
 import { parsePort, type Flow, type Port, type Verdict } from '#engine';
 import { readDocument } from '#manifests';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 
 /** A flow, and the verdict that it should get. */
 export interface Probe extends Flow {

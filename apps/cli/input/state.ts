@@ -1,7 +1,7 @@
 import { caveatsOf, modelOf, readFiles, requireMeaning, stateOfManifests, type Caveat, type State } from '#analysis';
 import type { Model } from '#engine';
 import { formatDiagnostic, parseCidr, policyId, readManifests, type Diagnostic, type SourceFile } from '#manifests';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 import { warn } from '../terminal/output.ts';
 import { showProgress } from '../terminal/progress.ts';
 import type { InputOptions, ReadingOptions } from './options.ts';

@@ -3,7 +3,7 @@ import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import type { KubeConfig } from '@kubernetes/client-node';
 import type { WatchedKind } from '#manifests';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 
 export interface KubeObject {
   readonly apiVersion: string;
@@ -91,7 +91,7 @@ export class KubeApi {
     return eventsIn(await this.get(`${groupPath(resource)}/${resource.plural}`, query));
   }
 
-  /** Anyone may ask this, whereas a list is forbidden before it is found to be missing. */
+  /** Discovery needs no permission, whereas listing a resource that is not served may answer 403 instead of 404. */
   async serves(resource: WatchedKind): Promise<boolean> {
     try {
       const { resources } = await this.json<{ resources: { name: string }[] }>(groupPath(resource), {});

@@ -48,7 +48,7 @@ export class LiveCluster {
     return this.mirrors.find(({ trouble }) => trouble)?.trouble;
   }
 
-  /** While this stays the same, so does the inventory. */
+  /** Changes whenever the inventory may have changed. */
   get inventoryVersion(): number {
     return this.inventoryMirrors.reduce((sum, { version }) => sum + version, 0);
   }

@@ -49,7 +49,7 @@ export function readLivePolicy(object: KubeObject, previous: LivePolicy | undefi
  */
 export function zoneStatusOf(policy: LivePolicy, nodes: readonly NodeZone[], settledBefore: number): ZoneStatus {
   const { conditions, generation, edit } = policy;
-  // With nodes to go by, a condition from one that has gone says nothing.
+  // If the nodes are known, the condition of a node that has been removed is ignored.
   const zones = [...new Set(nodes.length > 0 ? nodes.map(({ name }) => name) : conditions.keys())].sort();
   const down = new Set(nodes.filter(({ isDown }) => isDown).map(({ name }) => name));
   const status: ZoneStatus = { total: zones.length, succeeded: 0, carriedOver: 0, waiting: [], failed: [] };

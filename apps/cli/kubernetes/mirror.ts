@@ -76,7 +76,7 @@ export class Mirror<Kept> {
     const started = Date.now();
     let version = from;
     const events = await this.api.watch(this.resource, from);
-    // Only now: a list that cannot be followed by a watch is out of date at once.
+    // It counts as current only once the watch is open, since a list alone goes out of date at once.
     this.trouble = undefined;
     for await (const { type, object } of events) {
       version = object.metadata.resourceVersion;

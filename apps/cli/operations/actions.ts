@@ -1,6 +1,6 @@
 import { type Anchor, createBackup, restoreBackup, type Verification, verifyLog } from '#event-store';
 import { connect } from '../client/index.ts';
-import { EXIT_NEGATIVE } from '../failure.ts';
+import { EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { counted, indented, plain } from '../terminal/text.ts';
 import { openBackup, requireNew, saveBackup } from './backup-file.ts';

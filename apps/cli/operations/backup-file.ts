@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
-import { CommandError } from '../failure.ts';
+import { CommandError } from '../terminal/failure.ts';
 
 export function requireNew(file: string): void {
   if (file === '-') throw new CommandError('A backup goes to a file, so that one cut short is never kept. Name one.');

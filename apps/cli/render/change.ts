@@ -39,8 +39,8 @@ export function changeLines(change: Change): string[] {
   ];
 }
 
-/** What someone has just vouched for, who did not say by its digest what they had seen. */
-export function vouchedWords({ id, version, impact, findingCounts, digest }: Change): string {
+/** Tells a user who gave no `--digest` which version of the change they have just acted on. */
+export function actedOnWords({ id, version, impact, findingCounts, digest }: Change): string {
   const { opened, closed } = impact.total;
   const found = `${counted(findingCounts.error, 'error')} and ${counted(findingCounts.warning, 'warning')}`;
   return [

@@ -40,7 +40,7 @@ function findingLines(finding: Finding): string[] {
   ];
 }
 
-/** Rows that were cut short need not hold the largest, so such a half is shown by destination. */
+/** A truncated list may lack the largest rows, so it is replaced by the totals for each destination. */
 function rollUpLines({ byNamespace }: Impact): string[] {
   const { truncated, byDestination } = byNamespace;
   const rowsOf = (half: 'opened' | 'closed'): NamespaceConnection[] =>

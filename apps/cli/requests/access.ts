@@ -1,9 +1,9 @@
 import type { AccessAnswer } from '#contracts';
 import { expiryOf } from '../changes/propose.ts';
 import { connect } from '../client/index.ts';
-import { CommandError, EXIT_NEGATIVE } from '../failure.ts';
 import { readPort } from '../input/probes.ts';
 import { outcomeLines, requestLines, requestTable } from '../render/access.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
 

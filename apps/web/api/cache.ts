@@ -19,7 +19,7 @@ export const queryClient = new QueryClient({
   queryCache: new QueryCache({ onError: leaveIfSignedOut }),
   mutationCache: new MutationCache({ onError: leaveIfSignedOut }),
   defaultOptions: {
-    // The stream of updates says when to fetch again. The server may be on this machine, so being offline is no bar.
+    // The stream of updates says when to fetch again. The server may be on this machine, so fetch even when offline.
     queries: {
       staleTime: 60_000,
       refetchOnWindowFocus: false,

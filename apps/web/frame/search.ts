@@ -1,4 +1,4 @@
-/** Reads one value of an address. What does not fit is left out, since anyone can type an address. */
+/** Reads one query parameter. An invalid value is left out, since anyone can type a URL. */
 type Field<Value> = (raw: unknown) => Value | undefined;
 
 export const text: Field<string> = (raw) => (typeof raw === 'string' && raw !== '' ? raw : undefined);

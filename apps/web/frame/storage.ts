@@ -1,4 +1,4 @@
-// The browser may refuse storage, or have no room left. The dashboard then works on, and forgets.
+// The browser may refuse storage, or have no room left. The dashboard then works without saving anything.
 
 export function recall(key: string): string | undefined {
   try {

@@ -13,14 +13,14 @@ interface Props {
   input?: Omit<TextInputProps, 'ref'>;
 }
 
-/** A field whose value lives in the page's address. It keeps up with typing, and passes the text on at each pause. */
+/** A field whose value lives in the page's URL. It shows each keystroke, and calls `onChange` at each pause. */
 export function AddressField({ label, value = '', onChange, input }: Props): ReactNode {
   const [typed, setTyped] = useState<string>();
   const timer = useRef<number>(undefined);
   useEffect(() => () => clearTimeout(timer.current), []);
 
   const passOn = async (text: string): Promise<void> => {
-    // What is refused stays for its writer to finish; otherwise the address has the last word again.
+    // Refused text stays in the field for the user to finish. Otherwise the field shows the URL's value again.
     if ((await onChange(text.trim() || undefined)) !== false) setTyped((now) => (now === text ? undefined : now));
   };
   const type = (text: string): void => {

@@ -6,7 +6,7 @@ import { useCluster } from '../api/session.ts';
 import { Step } from './approval-requirements.tsx';
 import { counted, Time } from './words.tsx';
 
-/** An agent that falls silent makes no event, so what depends on it is also asked for this often. */
+/** No event says that an agent has stopped reporting, so its status is also polled at this interval. */
 export const AGENT_POLL_MS = 30_000;
 
 export function useDrift(): UseQueryResult<Schemas['Drift']> {

@@ -15,7 +15,7 @@ const UNFOLDED = 3;
 
 interface Props {
   findings: readonly Finding[];
-  /** The revision that they are about. Those of a proposal have none, so their examples cannot be traced yet. */
+  /** The findings' revision. An unmerged change has none, so the examples in its findings cannot be traced. */
   revision?: number;
   actions?: (finding: Finding) => ReactNode;
 }
@@ -24,7 +24,7 @@ interface Props {
 export function Findings({ findings, ...rest }: Props): ReactNode {
   const groups = new Map<string, Finding[]>();
   for (const finding of findings) {
-    // An error that still stands is never folded under a waived one.
+    // An error that is not waived is never folded under a waived one.
     const key = `${finding.severity} ${finding.rule} ${finding.waiver ? 'waived' : ''}`;
     const group = groups.get(key) ?? [];
     group.push(finding);

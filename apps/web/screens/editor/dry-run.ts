@@ -15,7 +15,7 @@ export interface DryRun {
   result?: Schemas['DryRun'];
   error: Error | null;
   retry: () => unknown;
-  /** Undefined unless their lines are those of the present text. */
+  /** Undefined while the text has changed since the dry run, because the line numbers would be wrong. */
   diagnostics?: Diagnostic[];
 }
 

@@ -35,7 +35,7 @@ export function SubmitDialog({ draft, start, revising, blocked, onEdit, onSubmit
       const body = { title, description, expiresAt: expiresAt || undefined, ...contentOf(draft) };
       return api.POST('/clusters/{cluster}/changes', { params: { path: { cluster } }, body });
     }
-    // Sending content takes a new base, and a new title alone must not make a conflict go away.
+    // Sending the policies resets the base revision, so they are left out of a mere retitling, to keep any conflict.
     const rewritten = draft.text !== start.text || draft.remove.join() !== start.remove.join();
     const body = { title, description, version, expiresAt: expiresAt || null, ...(rewritten && contentOf(draft)) };
     return api.POST('/changes/{id}/revise', { params: { path: { id: revising.id } }, body });

@@ -12,7 +12,7 @@ import './matrix.css';
 
 const MAX_PORT = 65_535;
 
-/** What the address calls the parts of an opened cell's window. */
+/** The query parameters for the search and offsets inside an opened cell. */
 const INNER = {
   fromSearch: 'innerFromSearch',
   toSearch: 'innerToSearch',

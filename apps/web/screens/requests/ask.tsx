@@ -117,12 +117,12 @@ function Sending({ flow, grounds, onChange, toAdmins }: Asking & { toAdmins: boo
   const mayAsk = useMay('propose');
   const send = useCommand(
     () => {
-      // The whole of the last day counts, where the requester is.
+      // Access lasts to the end of that day, in the requester's time zone.
       const until = grounds.until ? new Date(`${grounds.until}T23:59:59`).toISOString() : undefined;
       const body = { ...flow, reason: grounds.reason, until };
       return api.POST('/clusters/{cluster}/access-requests', { params: { path: { cluster } }, body });
     },
-    // With no request, it was allowed meanwhile, which the plan is about to show.
+    // No request is made if the flow has been allowed meanwhile. The refreshed plan then says so.
     ({ request }) =>
       request && navigate({ to: '/clusters/$cluster/requests/$id', params: { cluster, id: String(request.id) } }),
   );

@@ -28,7 +28,7 @@ export function WithAdmins({ request, plan }: { request: AccessRequest; plan?: P
       </Panel>
     );
   }
-  // Once the first rule gives way, another may be next.
+  // Once the first blocking rule is changed, another may still block the flow.
   const blockedBy = plan ? plan.blockedBy : request.blockedBy;
   const stage = plan?.answer ?? 'needs-admin';
   const close = (outcome: Outcome, variant: 'primary' | 'secondary'): ReactNode => (

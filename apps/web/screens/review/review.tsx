@@ -51,7 +51,7 @@ function Review({ change, failure }: { change: Change; failure: ReactNode }): Re
   const { id, cluster, digest, findings, edits } = change;
   const [intent, setIntent] = useState<Intent>();
 
-  // The page follows the change, but an approval is for what its reader has seen. Only they move this on.
+  // The page updates live, but an approval is for the version that the user has read, so only the user updates this.
   const [seen, setSeen] = useState(digest);
   if (seen === undefined && digest !== undefined) setSeen(digest);
   const moved = isOpen(change) && digest !== undefined && seen !== digest;

@@ -17,7 +17,7 @@ export function Board(): ReactNode {
   const navigate = useNavigate({ from: '/clusters/$cluster/tiers' });
   const { name: cluster, revision: last } = useCluster();
   const [seesAll, mayPropose] = [useMay('read-all'), useMay('propose')];
-  // Not pinned to a revision: what open changes propose moves without one.
+  // Not cached by revision, since open changes can propose other priorities without making one.
   const priorities = useQuery({
     ...get('/clusters/{cluster}/priorities', { path: { cluster }, query: { revision } }),
     enabled: seesAll,

@@ -35,7 +35,7 @@ export function PolicyHistory({ id }: { id: string }): ReactNode {
       const [newer, older] = [all[index - 1], all[index + 1]];
       const before = older?.until?.number === since.number ? older.yaml : undefined;
       const isDeleted = until && until.number !== newer?.since.number;
-      // What the last one listed did is only known with the next page.
+      // The oldest version listed cannot be compared until the next page brings the one before it.
       const isKnown = older !== undefined || !versions.hasNextPage;
       return [
         ...(isDeleted ? [{ revision: until, action: 'delete' as const, before: yaml }] : []),

@@ -19,7 +19,7 @@ type Side = Schemas['Side'];
 export function Journey({ trace, revision }: { trace: Schemas['Trace']; revision?: number }): ReactNode {
   const [chosen, setChosen] = useState(0);
   const { egress, ingress } = trace.paths?.[chosen] ?? trace;
-  // With no way at all, the verdict has said everything.
+  // With no path to show, the verdict alone is the answer.
   if (trace.family === undefined) return null;
   return (
     <>

@@ -12,7 +12,7 @@ export const VERDICTS = {
   uncertain: { word: 'Uncertain', verb: 'may or may not reach', Sign: QuestionIcon },
 } as const;
 
-/** The engine words a reason to follow a colon. */
+/** The engine's reasons are fragments, written to follow a colon. */
 export function sentence(reason: string): string {
   return reason.charAt(0).toUpperCase() + reason.slice(1) + (reason.endsWith('.') ? '' : '.');
 }

@@ -33,7 +33,7 @@ const BEYOND: Record<string, { title: string; noun?: string }> = {
   '(nodes)': { title: 'Nodes', noun: 'node' },
 };
 
-/** One wing of the drawing: a branch for each namespace at the other end, which opens into its workloads. */
+/** One side of the diagram: a branch for each namespace at the other end, which opens into its workloads. */
 export function Peers(props: Props): ReactNode {
   const { direction, id, revision, search = '' } = props;
   const { name: cluster, revision: last } = useCluster();

@@ -10,7 +10,7 @@ import { OF_A_REVISION, RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
 import { counted } from '../../ui/words.tsx';
-import { Exposures, Touches } from './bearings.tsx';
+import { Exposures, Touches } from './policies-and-exposures.tsx';
 import { Peers } from './peers.tsx';
 import './workload.css';
 

@@ -13,7 +13,7 @@ type Ends = { from: string; to: string };
 type Row = Schemas['NamespaceConnection'];
 
 type Side = 'opened' | 'closed';
-/** Asks for the part of the impact from or to a namespace, which one that was cut short may not list. */
+/** Fetches the part of the impact from or to a namespace, which a truncated impact may not list. */
 export type Between = (ends: Partial<Ends>) => UseQueryOptions<Impact>;
 
 const OUTSIDE = '(outside)';
@@ -95,7 +95,7 @@ function NamespacePairs({ rows, ...props }: Props & { rows: Row[] }): ReactNode 
 
 function Inside({ impact, between, side, row: { from, to, pairs } }: Props & { row: Row }): ReactNode {
   const listed = impact[side].filter((it) => groupOf(it.from) === from && groupOf(it.to) === to);
-  // The outside is one of a row's pairs and may be several of its connections, so there the numbers prove nothing.
+  // The outside counts as one pair but may be several connections, so comparing the counts cannot show truncation.
   const isComplete =
     impact[side].length === impact.total[side] || (listed.length === pairs && from !== OUTSIDE && to !== OUTSIDE);
   if (between && !isComplete) {

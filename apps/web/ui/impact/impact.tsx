@@ -88,7 +88,7 @@ function Replicas({ replicas }: { replicas: NonNullable<Impact['replicas']> }): 
   ));
 }
 
-/** A few rules that each touch a workload or two in many namespaces read better than a row for each of those. */
+/** When a few rules each touch a workload or two in many namespaces, grouping by rule is shorter than by namespace. */
 function readsBestByRule({ truncated, opened, closed, byNamespace }: Impact): boolean {
   const rows = byNamespace.opened.length + byNamespace.closed.length;
   const all = [...opened, ...closed];

@@ -5,7 +5,7 @@ import { Stepwise } from '../stepwise.tsx';
 import { number } from '../words.tsx';
 import { Pair } from './connections.tsx';
 
-/** A row that only leads somewhere has no ports and no count. */
+/** A row that only opens into further rows has no ports and no count. */
 type Row = Pick<Schemas['NamespaceConnection'], 'from' | 'to'> & Partial<Schemas['NamespaceConnection']>;
 
 interface Props<One extends Row> {

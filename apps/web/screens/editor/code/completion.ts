@@ -85,7 +85,7 @@ async function optionsAt(cluster: string, place: Place, quoted: boolean): Promis
 export function completionFor(cluster: string): CompletionSource {
   return async ({ state, pos, explicit }: CompletionContext): Promise<CompletionResult | null> => {
     const place = placeOf(state.sliceDoc(0, pos));
-    // Unasked, a list on an empty line would take the Enter that was meant to start the next one.
+    // Suggestions that opened by themselves on an empty line would swallow the Enter meant for a new line.
     if (!place || (!explicit && place.typed === '' && !place.key)) return null;
     const from = pos - place.typed.length;
     // Completion is a convenience: the dry run reports a server that cannot be reached.

@@ -15,7 +15,7 @@ const KINDS = {
   BaselineAdminNetworkPolicy: 'BaselineAdminNetworkPolicy',
 };
 
-/** Edits the draft's text through fields. The text stays the truth. */
+/** Edits the draft's text through fields. The form is always derived from the text. */
 export function PolicyForm({ text, onChange }: { text: string; onChange: (text: string) => void }): ReactNode {
   const namespace = useMemberships()[0]?.namespaces[0] ?? '';
   // What is half typed, such as "a=b, ", does not survive a trip through YAML, so it is kept beside the text it made.

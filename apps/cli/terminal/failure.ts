@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { clearProgress } from './terminal/progress.ts';
-import { plainLines } from './terminal/text.ts';
+import { clearProgress } from './progress.ts';
+import { plainLines } from './text.ts';
 
 export const EXIT_NEGATIVE = 1;
 export const EXIT_FAILURE = 2;

@@ -21,14 +21,14 @@ export function Touches({ touches, revision }: { touches: readonly Schemas['Touc
         <li key={touch.policy}>
           <PolicyLink id={touch.policy} revision={revision} />{' '}
           {touch.priority !== undefined && <span className="tl-muted tl-small">priority {touch.priority}</span>}
-          <p className="tl-muted tl-small">{bearingOf(touch)}</p>
+          <p className="tl-muted tl-small">{describeTouch(touch)}</p>
         </li>
       )}
     </StepwiseList>
   );
 }
 
-function bearingOf({ subject, isolates, peerIn, notInstalled }: Schemas['Touch']): string {
+function describeTouch({ subject, isolates, peerIn, notInstalled }: Schemas['Touch']): string {
   const ruled = subject.filter((direction) => !isolates.includes(direction));
   return [
     isolates.length > 0 && `Isolates it for ${list(isolates)}.`,
