@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, symlink } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -11,7 +13,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const CLOSED = np('closed');
 
 // Only what the library itself needs is linked, so it would fail to load if it reached for the server's packages.
-const DEPENDENCIES = ['fastest-levenshtein', 'ipaddr.js', 'js-yaml', 'safe-stable-stringify', 'zod'];
+const DEPENDENCIES = ['@exodus/bytes', 'fastest-levenshtein', 'ipaddr.js', 'js-yaml', 'safe-stable-stringify', 'zod'];
 
 const PROGRAM = `
 import { diff, lint, load, matrix, trace, type Verdict } from 'tierline';
@@ -49,7 +51,12 @@ beforeAll(async () => {
   await run('tar', '-xzf', stdout.trim().split('\n').at(-1), '-C', installed, '--strip-components=1');
   const { dependencies } = JSON.parse(await readFile(join(installed, 'package.json'), 'utf8'));
   for (const name of Object.keys(dependencies).filter((it) => DEPENDENCIES.includes(it))) {
-    await symlink(join(ROOT, 'node_modules', name), join(dirname(installed), name));
+    const link = join(dirname(installed), name);
+    await mkdir(dirname(link), { recursive: true });
+    const candidates = createRequire(import.meta.url)
+      .resolve.paths(name)
+      .map((folder) => join(folder, name));
+    await symlink(candidates.find(existsSync), link);
   }
 });
 
