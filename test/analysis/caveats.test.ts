@@ -59,6 +59,6 @@ it.each([
   const member = await server.user(`${tenant}-dev`, 'member', { tenant });
   const trace = withQuery('trace', { from, to: '192.0.2.1', port: 443 });
   for (const path of [trace, 'matrix', 'matrix/count', 'matrix/heat-map', 'findings', 'impact?before=1&after=2']) {
-    expect(codesOf(await member.get(`/clusters/town/${path}`)), path).toEqual(codes);
+    expect([path, codesOf(await member.get(`/clusters/town/${path}`))]).toEqual([path, codes]);
   }
 });
