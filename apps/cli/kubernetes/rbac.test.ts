@@ -5,7 +5,7 @@ import { WATCHED_INVENTORY_KINDS, WATCHED_POLICY_KINDS } from '#manifests';
 
 it('grants the agent list and watch on the watched kinds, and nothing else', () => {
   const objects: any[] = loadAll(readFileSync('deploy/agent.yaml', 'utf8'));
-  const granted = objects
+  const granted: string[] = objects
     .flatMap(({ rules = [] }) => rules)
     .flatMap(({ apiGroups, resources, verbs }) =>
       apiGroups.flatMap((group) => resources.flatMap((plural) => verbs.map((verb) => `${verb} ${group}/${plural}`))),
