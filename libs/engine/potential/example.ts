@@ -1,0 +1,143 @@
+// One plain flow out of a box.
+import { NAMESPACE_NAME_LABEL, type Labels, type Protocol } from '#manifests';
+import { addressAt as formatAddress, cidrSet, type AddressSet } from '../sets/addresses.ts';
+import { Intervals } from '../sets/intervals.ts';
+import { firstPort, portRange } from '../sets/ports.ts';
+import { JOIN_SUBNETS } from '../topology/hosts.ts';
+import { Box } from './box.ts';
+import {
+  addressAt,
+  ENDS,
+  isChoice,
+  kindAt,
+  labelAt,
+  labelsAt,
+  namespaceAt,
+  PORT,
+  PORT_NAME,
+  type Dimension,
+  type End,
+  type Labelled,
+} from './dimensions.ts';
+import { ABSENT, Values } from './values.ts';
+import type { World } from './world.ts';
+
+/** A pod, a node, an outside address, or a pod on the host network, which is both of the first two. */
+export interface ExampleEnd {
+  readonly namespace?: string;
+  readonly namespaceLabels?: Labels;
+  readonly labels?: Labels;
+  readonly nodeLabels?: Labels;
+  readonly address?: string;
+}
+
+export interface Example {
+  readonly from: ExampleEnd;
+  readonly to: ExampleEnd;
+  readonly protocol: Protocol;
+  readonly port: number;
+  /** The names that the destination gives the port. */
+  readonly portNames?: readonly string[];
+}
+
+const NEW_NAMESPACE: Readonly<Record<End, string>> = { from: 'new-source', to: 'new-destination' };
+const USUAL_PORT = portRange('TCP', 443);
+/** The ranges that are reserved for documentation. */
+const USUAL_ADDRESSES = cidrSet(['203.0.113.0/24', '198.51.100.0/24', '2001:db8::/32']);
+
+/** A flow has one value in each dimension. Where it has none here, the label is absent or the answer is no. */
+export class Flow {
+  private readonly point: Box;
+
+  /** The box must have flows that can exist, and say what kind each end is. */
+  constructor(world: World, found: Box) {
+    const box = housed(world, found);
+    const ports = box.get(PORT);
+    const { protocol, port } = firstPort(ports.intersects(USUAL_PORT) ? USUAL_PORT : ports);
+    const numbers = new Map<Dimension, Intervals<number> | AddressSet>([
+      [PORT, portRange(protocol, port)],
+      ...ENDS.filter((end) => box.bounds.has(addressAt(end))).map(
+        (end) => [addressAt(end), oneAddress(box, end)] as const,
+      ),
+    ]);
+    const others = [...box.bounds.keys()].filter((dimension) => !numbers.has(dimension));
+    const values = others.map((dimension) => [dimension, oneValue(box.get(dimension as Dimension<Values>))] as const);
+    this.point = Box.of([...numbers, ...values])!;
+  }
+
+  /** Whether it lies in a box for some way in which the open choices can fall. */
+  mayLieIn(box: Box): boolean {
+    return [...box.bounds].every(
+      ([dimension, extent]) =>
+        isChoice(dimension) ||
+        (extent instanceof Values ? extent.has(this.valueAt(dimension)) : extent.intersects(this.point.get(dimension))),
+    );
+  }
+
+  toExample(): Example {
+    const portNames = Object.keys(this.valuesOf(PORT_NAME));
+    return {
+      from: this.endAt('from'),
+      to: this.endAt('to'),
+      ...firstPort(this.point.get(PORT)),
+      ...(portNames.length > 0 && { portNames }),
+    };
+  }
+
+  private endAt(end: End): ExampleEnd {
+    const kind = this.valueAt(kindAt(end));
+    const labels = (of: Labelled): Labels => this.valuesOf(labelsAt(end, of));
+    const namespace = this.valueAt(namespaceAt(end));
+    const [address] = this.point.bounds.has(addressAt(end)) ? this.point.get(addressAt(end)).bounds : [];
+    return {
+      ...(kind.endsWith('pod') && { namespace, namespaceLabels: labels('namespace'), labels: labels('pod') }),
+      ...((kind === 'node' || kind === 'host-pod') && { nodeLabels: labels('node') }),
+      ...(address !== undefined && { address: formatAddress(address) }),
+    };
+  }
+
+  private valueAt(dimension: Dimension): string {
+    return this.point.get(dimension as Dimension<Values>).listed[0] ?? ABSENT;
+  }
+
+  private valuesOf(prefix: string): Labels {
+    const values = this.point.family(prefix).map(([key, { listed }]) => [key, listed[0]!] as const);
+    return Object.fromEntries(values.filter(([, value]) => value !== ABSENT));
+  }
+}
+
+/** The part of a box in which each end has one namespace, with its real labels if it exists. */
+function housed(world: World, box: Box): Box {
+  const homes = world.homesIn(box)!;
+  const shared = homes.from !== undefined && homes.from === homes.to;
+  return ENDS.reduce((narrowed, end) => {
+    const isFree = (name: string): boolean => box.get(namespaceAt(end)).has(name) && !world.labelsOf(name);
+    const name = homes[end] ?? firstFree(NEW_NAMESPACE[end], isFree);
+    const real = Object.entries({ ...world.labelsOf(name), [NAMESPACE_NAME_LABEL]: name });
+    const labels = [
+      ...real.map(([key, value]) => [key, Values.of(value)] as const),
+      ...(shared ? ENDS.flatMap((either) => box.family(labelsAt(either, 'namespace'))) : []),
+    ];
+    return narrowed.within(labels.map(([key, values]) => [labelAt(end, 'namespace', key), values]))!;
+  }, box);
+}
+
+function oneValue(values: Values): Values {
+  if (values.has(ABSENT)) return Values.of(ABSENT);
+  return Values.of(values.isFinite ? values.listed[0]! : firstFree('other', (value) => values.has(value)));
+}
+
+function firstFree(stem: string, isFree: (name: string) => boolean): string {
+  let name = stem;
+  for (let n = 2; !isFree(name); n++) name = `${stem}-${n}`;
+  return name;
+}
+
+/** Not the first of a run if there is room, since those are a network's own and its gateway's. */
+function oneAddress(box: Box, end: End): AddressSet {
+  const all = box.get(addressAt(end));
+  const usual = all.and(end === 'from' && box.get(kindAt(end)).has('node') ? JOIN_SUBNETS : USUAL_ADDRESSES);
+  const [start, stop] = (usual.isEmpty ? all : usual).bounds as [bigint, bigint];
+  const point = start + 10n < stop ? start + 10n : start;
+  return Intervals.of([[point, point + 1n]]);
+}

@@ -1,0 +1,145 @@
+// A policy's clauses as boxes.
+import type { Policy, Selector } from '#manifests';
+import { LEAK_PLACEMENT } from '../lowering/admin-policy.ts';
+import type { Clause, LoweredPolicy, PortMatch, Ranked } from '../lowering/clause.ts';
+import { lower } from '../lowering/lower.ts';
+import type { Direction } from '../lowering/rule.ts';
+import { groupBy } from '../memo.ts';
+import { matchesSelector, requirementsOf, type Selection } from '../selectors.ts';
+import { everyPortOf } from '../sets/ports.ts';
+import { Box, type Bound } from './box.ts';
+import {
+  addressAt,
+  choiceOf,
+  DOMAIN,
+  kindAt,
+  labelAt,
+  namespaceAt,
+  PEER_END,
+  PORT,
+  portNamed,
+  SUBJECT_END,
+  YES,
+  type Dimension,
+  type End,
+  type Kind,
+  type Labelled,
+} from './dimensions.ts';
+import { Values } from './values.ts';
+import type { World } from './world.ts';
+
+/** A rule, with some of the flows that it matches. */
+export interface RuleBox extends Ranked {
+  readonly box: Box;
+}
+
+/** Ways to match, any one of which is enough. */
+type Alternatives = (readonly Bound[])[];
+
+const PODS: readonly Kind[] = ['pod'];
+const NODES: readonly Kind[] = ['node', 'host-pod'];
+const PODS_ON_ANY_NETWORK: readonly Kind[] = ['pod', 'host-pod', 'stray-host-pod'];
+
+export function ruleBoxesOf(world: World, policy: Policy): RuleBox[] {
+  const lowered = lower(policy, world.profile);
+  const acting = lowered.clauses.filter(({ inert }) => !inert);
+  return [...groupBy(acting, ({ rule }) => rule).values()].flatMap((ofRule) =>
+    [...groupBy(ofRule, doubtOf)].flatMap(([doubt, clauses]) => {
+      const [{ rule, rank }] = clauses;
+      const boxes = clauses.flatMap((clause) => boxesOf(world, lowered, clause));
+      return (doubt ? boxes : fewest(boxes, rule.direction)).map((box) => ({ rule, rank, doubt, box }));
+    }),
+  );
+}
+
+export function podBounds(end: End, selection: Selection, kinds: readonly Kind[] = PODS): Bound[] {
+  const { namespace, namespaceSelector, podSelector } = selection;
+  return [
+    [kindAt(end), Values.of(...kinds)],
+    ...(namespace === undefined ? [] : [[namespaceAt(end), Values.of(namespace)] as const]),
+    ...labelBounds(end, 'namespace', namespaceSelector),
+    ...labelBounds(end, 'pod', podSelector),
+  ];
+}
+
+function labelBounds(end: End, of: Labelled, selector: Selector | undefined): Bound[] {
+  return requirementsOf(selector).map((it) => [labelAt(end, of, it.key), Values.meeting(it)]);
+}
+
+function doubtOf({ doubt, peer }: Clause): string | undefined {
+  return doubt ?? (peer.type === 'fellow-peers' ? LEAK_PLACEMENT : undefined);
+}
+
+function boxesOf(world: World, { id, subject, notInstalled }: LoweredPolicy, clause: Clause): Box[] {
+  // A policy that is surely not installed has only inert clauses, so this one may or may not be.
+  const installed: Bound[] = notInstalled ? [[choiceOf(`installed ${id}`), YES]] : [];
+  const ports = portAlternatives(clause.ports);
+  return endAlternatives(world, subject, clause).flatMap((ends) =>
+    ports.flatMap((port) => Box.of([...ends, ...port, ...installed]) ?? []),
+  );
+}
+
+function endAlternatives(world: World, subject: Selection, { rule: { direction }, peer }: Clause): Alternatives {
+  const end = PEER_END[direction];
+  const subjects = podBounds(SUBJECT_END[direction], subject);
+  const withSubject = (...bounds: readonly Bound[]): Bound[] => [...subjects, ...bounds];
+  const nodes: Bound = [kindAt(end), Values.of(...NODES)];
+  switch (peer.type) {
+    case 'anyone':
+      return [subjects];
+    case 'pods':
+      return [withSubject(...podBounds(end, peer.selection))];
+    case 'host-pods':
+      return [withSubject(...podBounds(end, peer.selection, PODS_ON_ANY_NETWORK))];
+    case 'addresses':
+      return [withSubject([addressAt(end), peer.addresses])];
+    case 'nodes':
+      return [withSubject(nodes, ...labelBounds(end, 'node', peer.selector))];
+    case 'domains':
+      return peer.names.map((name) => withSubject([kindAt(end), Values.of('outside')], [DOMAIN + name, YES]));
+    case 'host-traffic':
+      return direction === 'ingress' && matchesSelector(peer.namespaceSelector, world.hostNetworkLabels)
+        ? [withSubject(nodes)]
+        : [];
+    case 'fellow-peers': {
+      const hosted = Box.of(subjects);
+      if (!hosted) return [];
+      const placement: Bound = [choiceOf(`on a node with ${hosted.key}`), YES];
+      return peer.selections.flatMap((from) =>
+        peer.selections.map((to) => [...podBounds('from', from), ...podBounds('to', to), placement]),
+      );
+    }
+    case 'nodes-by-own-address':
+    case 'nodes-by-any-address':
+      return [];
+  }
+}
+
+function portAlternatives({ numbered, named }: PortMatch): Alternatives {
+  const byName = named.map(({ name, protocol }): Bound[] => [
+    [kindAt('to'), Values.of(...PODS)],
+    [portNamed(name), YES],
+    ...(protocol ? [[PORT, everyPortOf(protocol)] as const] : []),
+  ]);
+  return [[[PORT, numbered]], ...byName];
+}
+
+/** The same flows in fewer boxes, the widest first, so that a rule is told in few entries. */
+function fewest(boxes: readonly Box[], direction: Direction): Box[] {
+  const joined = [addressAt(PEER_END[direction]), PORT].reduce(joinedAlong, boxes);
+  return joined.filter((box) => !joined.some((other) => other !== box && other.covers(box))).sort(widestFirst);
+}
+
+function joinedAlong(boxes: readonly Box[], dimension: Dimension): readonly Box[] {
+  if (boxes.length < 2) return boxes;
+  return Array.from(groupBy(boxes, (box) => box.without((it) => it === dimension).key).values(), (alike) =>
+    alike[0].with(
+      dimension,
+      alike.map((box) => box.get(dimension)).reduce((all, extent) => all.or(extent)),
+    ),
+  );
+}
+
+export function widestFirst(a: Box, b: Box): number {
+  return a.bounds.size - b.bounds.size;
+}

@@ -1,0 +1,108 @@
+import { inEvaluationOrder } from '../lowering/clause.ts';
+import { TIERS, type Direction, type Rule } from '../lowering/rule.ts';
+import { groupBy } from '../memo.ts';
+import { Box } from './box.ts';
+import { choiceOf } from './dimensions.ts';
+import { widestFirst, type RuleBox } from './rule-boxes.ts';
+import type { Hurdle } from './search.ts';
+import { Values } from './values.ts';
+
+/** One way for a rule to be reached: the flows of the box that get past the hurdles. */
+export interface Route {
+  readonly box: Box;
+  readonly hurdles: readonly Hurdle[];
+}
+
+/** A place in the order of evaluation. A tied rule has two: one for when its policy comes first, and one after. */
+interface Place {
+  readonly owner: RuleBox;
+  readonly box: Box;
+}
+
+/** What no rule takes is allowed. It has a stage of its own, after the tiers. */
+export function defaultAllow(direction: Direction): RuleBox {
+  return { rule: { policy: '', tier: 'baseline', direction, action: 'Allow' }, rank: Infinity, box: Box.ALL };
+}
+
+export function isDefault({ rank }: RuleBox): boolean {
+  return rank === Infinity;
+}
+
+export function stageOf(it: RuleBox): number {
+  return isDefault(it) ? TIERS.length : TIERS.indexOf(it.rule.tier);
+}
+
+/** One direction's rules, in the order in which a flow meets them. */
+export class Side {
+  readonly rules: readonly RuleBox[];
+  private readonly places: readonly Place[];
+  private readonly tied = new Set<RuleBox>();
+
+  constructor(rules: readonly RuleBox[]) {
+    this.rules = rules.toSorted(inOrder);
+    const ranks = groupBy(this.rules, (it) => `${stageOf(it)} ${it.rank}`);
+    this.places = [...ranks].flatMap(([rank, owners]) => {
+      const plain = owners.map((owner) => ({ owner, box: owner.box }));
+      const rivals = owners.filter((owner) => owners[0].rule.tier !== 'network' && hasRival(owner, owners));
+      for (const owner of rivals) this.tied.add(owner);
+      if (rivals.length === 0) return plain;
+      const first = choiceOf(`first at ${rank}`);
+      return [...owners.map((owner) => ({ owner, box: owner.box.with(first, Values.of(owner.rule.policy)) })), ...plain];
+    });
+  }
+
+  /** Whether it matters to this rule how something falls that no manifest settles. */
+  isUnsure(rule: RuleBox): boolean {
+    return rule.doubt !== undefined || this.tied.has(rule);
+  }
+
+  /** The rules that a flow may meet before this one. */
+  before(target: RuleBox): RuleBox[] {
+    const last = this.places.findLastIndex(({ owner }) => owner === target);
+    return [...new Set(this.places.slice(0, last).map(({ owner }) => owner))].filter((owner) => owner !== target);
+  }
+
+  /** The ways in which flows of a box that enter at a stage have this rule as the first of its tier. */
+  routesTo(target: RuleBox, within: Box, fromStage = 0): Route[] {
+    const stage = stageOf(target);
+    return this.places.flatMap(({ owner, box }, position) => {
+      if (owner !== target) return [];
+      const earlier = this.places
+        .slice(0, position)
+        .filter((place) => stageOf(place.owner) >= fromStage && within.intersects(place.box));
+      const passesOn = (it: RuleBox): boolean => it.rule.action === 'Pass' && stageOf(it) < stage;
+      return { box, hurdles: hurdlesOf(earlier, (it) => (passesOn(it) ? stageOf(it) : undefined)) };
+    });
+  }
+
+  /** What flows of a box must get past to be allowed, by whichever rule. */
+  hurdlesToAllow(within: Box): Hurdle[] {
+    const places = this.places.filter(({ box }) => within.intersects(box));
+    return hurdlesOf(places, (it) => ({ Allow: TIERS.length, Pass: stageOf(it), Deny: undefined })[it.rule.action]);
+  }
+}
+
+/** `skipsThrough` gives the last stage that a rule lets its flows skip, if it lets them go on at all. */
+function hurdlesOf(places: readonly Place[], skipsThrough: (rule: RuleBox) => number | undefined): Hurdle[] {
+  const lastOf = [...TIERS, 'default'].map((_, stage) => places.findLastIndex(({ owner }) => stageOf(owner) <= stage));
+  return places.map(({ owner, box }, position) => {
+    const stage = skipsThrough(owner);
+    return stage === undefined ? { box } : { box, skip: lastOf[stage]! - position };
+  });
+}
+
+/** NetworkPolicies have no order. With the widest first, the fewest of them decide. */
+function inOrder(a: RuleBox, b: RuleBox): number {
+  if (a.rule.tier !== 'network' || b.rule.tier !== 'network') return inEvaluationOrder(a, b);
+  return isolates(a.rule) - isolates(b.rule) || widestFirst(a.box, b.box) || inEvaluationOrder(a, b);
+}
+
+function isolates({ action }: Rule): number {
+  return Number(action === 'Deny');
+}
+
+function hasRival({ rule, box }: RuleBox, sameRank: readonly RuleBox[]): boolean {
+  return sameRank.some(
+    (other) => other.rule.policy !== rule.policy && other.rule.action !== rule.action && other.box.intersects(box),
+  );
+}
