@@ -117,3 +117,13 @@ export { outsideExposure, type Exposure } from './explain/exposure.ts';
 export { bindingRules } from './explain/binding.ts';
 export { describeAddresses, describeSelection, policyInWords, type PolicyInWords } from './explain/words.ts';
 export { heatMap, pairGrid, type HeatCell, type PairCell } from './connections/grid.ts';
+export type { Example, ExampleEnd } from './potential/example.ts';
+export type { Ends, Flows } from './potential/flows.ts';
+export {
+  isEmptyPotential,
+  potentialOf,
+  type Potential,
+  type PotentialEntry,
+  type PotentialException,
+} from './potential/potential.ts';
+export { reachable, type Parties } from './potential/reachable.ts';

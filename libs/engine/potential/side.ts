@@ -35,8 +35,9 @@ export function stageOf(it: RuleBox): number {
 /** One direction's rules, in the order in which a flow meets them. */
 export class Side {
   readonly rules: readonly RuleBox[];
+  /** The rules that may or may not match, and those that are tied with one that disagrees. */
+  readonly unsure: RuleBox[] = [];
   private readonly places: readonly Place[];
-  private readonly tied = new Set<RuleBox>();
 
   constructor(rules: readonly RuleBox[]) {
     this.rules = rules.toSorted(inOrder);
@@ -44,16 +45,14 @@ export class Side {
     this.places = [...ranks].flatMap(([rank, owners]) => {
       const plain = owners.map((owner) => ({ owner, box: owner.box }));
       const rivals = owners.filter((owner) => owners[0].rule.tier !== 'network' && hasRival(owner, owners));
-      for (const owner of rivals) this.tied.add(owner);
+      this.unsure.push(...new Set([...rivals, ...owners.filter(({ doubt }) => doubt)]));
       if (rivals.length === 0) return plain;
       const first = choiceOf(`first at ${rank}`);
-      return [...owners.map((owner) => ({ owner, box: owner.box.with(first, Values.of(owner.rule.policy)) })), ...plain];
+      return [
+        ...owners.map((owner) => ({ owner, box: owner.box.with(first, Values.of(owner.rule.policy)) })),
+        ...plain,
+      ];
     });
-  }
-
-  /** Whether it matters to this rule how something falls that no manifest settles. */
-  isUnsure(rule: RuleBox): boolean {
-    return rule.doubt !== undefined || this.tied.has(rule);
   }
 
   /** The rules that a flow may meet before this one. */

@@ -7,6 +7,9 @@ import type { Endpoint } from '../topology/endpoint.ts';
 
 export type Verdict = 'allow' | 'deny' | 'uncertain';
 
+/** Why a verdict is uncertain where no term is in doubt. */
+export const TIE = 'policies of equal priority disagree, and nothing defines which comes first';
+
 /** The ports that are surely allowed, and those that may be. The difference is uncertain. */
 export interface Access {
   readonly allowed: PortSet;

@@ -52,7 +52,8 @@ export class Naive {
     return new Set(egress.flatMap((out) => ingress.map((into) => out && into)));
   }
 
-  private side(direction: Direction, subject: Pod, peer: Party, packet: Packet): boolean[] {
+  /** The same for one side alone. */
+  side(direction: Direction, subject: Pod, peer: Party, packet: Packet): boolean[] {
     const later = (): boolean[] => {
       const network = this.networkTier(direction, subject, peer, packet);
       if (network !== undefined) return [network];
@@ -207,7 +208,7 @@ function numberedHit({ ports, protocols }: AnyAdminRule, { protocol, port }: Pac
   );
 }
 
-function selects({ matchLabels = {}, matchExpressions = [] }: Selector, labels: Labels): boolean {
+export function selects({ matchLabels = {}, matchExpressions = [] }: Selector, labels: Labels): boolean {
   const valueOf = (key: string): string | undefined => (Object.hasOwn(labels, key) ? labels[key] : undefined);
   return (
     Object.entries(matchLabels).every(([key, value]) => valueOf(key) === value) &&

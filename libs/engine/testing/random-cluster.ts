@@ -1,7 +1,7 @@
 // Small clusters drawn from few labels, ports and addresses, so that rules overlap and collide often.
 import fc from 'fast-check';
 import { EMPTY_INVENTORY, policyId, type Inventory, type Policy } from '#manifests';
-import type { State } from '../model.ts';
+import type { Edit, State } from '../model.ts';
 import { PROFILES } from '../profile.ts';
 
 const NAMESPACES = ['blue', 'green', 'red'];
@@ -173,6 +173,22 @@ const policy = fc
 
 export const policies = (maxLength: number): fc.Arbitrary<Policy[]> =>
   fc.uniqueArray(policy, { selector: policyId, minLength: 1, maxLength, size: 'max' });
+
+/** Puts new policies, deletes some, or changes a little of one: people mostly add or drop a rule. */
+export function edit(present: readonly Policy[]): fc.Arbitrary<Required<Edit>> {
+  const whole = fc.record({ put: policies(2), delete: fc.subarray(present.map(policyId), { maxLength: 1 }) });
+  const mixed = fc
+    .tuple(fc.constantFrom(...present), policies(6), fc.constantFrom('ingress', 'egress'), fc.nat(2), fc.nat(1))
+    .map(([old, others, direction, position, dropped]) => {
+      const added = others.find(({ kind }) => kind === old.kind)?.spec[direction]?.slice(0, 1) ?? [];
+      const rules: readonly unknown[] = old.spec[direction] ?? [];
+      const spec = { ...old.spec, [direction]: rules.toSpliced(position, dropped, ...added) };
+      return { put: [{ ...old, spec } as Policy], delete: [] };
+    });
+  return fc.oneof(whole, mixed).map(({ put, delete: deleted }) => {
+    return { put, delete: deleted.filter((id) => !put.some((it) => policyId(it) === id)) };
+  });
+}
 
 const podDraft = fc.record({
   namespace: fc.constantFrom(...NAMESPACES),

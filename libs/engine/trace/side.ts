@@ -1,6 +1,6 @@
 import { TIERS, type Direction, type Tier } from '../lowering/rule.ts';
 import { isOvn, type Profile } from '../profile.ts';
-import { judge, verdictOf, type Judgement, type Match, type Verdict } from '../rows/tiers.ts';
+import { judge, TIE, verdictOf, type Judgement, type Match, type Verdict } from '../rows/tiers.ts';
 import type { PortSet } from '../sets/ports.ts';
 import { acting, nameOfRule, outcomeOf, type Outcome, type RuleName } from './decisions.ts';
 
@@ -37,7 +37,6 @@ export interface Side extends RuleName {
   readonly departures: readonly PolicyNote[];
 }
 
-const TIE = 'policies of equal priority disagree, and nothing defines which comes first';
 const INTERLEAVED = 'OVN-Kubernetes interleaves policies of equal priority by rule index; the API promises no order';
 
 export function exemptSide(direction: Direction, endpoint: string, reason: string, verdict: Verdict = 'allow'): Side {

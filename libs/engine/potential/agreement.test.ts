@@ -1,0 +1,253 @@
+import fc from 'fast-check';
+import ipaddr from 'ipaddr.js';
+import { describe, expect, it } from 'vitest';
+import { policyId } from '#manifests';
+import { familyOf } from '../sets/addresses.ts';
+import { portRange, portSetOf } from '../sets/ports.ts';
+import { inCidr, Naive, selects } from '../testing/naive.ts';
+import { edit, inventory, OUTSIDE_ADDRESSES, RUNS, SAMPLE_PORTS, state } from '../testing/random-cluster.ts';
+import { potentialOf } from './potential.ts';
+import { reachable } from './reachable.ts';
+
+const NAME = 'kubernetes.io/metadata.name';
+const change = state.chain((cluster) => fc.tuple(fc.constant(cluster), edit(cluster.policies)));
+
+function edited(cluster, { put, delete: deleted }) {
+  const gone = new Set([...deleted, ...put.map(policyId)]);
+  return { ...cluster, policies: [...cluster.policies.filter((it) => !gone.has(policyId(it))), ...put] };
+}
+
+function editedNamespaces(cluster, { put, delete: deleted }) {
+  const policies = [...put, ...cluster.policies.filter((it) => deleted.includes(policyId(it)))];
+  return new Set(policies.map(({ metadata }) => metadata.namespace));
+}
+
+/** Other pods and nodes, in the same namespaces and in one more. The pod network is settled, so the families stay. */
+function laterOn(cluster, other, labels) {
+  const families = new Set(cluster.inventory.nodes[0].addresses.map(familyOf));
+  const kept = (addresses) => addresses?.filter((address) => families.has(familyOf(address)));
+  return {
+    ...cluster,
+    inventory: {
+      ...other,
+      namespaces: [...cluster.inventory.namespaces, { name: 'new', labels: { ...labels, [NAME]: 'new' } }],
+      nodes: other.nodes.map((it) => ({ ...it, addresses: kept(it.addresses), hostAddresses: kept(it.hostAddresses) })),
+      pods: other.pods.map((it, i) => ({ ...it, addresses: kept(it.addresses), ...(i === 2 && { namespace: 'new' }) })),
+    },
+  };
+}
+
+function* sidesOf({ inventory: { pods, nodes }, profile }) {
+  const subjects = pods.filter((pod) => !pod.hostNetwork && !pod.finished);
+  for (const direction of ['egress', 'ingress']) {
+    const sendsFrom = (node, i) =>
+      profile === 'kubernetes' || direction === 'egress' ? node.addresses : [`10.128.${i}.2`, '100.64.0.9'];
+    const peers = [
+      ...subjects.flatMap((pod) => pod.addresses.map((address) => ({ pod, address }))),
+      ...nodes.flatMap((node, i) => sendsFrom(node, i).map((address) => ({ node, address }))),
+      ...OUTSIDE_ADDRESSES.map((address) => ({ address })),
+    ];
+    for (const pod of subjects) {
+      for (const peer of peers) {
+        const [from, to] = direction === 'egress' ? [{ pod }, peer] : [peer, { pod }];
+        for (const port of SAMPLE_PORTS) yield { direction, pod, peer, packet: { from, to, ...port } };
+      }
+    }
+  }
+}
+
+function inAddresses(address, text) {
+  if (text.includes('/')) return inCidr(address, text);
+  const [first, own, last] = text
+    .replace('-', `-${address}-`)
+    .split('-')
+    .map((it) => Buffer.from(ipaddr.parse(it).toByteArray()));
+  return first.length === own.length && first.compare(own) <= 0 && own.compare(last) <= 0;
+}
+
+function isAmong({ pods, namespaces }, party, { namespaceSelector, podSelector, nodeSelector, addresses }) {
+  const asPods = party.pod ? [party.pod] : pods.filter((it) => it.hostNetwork && it.addresses.includes(party.address));
+  const fits = (pod) =>
+    selects(namespaceSelector ?? {}, namespaces.find(({ name }) => name === pod.namespace).labels) &&
+    selects(podSelector ?? {}, pod.labels);
+  return (
+    (!(namespaceSelector || podSelector) || asPods.some(fits)) &&
+    (!nodeSelector || (!!party.node && selects(nodeSelector, party.node.labels))) &&
+    (!addresses || addresses.some((text) => inAddresses(party.address, text)))
+  );
+}
+
+function liesIn(cluster, { from, to, protocol, port }, flows) {
+  const isNamed = (name) =>
+    to.pod?.ports.some((it) => it.name === name && it.protocol === protocol && it.port === port);
+  return (
+    (!flows.ports || portSetOf(flows.ports).covers(portRange(protocol, port))) &&
+    (flows.portNames ?? []).every(isNamed) &&
+    isAmong(cluster, from, flows.from ?? {}) &&
+    isAmong(cluster, to, flows.to ?? {})
+  );
+}
+
+/** A cluster with just the example's ends, and its packet. */
+function staged(cluster, example) {
+  const { protocol, port, portNames = [] } = example;
+  const [pods, nodes] = [[], []];
+  const namespaces = new Map(cluster.inventory.namespaces.map((it) => [it.name, it]));
+  const [from, to] = ['from', 'to'].map((end) => {
+    const { namespace, namespaceLabels, labels, nodeLabels, address } = example[end];
+    const onHost =
+      namespace &&
+      address &&
+      !cluster.inventory.nodes[0].podCidrs
+        .concat(cluster.inventory.nodes[1].podCidrs)
+        .some((it) => inCidr(address, it));
+    const node = (nodeLabels || onHost) && { name: end, labels: nodeLabels ?? {}, addresses: [address] };
+    if (node) nodes.push({ ...node, hostAddresses: nodeLabels && [address] });
+    if (!namespace) return { node: node && nodes.at(-1), address };
+    if (!namespaces.has(namespace)) namespaces.set(namespace, { name: namespace, labels: namespaceLabels });
+    expect(namespaceLabels).toEqual(namespaces.get(namespace).labels);
+    const ports = end === 'to' ? portNames.map((name) => ({ name, protocol, port })) : [];
+    pods.push({ name: end, namespace, labels, ports, node: end, addresses: [address], hostNetwork: onHost });
+    return onHost ? { node: nodes.at(-1), address } : { pod: pods.at(-1), address };
+  });
+  const inventory = { ...cluster.inventory, namespaces: [...namespaces.values()], pods, nodes };
+  return { inventory, packet: { from, to, protocol, port } };
+}
+
+/** Where a namespace's NetworkPolicies are not edited, the entry says what it takes them to do. */
+function withTenant(cluster, own, { direction, before, after }, namespace) {
+  const assumed = [before, after].find(({ tier, policy }) => tier === 'network' && !policy);
+  const spec = {
+    podSelector: {},
+    policyTypes: ['Ingress', 'Egress'],
+    [direction]: assumed?.outcome === 'allow' ? [{}] : [],
+  };
+  const kept = cluster.policies.filter((it) => own.has(it.metadata.namespace) || it.kind !== 'NetworkPolicy');
+  return { ...cluster, policies: assumed ? [...kept, { kind: 'NetworkPolicy', metadata: { namespace }, spec }] : kept };
+}
+
+describe('the potential of a random edit', () => {
+  it('has an entry for every flip of one side, whatever pods, nodes and namespaces come', () => {
+    const seen = { flips: 0, excepted: 0 };
+    fc.assert(
+      fc.property(change, inventory, ([cluster, drawn], other) => {
+        const potential = potentialOf(cluster, drawn);
+        const later = laterOn(cluster, other, other.namespaces[0].labels);
+        const [before, after] = [new Naive(later), new Naive(edited(later, drawn))];
+        const missed = [];
+        for (const { direction, pod, peer, packet } of sidesOf(later)) {
+          const [was, is] = [before, after].map((naive) => new Set(naive.side(direction, pod, peer, packet)));
+          const opens = (is.has(true) && !was.has(true)) || (was.has(false) && !is.has(false));
+          const closes = (is.has(false) && !was.has(false)) || (was.has(true) && !is.has(true));
+          if (!opens && !closes) continue;
+          seen.flips++;
+          const entries = potential[opens ? 'opened' : 'closed'];
+          if (!entries.some((it) => it.direction === direction && liesIn(later.inventory, packet, it))) {
+            missed.push({ direction, ...packet });
+          }
+        }
+        expect(missed.slice(0, 1)).toEqual([]);
+      }),
+      RUNS,
+    );
+    expect(seen.flips).toBeGreaterThan(RUNS.numRuns * 10);
+  });
+
+  it('has examples that lie in their entries and really flip', () => {
+    const seen = { sure: 0, uncertain: 0 };
+    fc.assert(
+      fc.property(change, ([cluster, drawn]) => {
+        const potential = potentialOf(cluster, drawn);
+        const own = editedNamespaces(cluster, drawn);
+        for (const half of ['opened', 'closed']) {
+          for (const entry of potential[half]) {
+            const { inventory: stage, packet } = staged(cluster, entry.example);
+            const [{ pod }, peer] = entry.direction === 'egress' ? [packet.from, packet.to] : [packet.to, packet.from];
+            const [was, is] = [cluster, edited(cluster, drawn)].map((it) => {
+              const naive = new Naive({ ...withTenant(it, own, entry, pod.namespace), inventory: stage });
+              return [...new Set(naive.side(entry.direction, pod, peer, packet))];
+            });
+            seen[entry.uncertain ? 'uncertain' : 'sure']++;
+            expect(liesIn(stage, packet, entry), JSON.stringify(entry)).toBe(true);
+            // The naive evaluator needs a third pod to leak a named port, and the example has only its two ends.
+            if (/nodes that host/.test(entry.reason)) continue;
+            const flip = [[half === 'closed'], [half === 'opened']];
+            const expected = entry.uncertain ? flip.map((it) => expect.arrayContaining(it)) : flip;
+            expect([was, is], JSON.stringify(entry)).toEqual(expected);
+          }
+        }
+      }),
+      RUNS,
+    );
+    expect(seen.uncertain).toBeGreaterThan(0);
+    expect(seen.uncertain).toBeLessThan(seen.sure / 3);
+  });
+
+  it('flips every flow of a sure entry that no exception takes', () => {
+    let seen = 0;
+    fc.assert(
+      fc.property(change, inventory, ([cluster, drawn], other) => {
+        const potential = potentialOf(cluster, drawn);
+        const later = laterOn(cluster, other, other.namespaces[0].labels);
+        const own = editedNamespaces(cluster, drawn);
+        const sides = [...sidesOf(later)].filter(({ peer }) => !peer.node);
+        const unflipped = ['opened', 'closed'].flatMap((half) =>
+          potential[half]
+            .filter(({ uncertain }) => !uncertain)
+            .flatMap((entry) => {
+              const named = entry.except.filter(({ policy }) => policy);
+              return sides
+                .filter(({ direction, pod, peer, packet }) => {
+                  if (direction !== entry.direction || !liesIn(later.inventory, packet, entry)) return false;
+                  if (packet.to.pod?.ports.some(({ sidecar }) => sidecar) && entry.portNames) return false;
+                  if (named.some(({ where }) => liesIn(later.inventory, packet, where))) return false;
+                  const [was, is] = [later, edited(later, drawn)].map((it) =>
+                    new Naive(withTenant(it, own, entry, pod.namespace)).side(direction, pod, peer, packet),
+                  );
+                  seen++;
+                  return !was.includes(half === 'closed') || !is.includes(half === 'opened');
+                })
+                .slice(0, 1)
+                .map(({ packet }) => ({ entry, packet }));
+            }),
+        );
+        expect(unflipped).toEqual([]);
+      }),
+      RUNS,
+    );
+    expect(seen).toBeGreaterThan(RUNS.numRuns * 10);
+  });
+
+  it('is the same whatever pods run and whatever other tenants have merged', () => {
+    fc.assert(
+      fc.property(change, inventory, ([cluster, drawn], { pods }) => {
+        const own = editedNamespaces(cluster, drawn);
+        const policies = cluster.policies.filter((it) => it.kind !== 'NetworkPolicy' || own.has(it.metadata.namespace));
+        const other = { ...cluster, inventory: { ...cluster.inventory, pods }, policies: policies.toReversed() };
+        expect(potentialOf(other, drawn)).toEqual(potentialOf(cluster, drawn));
+      }),
+      RUNS,
+    );
+  });
+});
+
+it('a flow that some pods have is reachable for their labels, and a reachable flow gets through', () => {
+  fc.assert(
+    fc.property(state, fc.constantFrom(...SAMPLE_PORTS), (cluster, port) => {
+      const naive = new Naive(cluster);
+      const pods = cluster.inventory.pods.filter((pod) => !pod.hostNetwork && !pod.finished);
+      const like = ({ namespace, labels }) => ({ namespace, podSelector: { matchLabels: labels } });
+      for (const [from, to] of pods.flatMap((a) => pods.filter((b) => a !== b).map((b) => [a, b]))) {
+        const found = reachable(cluster, like(from), like(to), portRange(port.protocol, port.port));
+        if (found === 'none') {
+          const [source, destination] = [from, to].map((pod) => ({ pod, address: pod.addresses[0] }));
+          expect([...naive.outcomes({ from: source, to: destination, ...port })]).toEqual([false]);
+        } else if (cluster.profile === 'kubernetes' || !found.portNames) {
+          const { inventory: stage, packet } = staged(cluster, found);
+          expect([...new Naive({ ...cluster, inventory: stage }).outcomes(packet)]).toContain(true);
+        }
+      }
+    }),
+    RUNS,
+  );
+});

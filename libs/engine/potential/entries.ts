@@ -1,0 +1,153 @@
+import type { Direction } from '../lowering/rule.ts';
+import { judge, TIE, verdictOf } from '../rows/tiers.ts';
+import { portRange } from '../sets/ports.ts';
+import type { Box } from './box.ts';
+import { isChoice } from './dimensions.ts';
+import { Flow, type Example } from './example.ts';
+import { exceptionsTo, type Exception } from './exceptions.ts';
+import type { RuleBox } from './rule-boxes.ts';
+import type { Hurdle, Search } from './search.ts';
+import { isDefault, stageOf, type Route, type Side } from './side.ts';
+import { WHENS, type Sides, type When } from './sides.ts';
+
+/** Two rules with different actions, and flows that one may decide before an edit and the other after it. */
+export interface Pair extends Readonly<Record<When, RuleBox>> {
+  readonly box: Box;
+  /** Where the rule of the earlier tier stays, the Pass that takes the flows past it. */
+  readonly via?: { readonly when: When; readonly pass: RuleBox };
+}
+
+export interface Entry extends Pair {
+  readonly direction: Direction;
+  readonly exceptions: readonly Exception[];
+  /** Whether the peer may be outside the cluster. */
+  readonly outside: boolean;
+  /** Nothing if the search could neither find a flow nor rule one out. */
+  readonly example?: Example;
+  /** Why the example may not flip. */
+  readonly doubt?: string;
+}
+
+const HOST_POD = 'it takes a hostNetwork pod with those labels, whose node then counts as that pod';
+
+export function* entriesOf(sides: Sides, search: Search): Generator<Entry> {
+  for (const pair of pairsOf(sides, search)) {
+    const evidence = evidenceFor(pair, sides, search);
+    if (evidence) yield { ...pair, direction: sides.direction, ...evidence, ...exceptionsTo(pair, sides, search) };
+  }
+}
+
+function* pairsOf(sides: Sides, search: Search): Generator<Pair> {
+  const { changed } = sides;
+  const withAction = (when: When, action: string): RuleBox[] =>
+    sides[when].rules.filter(({ rule }) => rule.action === action);
+  for (const [was, is] of [
+    ['Deny', 'Allow'],
+    ['Allow', 'Deny'],
+  ] as const) {
+    const earlier = withAction('before', was);
+    for (const after of withAction('after', is)) {
+      search.spend(earlier.length);
+      for (const before of earlier) {
+        // Rules that both stay, in one tier, keep their order.
+        if (stageOf(before) === stageOf(after) && !changed.has(before) && !changed.has(after)) continue;
+        const overlap = before.box.intersects(after.box) ? before.box.and(after.box) : undefined;
+        if (overlap) yield* byPass({ before, after, box: overlap }, sides, search);
+      }
+    }
+  }
+}
+
+/** Without this, a new Pass for one port would be told as "everything that the Deny behind it took". */
+function* byPass(pair: Pair, sides: Sides, search: Search): Generator<Pair> {
+  const [sooner, when] = stageOf(pair.before) < stageOf(pair.after) ? WHENS : WHENS.toReversed();
+  const stage = stageOf(pair[sooner]);
+  const inStage = stage === stageOf(pair[when]) ? [] : sides[when].rules.filter((it) => stageOf(it) === stage);
+  search.spend(sides[when].rules.length);
+  const twin = inStage.find(({ rule, box }) => rule.action === pair[sooner].rule.action && box.covers(pair.box));
+  if (!twin) return yield pair;
+  for (const pass of sides[when].before(twin)) {
+    const box = pass.rule.action === 'Pass' && stageOf(pass) === stage ? pair.box.and(pass.box) : undefined;
+    if (box) yield { ...pair, box, via: { when, pass } };
+  }
+}
+
+type Evidence = Pick<Entry, 'outside' | 'example' | 'doubt'>;
+
+/** Nothing if no flow is decided by the pair. A flow that surely flips is the better example. */
+function evidenceFor(pair: Pair, sides: Sides, search: Search): Evidence | undefined {
+  const routes = joined(routesOf(pair, 'before', sides, search), routesOf(pair, 'after', sides, search));
+  const risks = WHENS.flatMap((when) => risksTo(pair, when, sides[when]));
+  let found: Evidence | undefined;
+  let outside = false;
+  for (const realm of search.world.realms(sides.direction)) {
+    const start = pair.box.and(realm.box);
+    const any = start ? firstOn(routes, start, [], search) : 'none';
+    if (any === 'none') continue;
+    outside ||= realm.kind === 'outside';
+    if (any === 'unproved') {
+      found ??= { outside };
+      continue;
+    }
+    const sure = risks.length > 0 ? firstOn(routes, start!, risks, search) : any;
+    const flow = new Flow(search.world, typeof sure === 'string' ? any : sure);
+    const doubt = doubtAbout(flow, sides) ?? (realm.kind.endsWith('host-pod') ? HOST_POD : undefined);
+    if (!doubt) return { outside, example: flow.toExample() };
+    if (!found?.example) found = { outside, example: flow.toExample(), doubt };
+  }
+  return found;
+}
+
+function routesOf({ box, via, ...deciding }: Pair, when: When, sides: Sides, search: Search): Route[] {
+  const side = sides[when];
+  search.spend(side.rules.length);
+  if (via?.when !== when) return side.routesTo(deciding[when], box);
+  return joined(side.routesTo(via.pass, box), side.routesTo(deciding[when], box, stageOf(via.pass) + 1));
+}
+
+function joined(firsts: readonly Route[], seconds: readonly Route[]): Route[] {
+  return firsts.flatMap((first) =>
+    seconds.flatMap((second) => {
+      const box = first.box.and(second.box);
+      return box ? { box, hurdles: [...first.hurdles, ...second.hurdles] } : [];
+    }),
+  );
+}
+
+function firstOn(
+  routes: readonly Route[],
+  start: Box,
+  more: readonly Hurdle[],
+  search: Search,
+): ReturnType<Search['first']> {
+  let outcome: 'none' | 'unproved' = 'none';
+  for (const route of routes) {
+    const box = start.and(route.box);
+    const found = box ? search.first(box, [...route.hurdles, ...more]) : 'none';
+    if (typeof found !== 'string') return found;
+    if (found === 'unproved') outcome = found;
+  }
+  return outcome;
+}
+
+/** The unsure rules that might take a flow away from the one that is to decide it. */
+function risksTo(pair: Pair, when: When, side: Side): Hurdle[] {
+  return side.unsure
+    .filter((it) => it.rule.action !== pair[when].rule.action && it !== pair.via?.pass && it.box.intersects(pair.box))
+    .map(({ box }) => ({ box: box.without(isChoice) }));
+}
+
+/** Judges the flow as a trace would. */
+function doubtAbout(flow: Flow, sides: Sides): string | undefined {
+  const { protocol, port } = flow.toExample();
+  const ports = portRange(protocol, port);
+  for (const when of WHENS) {
+    const matching = sides[when].rules.filter((it) => !isDefault(it) && flow.mayLieIn(it.box));
+    const judgement = judge(
+      matching.map((term) => ({ term, ports })),
+      ports,
+    );
+    if (verdictOf(judgement) === 'uncertain') return judgement.hits.find(({ term }) => term.doubt)?.term.doubt ?? TIE;
+  }
+  return undefined;
+}
