@@ -40,7 +40,13 @@ module.exports = {
       name: 'libs-through-their-index',
       severity: 'error',
       from: { path: '^((?:apps|libs)/[^/]+)/', pathNot: TESTS },
-      to: { path: '^libs/', pathNot: ['^$1/', '^libs/[^/]+/(index|schema|text)\\.ts$'] },
+      to: { path: '^libs/', pathNot: ['^$1/', '^libs/[^/]+/(index|internal|schema|text)\\.ts$'] },
+    },
+    {
+      name: 'the-engine-keeps-its-internals',
+      severity: 'error',
+      from: { pathNot: ['^libs/(engine|analysis|checks|generators|ovn)/', TESTS] },
+      to: { path: '^libs/engine/internal\\.ts$' },
     },
     {
       name: 'the-dashboard-decides-nothing',

@@ -15,7 +15,7 @@ import {
   type Model,
   type Profile,
   type State,
-} from '#engine';
+} from '#engine/internal';
 import { readManifests, type Manifests } from '#manifests';
 import { Naive } from '../libs/engine/testing/naive.ts';
 import { adminChange, tenantChange } from './changes.ts';

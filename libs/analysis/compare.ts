@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { compare as compareCompiling, editBetween, propose, type Impact, type SplitCriteria } from '#engine';
+import { compare as compareCompiling, editBetween, propose, type Impact, type SplitCriteria } from '#engine/internal';
 import { modelOf, type State } from './state.ts';
 
 /** The two sides of a comparison, and what changes between them. */

@@ -1,5 +1,5 @@
-import { changedConnection, replicasOf, summarize } from '#engine';
-import type { ChangedConnection, Half, Impact, ImpactSummary } from '#engine';
+import { changedConnection, replicasOf, summarize } from '#engine/internal';
+import type { ChangedConnection, Half, Impact, ImpactSummary } from '#engine/internal';
 import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
 import { compare, type Comparison } from './compare.ts';
 import type { Caveat } from './gaps.ts';

@@ -12,7 +12,7 @@ import {
   requirementsOf,
   shortName,
   type Selection,
-} from '#engine';
+} from '#engine/internal';
 import { hasPrimaryNetwork, NAMESPACE_NAME_LABEL, policyId } from '#manifests';
 import { listed } from '#wording/text';
 import type { State } from './state.ts';

@@ -1,5 +1,5 @@
-import type { Connection, ConnectionQuery, Connections, MatrixEndpoint, NamespaceConnection } from '#engine';
-import { byNamespace, connectionOf, countPairs, matrixEndpoint, matrixOf, query } from '#engine';
+import type { Connection, ConnectionQuery, Connections, MatrixEndpoint, NamespaceConnection } from '#engine/internal';
+import { byNamespace, connectionOf, countPairs, matrixEndpoint, matrixOf, query } from '#engine/internal';
 import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
 import { modelOf, type State, type View } from './state.ts';
 

@@ -1,5 +1,5 @@
-import type { Connections, EndpointSet, Flow, Model, Profile, State as Compilable, Trace } from '#engine';
-import { compile, defaultProfile, memo } from '#engine';
+import type { Connections, EndpointSet, Flow, Model, Profile, State as Compilable, Trace } from '#engine/internal';
+import { compile, defaultProfile, memo } from '#engine/internal';
 import { InputError, type Manifests } from '#manifests';
 
 /** One cluster at one moment: loaded from manifests, or a revision on the server. */

@@ -9,7 +9,7 @@ import {
   type Model,
   type Region,
   type FlowBounds,
-} from '#engine';
+} from '#engine/internal';
 import type { CheckInput } from './check.ts';
 import { isNetwork } from './written.ts';
 

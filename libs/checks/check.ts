@@ -1,4 +1,4 @@
-import type { Direction, EndpointSet, Impact, CompiledPolicy, Model } from '#engine';
+import type { Direction, EndpointSet, Impact, CompiledPolicy, Model } from '#engine/internal';
 import type { FieldPath, PolicyDiagnostic } from '#manifests';
 import type { Finding, Severity, Wording } from './finding.ts';
 import type { Flows } from './flows/flows.ts';

@@ -1,4 +1,4 @@
-import type { SplitCriteria, Model } from '#engine';
+import type { SplitCriteria, Model } from '#engine/internal';
 import type { Manifests, PolicyDiagnostic } from '#manifests';
 import { splitCriteriaOfGuarantees, type OwnedGuarantee } from './guarantees/guarantee.ts';
 import { lifelinesOf } from './lifelines.ts';

@@ -1,4 +1,4 @@
-import { isNegative, matchesSelector, requirementsOf } from '#engine';
+import { isNegative, matchesSelector, requirementsOf } from '#engine/internal';
 import { nearest, type Labels, type Requirement, type Selector } from '#manifests';
 import type { Carrier } from './settings.ts';
 import type { Party } from './written.ts';

@@ -11,7 +11,7 @@ import {
   type PortSet,
   type Region,
   type Rule,
-} from '#engine';
+} from '#engine/internal';
 import type { CheckInput } from './check.ts';
 import { Flows, type Block } from './flows/flows.ts';
 import { blockOf } from './flows/of-rules.ts';

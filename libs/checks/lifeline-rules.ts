@@ -1,6 +1,14 @@
 // The rule that lets a lifeline through, in the spelling of each kind of policy.
 import { dump } from 'js-yaml';
-import { familyOf, isOvn, PROTOCOLS, type Direction, type Ports, type Selection, type Topology } from '#engine';
+import {
+  familyOf,
+  isOvn,
+  PROTOCOLS,
+  type Direction,
+  type Ports,
+  type Selection,
+  type Topology,
+} from '#engine/internal';
 import {
   ADDRESS_BITS,
   NAMESPACE_NAME_LABEL,

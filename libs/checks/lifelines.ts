@@ -14,7 +14,7 @@ import {
   type Profile,
   type Selection,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import type { Family, Inventory, Selector } from '#manifests';
 import type { CheckSettings, NodeLifeline, PodLifeline } from './settings.ts';
 

@@ -1,4 +1,4 @@
-import { Bitset, compare, memo, subjectsOf, type Direction, type Impact, type Model } from '#engine';
+import { Bitset, compare, memo, subjectsOf, type Direction, type Impact, type Model } from '#engine/internal';
 import type { Change, Check, Extent, FindingDraft, CheckInput } from './check.ts';
 import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';

@@ -1,4 +1,4 @@
-import { labelOf, type Ports, type Profile, type Selection } from '#engine';
+import { labelOf, type Ports, type Profile, type Selection } from '#engine/internal';
 import type { Labels, Namespace, Selector } from '#manifests';
 import type { Severity } from './finding.ts';
 

@@ -9,7 +9,7 @@ import {
   type Rule,
   type Selection,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import { counted, listed } from '#wording/text';
 
 export { counted, listed };

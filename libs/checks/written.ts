@@ -11,7 +11,7 @@ import {
   type Rule,
   type Selection,
   type Term,
-} from '#engine';
+} from '#engine/internal';
 import {
   NAMESPACE_NAME_LABEL,
   type AdminPeer,

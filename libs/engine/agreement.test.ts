@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compile, countPairs, Directory, familyOf, matrixOf, trace } from './index.ts';
+import { compile, countPairs, Directory, familyOf, matrixOf, trace } from './internal.ts';
 import { listingOf, verdictIn } from './testing/listing.ts';
 import { Naive } from './testing/naive.ts';
 import { OUTSIDE_ADDRESSES, RUNS, SAMPLE_PORTS, state } from './testing/random-cluster.ts';

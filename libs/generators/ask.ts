@@ -1,4 +1,12 @@
-import { addressAt, addressSet, cidrSet, UnknownEndpoint, type AddressSet, type Flow, type Model } from '#engine';
+import {
+  addressAt,
+  addressSet,
+  cidrSet,
+  UnknownEndpoint,
+  type AddressSet,
+  type Flow,
+  type Model,
+} from '#engine/internal';
 import { parseAddress, parseCidr } from '#manifests';
 
 /** An ask is a flow, either of whose ends may also be a CIDR outside the cluster. */

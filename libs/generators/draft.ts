@@ -11,7 +11,7 @@ import {
   type Target,
   type Way,
   type WorkloadEndpoint,
-} from '#engine';
+} from '#engine/internal';
 import type { NetworkPolicy, NetworkPolicyPeer } from '#manifests';
 import { blockNamed, outsideOf, type Ask } from './ask.ts';
 import { keepingPermits } from './keep.ts';

@@ -16,7 +16,7 @@ import {
   type Model,
   type PortSet,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import { NAMESPACE_NAME_LABEL, type NetworkPolicyPeer } from '#manifests';
 import type { Permit } from './network-policy.ts';
 import { blockPeers, namespacesNamed, portEntries, workloadPeer } from './peers.ts';

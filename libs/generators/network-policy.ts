@@ -1,4 +1,4 @@
-import type { Direction } from '#engine';
+import type { Direction } from '#engine/internal';
 import type { NetworkPolicy, NetworkPolicyPeer, NetworkPolicyPort, Selector } from '#manifests';
 
 export interface Permit {

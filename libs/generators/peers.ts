@@ -15,7 +15,7 @@ import {
   type PortSet,
   type Topology,
   type WorkloadEndpoint,
-} from '#engine';
+} from '#engine/internal';
 import {
   NAMESPACE_NAME_LABEL,
   type Labels,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compile, familyOf, pointOf, portSetOf, portRange, Directory, trace } from '#engine';
+import { compile, familyOf, pointOf, portSetOf, portRange, Directory, trace } from '#engine/internal';
 import { readManifests, writePolicy } from '#manifests';
 import { anp, banp, node } from '../engine/testing/manifests.ts';
 import { inCidr, Naive } from '../engine/testing/naive.ts';

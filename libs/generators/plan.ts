@@ -16,7 +16,7 @@ import {
   type Model,
   type RuleName,
   type Way,
-} from '#engine';
+} from '#engine/internal';
 import { flowsOf, outsideOf, type Ask } from './ask.ts';
 import { draftSides, type SideDraft } from './draft.ts';
 

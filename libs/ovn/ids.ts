@@ -1,4 +1,4 @@
-import type { Direction } from '#engine';
+import type { Direction } from '#engine/internal';
 import type { ExternalIds, OvnPolicy } from './rows.ts';
 
 export const ID = 'k8s.ovn.org/id';

@@ -7,7 +7,7 @@ import {
   selectsPods,
   type Topology,
   type WorkloadEndpoint,
-} from '#engine';
+} from '#engine/internal';
 import {
   ADDRESS_BITS,
   type AdminPeer,

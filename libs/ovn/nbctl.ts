@@ -1,4 +1,4 @@
-import type { Direction } from '#engine';
+import type { Direction } from '#engine/internal';
 import { parsePolicyId } from '#manifests';
 import { DIRECTION_NAMES, OWNER_NAME, OWNER_TYPE, ruleKeys } from './ids.ts';
 import type { ExternalIds } from './rows.ts';

@@ -1,4 +1,4 @@
-import { ascending, familyOf, groupBy } from '#engine';
+import { ascending, familyOf, groupBy } from '#engine/internal';
 import type { AdminPort, ContainerPort, Family, Pod } from '#manifests';
 
 export const IP_FIELDS: Readonly<Record<Family, string>> = { IPv4: 'ip4', IPv6: 'ip6' };

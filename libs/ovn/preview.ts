@@ -1,4 +1,4 @@
-import { ascending, compile, type Direction, isOvn, type Model, obstaclesTo, selectsPods } from '#engine';
+import { ascending, compile, type Direction, isOvn, type Model, obstaclesTo, selectsPods } from '#engine/internal';
 import type { Inventory } from '#manifests';
 import { gaugesOf } from './gauges.ts';
 import { ID } from './ids.ts';

@@ -7,7 +7,7 @@ import {
   OVN_MAX_PRIORITY,
   priorityOf,
   readAclLogging,
-} from '#engine';
+} from '#engine/internal';
 import { shortKind } from './ids.ts';
 import type { Condition, OvnPolicy } from './rows.ts';
 

@@ -1,4 +1,4 @@
-import { ascending, type Direction, DIRECTIONS, readAclLogging, selectsPods, type Topology } from '#engine';
+import { ascending, type Direction, DIRECTIONS, readAclLogging, selectsPods, type Topology } from '#engine/internal';
 import type { AdminRule, Family, Pod } from '#manifests';
 import { DIRECTION_NAMES, externalIds, hashedName, ruleKeys, shortKind } from './ids.ts';
 import { addressesOf, enabledFamilies, podsOf } from './members.ts';

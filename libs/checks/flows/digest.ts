@@ -9,7 +9,7 @@ import {
   type EndpointSet,
   type PortSet,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import { byDestination, type Block, type Flows } from './flows.ts';
 
 /** Equal for flows that are the same in terms of workloads, however they are cut into blocks or numbered. */

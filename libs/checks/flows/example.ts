@@ -1,5 +1,5 @@
 // Picks the port and the address for an example flow: ones that a reader would really try.
-import { addressAt, firstPort, pointOf, portRange, type Endpoint, type Port, type PortSet } from '#engine';
+import { addressAt, firstPort, pointOf, portRange, type Endpoint, type Port, type PortSet } from '#engine/internal';
 
 const EVERYDAY_PORTS: readonly Port[] = [
   { protocol: 'TCP', port: 443 },

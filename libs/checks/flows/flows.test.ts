@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Bitset, portRange, unitePorts } from '#engine';
+import { Bitset, portRange, unitePorts } from '#engine/internal';
 import { digestOfFlows } from './digest.ts';
 import { Flows } from './flows.ts';
 import { modelOf } from '../testing/cluster.ts';

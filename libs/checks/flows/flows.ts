@@ -9,7 +9,7 @@ import {
   type Port,
   type PortSet,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import { tellingPort, traceName } from './example.ts';
 
 /** Every flow from one of `sources` to one of `destinations` on one of `ports`. */

@@ -8,7 +8,7 @@ import {
   type Region,
   type Term,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import { Flows, type Block } from './flows.ts';
 
 /** What some terms match, whether or not they get to decide it. */

@@ -10,7 +10,7 @@ import {
   type Model,
   type PortSet,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import { Collector } from '../flows/collector.ts';
 import type { Flows } from '../flows/flows.ts';
 import { addressesOf, type GuaranteeEnd, type OwnedGuarantee } from './guarantee.ts';

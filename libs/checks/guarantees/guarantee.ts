@@ -1,4 +1,4 @@
-import { cidrSet, type AddressSet, type SplitCriteria, type Ports, type Selection } from '#engine';
+import { cidrSet, type AddressSet, type SplitCriteria, type Ports, type Selection } from '#engine/internal';
 
 /** Pods, or with `cidrs` addresses. */
 export interface GuaranteeEnd extends Selection {

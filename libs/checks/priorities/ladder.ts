@@ -1,4 +1,4 @@
-import { groupBy, isOvn, OVN_MAX_PRIORITY, priorityOf, type Model, type Profile, type Tier } from '#engine';
+import { groupBy, isOvn, OVN_MAX_PRIORITY, priorityOf, type Model, type Profile, type Tier } from '#engine/internal';
 import { isAdmin } from '../written.ts';
 
 const API_MAX_PRIORITY = 1000;

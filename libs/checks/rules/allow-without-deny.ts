@@ -8,7 +8,7 @@ import {
   type CompiledPolicy,
   type Model,
   type Term,
-} from '#engine';
+} from '#engine/internal';
 import { flowBoundsOf } from '../admin-regions.ts';
 import { defineCheck, type CheckInput } from '../check.ts';
 import { Flows } from '../flows/flows.ts';

@@ -1,4 +1,4 @@
-import { Bitset, cidrSet, familyOf, type EndpointSet, type Topology } from '#engine';
+import { Bitset, cidrSet, familyOf, type EndpointSet, type Topology } from '#engine/internal';
 import { adminStripes } from '../admin-regions.ts';
 import { defineCheck } from '../check.ts';
 import { Flows } from '../flows/flows.ts';

@@ -1,4 +1,4 @@
-import type { Rule } from '#engine';
+import type { Rule } from '#engine/internal';
 import { defineCheck, type FindingDraft, type CheckInput } from '../check.ts';
 import { labelsUsedBy } from '../labels.ts';
 import { registeredLabel } from '../settings.ts';

@@ -1,4 +1,12 @@
-import { Bitset, DIRECTIONS, subjectsOf, type Direction, type EndpointSet, type Impact, type Model } from '#engine';
+import {
+  Bitset,
+  DIRECTIONS,
+  subjectsOf,
+  type Direction,
+  type EndpointSet,
+  type Impact,
+  type Model,
+} from '#engine/internal';
 import { defineCheck } from '../check.ts';
 import { Collector } from '../flows/collector.ts';
 import type { Flows } from '../flows/flows.ts';

@@ -1,4 +1,4 @@
-import { Bitset, decisionsFor, portRange, sourcesOf, trace, type Decision, type EndpointSet } from '#engine';
+import { Bitset, decisionsFor, portRange, sourcesOf, trace, type Decision, type EndpointSet } from '#engine/internal';
 import { defineCheck, type Description, type FindingDraft, type CheckInput } from '../check.ts';
 import type { Flows } from '../flows/flows.ts';
 import { countPairs } from '../flows/pairs.ts';

@@ -1,4 +1,4 @@
-import { Bitset, memo, subjectsOf, type Direction, type Model } from '#engine';
+import { Bitset, memo, subjectsOf, type Direction, type Model } from '#engine/internal';
 import { parsePolicyId } from '#manifests';
 import { defineCheck, type Change, type Description, type CheckInput } from '../check.ts';
 import { Flows } from '../flows/flows.ts';

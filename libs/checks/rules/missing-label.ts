@@ -1,4 +1,4 @@
-import { labelOf } from '#engine';
+import { labelOf } from '#engine/internal';
 import { defineCheck } from '../check.ts';
 import { tenantNamespacesOf } from '../tenants.ts';
 import { listed } from '../words.ts';

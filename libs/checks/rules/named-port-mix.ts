@@ -1,4 +1,4 @@
-import { adminRulesOf, isOvn } from '#engine';
+import { adminRulesOf, isOvn } from '#engine/internal';
 import { aclCount } from '#ovn';
 import { defineCheck } from '../check.ts';
 

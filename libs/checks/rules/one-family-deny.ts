@@ -1,4 +1,4 @@
-import { ADDRESSES_OF, cidrSet, FAMILIES, setOf } from '#engine';
+import { ADDRESSES_OF, cidrSet, FAMILIES, setOf } from '#engine/internal';
 import { adminStripes } from '../admin-regions.ts';
 import { defineCheck } from '../check.ts';
 import { Flows } from '../flows/flows.ts';

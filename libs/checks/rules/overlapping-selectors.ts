@@ -1,4 +1,4 @@
-import { Bitset, isOvn, peersOf, type EndpointSet, type CompiledPolicy, type Topology } from '#engine';
+import { Bitset, isOvn, peersOf, type EndpointSet, type CompiledPolicy, type Topology } from '#engine/internal';
 import { defineCheck } from '../check.ts';
 import { laddersOf } from '../priorities/ladder.ts';
 import { counted, listed } from '../words.ts';

@@ -8,7 +8,7 @@ import {
   type Rule,
   type Term,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import type { FieldPath } from '#manifests';
 import { adminStripes, type Stripe } from '../admin-regions.ts';
 import { defineCheck, type FindingDraft } from '../check.ts';

@@ -6,7 +6,7 @@ import {
   ovnPortDepartures,
   type Obstacle,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import type { AdminPolicy, FieldPath, NetworkPolicy, NetworkPolicyPort } from '#manifests';
 import { defineCheck, type FindingDraft } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';

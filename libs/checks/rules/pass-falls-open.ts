@@ -1,4 +1,4 @@
-import { DIRECTIONS, memo, regionsOf, type Match, type Region, type Rule } from '#engine';
+import { DIRECTIONS, memo, regionsOf, type Match, type Region, type Rule } from '#engine/internal';
 import { adminStripes, flowBoundsOf } from '../admin-regions.ts';
 import { defineCheck } from '../check.ts';
 import { Flows, type Block } from '../flows/flows.ts';

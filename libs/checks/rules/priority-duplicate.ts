@@ -1,4 +1,4 @@
-import { DIRECTIONS, judge, regionsOf, type Model } from '#engine';
+import { DIRECTIONS, judge, regionsOf, type Model } from '#engine/internal';
 import { defineCheck } from '../check.ts';
 import { Flows, type Block } from '../flows/flows.ts';
 import { blockOf } from '../flows/of-rules.ts';

@@ -1,4 +1,4 @@
-import { obstaclesTo, OVN_MAX_PRIORITY, type Model } from '#engine';
+import { obstaclesTo, OVN_MAX_PRIORITY, type Model } from '#engine/internal';
 import { defineCheck } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';
 import { freeValues, laddersOf } from '../priorities/ladder.ts';

@@ -8,7 +8,7 @@ import {
   setOf,
   type EndpointSet,
   type Model,
-} from '#engine';
+} from '#engine/internal';
 import { defineCheck } from '../check.ts';
 import { Flows } from '../flows/flows.ts';
 import { namespaceNames, portsInWords, workloadsIn } from '../words.ts';

@@ -15,7 +15,7 @@ import {
   type CompiledPolicy,
   type Term,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import type { Inventory, Service, ServicePort } from '#manifests';
 import { defineCheck, type FindingDraft } from '../check.ts';
 import { namespaceNames, ruleName } from '../words.ts';

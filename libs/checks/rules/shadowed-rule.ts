@@ -1,4 +1,4 @@
-import { DIRECTIONS, memo, type Rule } from '#engine';
+import { DIRECTIONS, memo, type Rule } from '#engine/internal';
 import { adminStripes } from '../admin-regions.ts';
 import { defineCheck } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';

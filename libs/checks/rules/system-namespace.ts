@@ -1,4 +1,11 @@
-import { isEmptySelector, isNegative, matchesSelector, requirementsOf, type Selection, type Topology } from '#engine';
+import {
+  isEmptySelector,
+  isNegative,
+  matchesSelector,
+  requirementsOf,
+  type Selection,
+  type Topology,
+} from '#engine/internal';
 import { NAMESPACE_NAME_LABEL, type Namespace } from '#manifests';
 import { defineCheck } from '../check.ts';
 import { deniedBy } from '../flows/of-rules.ts';

@@ -12,7 +12,7 @@ import {
   type PodGroup,
   type Selection,
   type Topology,
-} from '#engine';
+} from '#engine/internal';
 import { NAMESPACE_NAME_LABEL, type Labels, type Selector } from '#manifests';
 import { defineCheck, type Description, type CheckInput } from '../check.ts';
 import { labelsUsedBy, nearestLabel } from '../labels.ts';

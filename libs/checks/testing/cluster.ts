@@ -1,6 +1,6 @@
 // A small cluster, and short ways to write policies for it.
 import { dump } from 'js-yaml';
-import { compare, compile } from '#engine';
+import { compare, compile } from '#engine/internal';
 import { readManifests } from '#manifests';
 import { lint, reviewChange } from '../index.ts';
 

@@ -9,7 +9,7 @@ import {
   explain,
   matrixOf,
   query,
-} from '../index.ts';
+} from '../internal.ts';
 import { anp, modelOf, named, node, np, pod, stateOf, workload } from '../testing/manifests.ts';
 
 const APPS = [workload('shop/web'), workload('shop/cart'), workload('data/db')];

@@ -12,7 +12,7 @@ import {
   propose,
   summarize,
   trace,
-} from '../index.ts';
+} from '../internal.ts';
 import { listingOf } from '../testing/listing.ts';
 import { inventory, policies, RUNS, state } from '../testing/random-cluster.ts';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { compare, summarize } from '../index.ts';
+import { compare, summarize } from '../internal.ts';
 import { np, pod, stateOf } from '../testing/manifests.ts';
 
 let hosts = 10;

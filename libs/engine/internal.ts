@@ -1,0 +1,47 @@
+// For the libraries that are built on the engine's sets and rows: analysis, checks, generators and ovn.
+export * from './index.ts';
+export { countPairs } from './connections/matrix.ts';
+export { query } from './connections/query.ts';
+export { compare } from './impact/impact.ts';
+export { foldsOf, lastingName } from './impact/lasting-names.ts';
+export { betweenReplicas, isClustered } from './impact/replicas.ts';
+export { changedConnection, replicasOf, vacantEnd } from './impact/summary.ts';
+export { adminRulesOf, adminSelection, selectsPods } from './lowering/admin-rules.ts';
+export {
+  ACL_LOGGING_ANNOTATION,
+  malformedLabelIn,
+  OVN_MAX_PRIORITY,
+  readAclLogging,
+  type Obstacle,
+} from './lowering/installation.ts';
+export { networkSelection } from './lowering/network-peers.ts';
+export { isolates } from './lowering/network-policy.ts';
+export { ovnPortDepartures } from './lowering/network-ports.ts';
+export type { Direction, Rule } from './lowering/rule.ts';
+export type { State } from './model.ts';
+export { regionsOf, type Region, type FlowBounds } from './rows/regions.ts';
+export { judge, resolvePorts, type Judgement, type Match } from './rows/tiers.ts';
+export { isNegative, labelOf, matchesSelector } from './selectors.ts';
+export {
+  addressAt,
+  ADDRESSES_OF,
+  addressSet,
+  cidrSet,
+  cidrsOf,
+  NO_ADDRESSES,
+  FAMILIES,
+  familiesIn,
+  familyOf,
+  pointOf,
+  type AddressSet,
+} from './sets/addresses.ts';
+export { formatPorts, NO_PORTS, unitePorts } from './sets/ports.ts';
+export { peersOf, subjectsOf, type Term } from './terms/term.ts';
+export { hostNetworkNamespaceLabels } from './topology/hosts.ts';
+export { podNetworkOf } from './topology/layout.ts';
+export { PER_POD_LABELS, podGroupsOf, qualifiedName, shortName, type PodGroup } from './topology/pod-groups.ts';
+export type { SplitCriteria } from './topology/split-criteria.ts';
+export { setOf } from './topology/topology.ts';
+export { decisionsFor } from './trace/decisions.ts';
+export type { Backend } from './trace/services.ts';
+export { waysOf, type Way } from './trace/trace.ts';
