@@ -1,11 +1,12 @@
-import { changedConnection, replicasOf, summarize } from '#engine/internal';
-import type { ChangedConnection, Half, Impact, ImpactSummary } from '#engine/internal';
+import { besideImpact, changedConnection, editBetween, potentialOf, replicasOf, summarize } from '#engine/internal';
+import type { ChangedConnection, Half, Impact, ImpactSummary, PotentialListing } from '#engine/internal';
 import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
 import { compare, type Comparison } from './compare.ts';
 import type { Caveat } from './gaps.ts';
 import { requireMeaning, type State, type View } from './state.ts';
 
-export type Diff = Caveated<ImpactSummary>;
+/** A tenant who compares two revisions gets no potential, since that would show other tenants' policies. */
+export type Diff = Caveated<ImpactSummary & { readonly potential?: PotentialListing }>;
 
 /** A diff whose connections are listed as they are read, since there may be too many to hold. */
 export type StreamedDiff = Omit<Diff, Half> & Readonly<Record<Half, Iterable<ChangedConnection>>>;
@@ -16,7 +17,11 @@ export function diff(before: State, after: State, limit: number, view?: View): {
   const { impact } = comparison;
   const borrowed = comparison.before.inventory === before.inventory ? [] : [BORROWED_INVENTORY];
   const summary = summarize(impact, limit, view && ((connections) => view.narrow(connections)));
-  return { result: withCaveats(summary, [...borrowed, ...caveatsOfBoth(comparison, view)]), impact };
+  const potential = !view || view.scope.everything ? { potential: potentialBetween(comparison) } : {};
+  return {
+    result: withCaveats({ ...summary, ...potential }, [...borrowed, ...caveatsOfBoth(comparison, view)]),
+    impact,
+  };
 }
 
 export function streamedDiff(before: State, after: State): StreamedDiff {
@@ -29,6 +34,12 @@ export function streamedDiff(before: State, after: State): StreamedDiff {
     replicas: replicasOf(impact),
     truncated: false,
   };
+}
+
+/** Of the policies alone, with the namespaces and settings of the side after. */
+function potentialBetween({ before, after, impact }: Comparison): PotentialListing {
+  const edit = editBetween(before.policies, after.policies);
+  return besideImpact(potentialOf({ ...after, policies: before.policies }, edit), impact);
 }
 
 const BORROWED_INVENTORY: Caveat = {

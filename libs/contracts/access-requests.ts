@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Connection } from './impact.ts';
+import { Connection } from './connections.ts';
 import { Name, Timestamp } from './names.ts';
 import { pageOf } from './paging.ts';
 import { AtRevision } from './revisions.ts';

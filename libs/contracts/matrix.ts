@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type * as Engine from '#engine';
 import { caveats } from './caveats.ts';
 import { RevisionNumber } from './change-requests.ts';
-import { Connection, Ports } from './impact.ts';
+import { Connection, Ports } from './connections.ts';
 import { mirrorOf } from './mirror.ts';
 import { PageQuery } from './paging.ts';
 import { AtRevision } from './revisions.ts';

@@ -41,7 +41,7 @@ export { compile, ENGINE_VERSION, Model, type Edit } from './model.ts';
 export { defaultProfile, isOvn, PROFILES, type Profile } from './profile.ts';
 export { sourcesOf } from './rows/cells.ts';
 export type { Verdict } from './rows/tiers.ts';
-export { describeSelector, isEmptySelector, requirementsOf, type Selection } from './selectors.ts';
+export { describeSelector, isEmptySelector, namespacesNamedIn, requirementsOf, type Selection } from './selectors.ts';
 export { Bitset } from './sets/bitset.ts';
 export {
   ALL_PORTS,
@@ -76,4 +76,5 @@ export {
   type PotentialEntry,
   type PotentialException,
 } from './potential/potential.ts';
+export { besideImpact, type ListedEntry, type PotentialListing } from './potential/today.ts';
 export { reachable, type Parties } from './potential/reachable.ts';

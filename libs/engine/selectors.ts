@@ -1,4 +1,4 @@
-import type { Labels, Requirement, Selector } from '#manifests';
+import { NAMESPACE_NAME_LABEL, type Labels, type Requirement, type Selector } from '#manifests';
 import { groupBy } from './memo.ts';
 
 /** Pods, by their namespace and their labels. What is left out selects everything. */
@@ -24,6 +24,13 @@ export function requirementsOf(selector: Selector = {}): Requirement[] {
 
 export function isEmptySelector(selector: Selector | undefined): boolean {
   return requirementsOf(selector).length === 0;
+}
+
+/** The names to which a namespace selector confines itself, if it does. */
+export function namespacesNamedIn(selector: Selector | undefined): readonly string[] | undefined {
+  return requirementsOf(selector).flatMap((it) =>
+    it.key === NAMESPACE_NAME_LABEL && it.operator === 'In' ? [it.values] : [],
+  )[0];
 }
 
 export function isNegative({ operator }: Requirement): boolean {

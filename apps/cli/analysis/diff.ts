@@ -1,9 +1,10 @@
 import { diff, readFiles, streamedDiff, type Diff, type State, type StreamedDiff } from '#analysis';
 import { listsAny } from '#engine';
-import { impactMarkdown } from '#wording';
+import { impactMarkdown, potentialMarkdown } from '#wording';
 import type { SourceOptions } from '../input/options.ts';
 import { analysable, readInput, warnOfCaveats } from '../input/state.ts';
 import { impactLines } from '../render/impact.ts';
+import { potentialLines } from '../render/potential.ts';
 import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, streamLines } from '../terminal/output.ts';
 import { MOST_LISTED, Remote, revisionOf } from './remote.ts';
@@ -12,6 +13,7 @@ export interface DiffOptions extends SourceOptions {
   readonly before?: readonly string[];
   readonly after?: readonly string[];
   readonly limit?: number;
+  readonly failOn: 'connections' | 'potential';
   readonly output: string;
 }
 
@@ -21,23 +23,28 @@ export async function runDiff(options: DiffOptions): Promise<void> {
   const { output } = options;
   const limit = options.limit ?? (output === 'json' ? undefined : READABLE_LIMIT);
   const remote = await Remote.of(options);
-  if (remote) return show(output, await betweenRevisions(remote, options, Math.min(limit ?? MOST_LISTED, MOST_LISTED)));
+  if (remote)
+    return show(options, await betweenRevisions(remote, options, Math.min(limit ?? MOST_LISTED, MOST_LISTED)));
 
   const [before, after] = await readSides(options);
-  if (limit !== undefined) return show(output, diff(before, after, limit).result);
+  if (limit !== undefined) return show(options, diff(before, after, limit).result);
   const whole = streamedDiff(before, after);
-  conclude(whole);
+  conclude(options, whole);
   await streamLines(jsonLines(whole));
 }
 
-function show(output: string, result: Diff): void {
-  conclude(result);
-  print(output, result, output === 'markdown' ? impactMarkdown : impactLines);
+function show(options: DiffOptions, result: Diff): void {
+  conclude(options, result);
+  const { output, limit = READABLE_LIMIT } = options;
+  const [today, anyPod] = output === 'markdown' ? [impactMarkdown, potentialMarkdown] : [impactLines, potentialLines];
+  print(output, result, () => [...today(result), ...(result.potential ? anyPod(result.potential, limit) : [])]);
 }
 
-function conclude(result: StreamedDiff): void {
+function conclude({ failOn }: DiffOptions, result: StreamedDiff): void {
   warnOfCaveats(result.caveats);
-  if (listsAny({ ...result, opened: [], closed: [] })) process.exitCode = EXIT_NEGATIVE;
+  const { opened = [], closed = [] } = result.potential ?? {};
+  const counts = [...opened, ...closed].some(({ unpopulated }) => unpopulated ?? failOn === 'potential');
+  if (counts || listsAny({ ...result, opened: [], closed: [] })) process.exitCode = EXIT_NEGATIVE;
 }
 
 async function betweenRevisions(remote: Remote, options: DiffOptions, limit: number): Promise<Diff> {

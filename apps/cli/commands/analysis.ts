@@ -47,7 +47,10 @@ export function register(program: Command): void {
     .action(async (options: MatrixOptions) => (await import('../analysis/matrix.ts')).runMatrix(options));
 
   withClusterOptions(withReadingOptions(program.command('diff')))
-    .description('Show the connections that open and close between two states. Exits 1 if there are any.')
+    .description(
+      'Show what opens and closes between two states, today and for any pod. Exits 1 if a connection does, or if ' +
+        'anything does in a namespace that has no workload.',
+    )
     .option(
       '--before <path>',
       'the old manifests; repeatable. With --cluster, a revision (default: the one before --after)',
@@ -63,6 +66,14 @@ export function register(program: Command): void {
       '--limit <count>',
       'list at most this many opened and closed connections (default: 200, and all in JSON)',
       wholeNumber,
+    )
+    .addOption(
+      new Option(
+        '--fail-on <what>',
+        'with potential, exit 1 also if anything opens or closes for a pod that could exist',
+      )
+        .choices(['connections', 'potential'])
+        .default('connections'),
     )
     .addOption(outputOption('markdown'))
     .addHelpText(

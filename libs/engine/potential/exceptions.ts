@@ -72,7 +72,7 @@ function tightened(box: Box, taken: Box): Box {
 
 function isListed(box: Box, dimension: Dimension): boolean {
   const extent = box.get(dimension);
-  return !(extent instanceof Values) || (extent.isFinite && !ENDS.map(kindAt).includes(dimension));
+  return !(extent instanceof Values) || (extent.isFinite && ENDS.every((end) => dimension !== kindAt(end)));
 }
 
 function mayTake(taker: RuleBox, part: Box, when: When, sides: Sides, search: Search): boolean {

@@ -59,6 +59,16 @@ export function formatRange(start: bigint, end: bigint): string {
   return isCidr ? `${addressAt(start)}/${length}` : `${addressAt(start)}-${addressAt(end - 1n)}`;
 }
 
+/** The inverse of `formatRange`, for any number of runs. */
+export function rangeSet(ranges: readonly string[]): AddressSet {
+  return Intervals.of(
+    ranges.flatMap((range): [bigint, bigint][] => {
+      const [first, last] = range.split('-');
+      return last === undefined ? cidrSet([range]).runs() : [[pointOf(first!), pointOf(last) + 1n]];
+    }),
+  );
+}
+
 /** The fewest CIDRs that make up a set. */
 export function cidrsOf(set: AddressSet): string[] {
   return set.runs().flatMap(([first, end]) => {

@@ -11,6 +11,6 @@ export default defineRevisionTask(
     const { state, view } = after;
     const { result, impact } = diff(before.state, state, query.limit, view);
     const shown = viewOfSummary(result, view.scope, view.narrow(impact.opened), view.narrow(impact.closed));
-    return { ...shown, caveats: result.caveats };
+    return { ...shown, potential: result.potential, caveats: result.caveats };
   },
 );
