@@ -48,6 +48,7 @@ export {
   describePorts,
   everyPortOf,
   firstPort,
+  formatPorts,
   parsePort,
   portRange,
   portSetOf,
@@ -56,6 +57,7 @@ export {
   type Ports,
   type PortSet,
 } from './sets/ports.ts';
+export { describeRanges } from './sets/addresses.ts';
 export { splitCriteriaOf } from './terms/split-criteria.ts';
 export type { CompiledPolicy } from './terms/term.ts';
 export type { Endpoint, EndpointSet, WorkloadEndpoint } from './topology/endpoint.ts';
@@ -67,7 +69,7 @@ export type { Path } from './trace/path.ts';
 export { backendsOf, serviceNamed } from './trace/services.ts';
 export type { Candidate, Side, Step } from './trace/side.ts';
 export { trace, type Flow, type Trace } from './trace/trace.ts';
-export type { Example, ExampleEnd } from './potential/example.ts';
+export { isMadeUp, type Example, type ExampleEnd } from './potential/example.ts';
 export type { Ends, Flows } from './potential/flows.ts';
 export {
   isEmptyPotential,

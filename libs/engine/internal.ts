@@ -35,7 +35,7 @@ export {
   pointOf,
   type AddressSet,
 } from './sets/addresses.ts';
-export { formatPorts, NO_PORTS, unitePorts } from './sets/ports.ts';
+export { NO_PORTS, unitePorts } from './sets/ports.ts';
 export { peersOf, subjectsOf, type Term } from './terms/term.ts';
 export { hostNetworkNamespaceLabels } from './topology/hosts.ts';
 export { podNetworkOf } from './topology/layout.ts';

@@ -45,6 +45,11 @@ const USUAL_PORT = portRange('TCP', 443);
 /** The ranges that are reserved for documentation. */
 const USUAL_ADDRESSES = cidrSet(['203.0.113.0/24', '198.51.100.0/24', '2001:db8::/32']);
 
+/** Whether an example made this name up, for a namespace that may have any. */
+export function isMadeUp(namespace: string): boolean {
+  return Object.values(NEW_NAMESPACE).some((stem) => namespace.startsWith(stem));
+}
+
 /** A flow has one value in each dimension. Where it has none here, the label is absent or the answer is no. */
 export class Flow {
   private readonly point: Box;

@@ -1,5 +1,5 @@
 import type { Box } from './box.ts';
-import { ENDS, kindAt, type Dimension } from './dimensions.ts';
+import { ENDS, kindAt, PORT, type Dimension } from './dimensions.ts';
 import type { RuleBox } from './rule-boxes.ts';
 import type { Search } from './search.ts';
 import { stageOf } from './side.ts';
@@ -36,7 +36,14 @@ export function exceptionsTo(deciding: Deciding, sides: Sides, search: Search): 
     if (!part || exceptions.has(keyOf(taker)) || !mayTake(taker, part, when, sides, search)) continue;
     exceptions.set(keyOf(taker), { when, taker, box: part, passed: passed.flatMap((pass) => part.and(pass) ?? []) });
   }
-  return { box, exceptions: [...exceptions.values()] };
+  return { box, exceptions: outermost([...exceptions.values()], sides, search) };
+}
+
+/** Where a pod is excepted as a whole, such as by its isolation, the rules about that pod add nothing. */
+function outermost(exceptions: readonly Exception[], sides: Sides, search: Search): Exception[] {
+  const whole = exceptions.filter((it) => it.taker.rule.action !== 'Pass' && isSure(it, sides));
+  search.spend(exceptions.length * whole.length);
+  return exceptions.filter(({ box }) => !whole.some((it) => it.box.covers(box) && !box.covers(it.box)));
 }
 
 type Candidate = Omit<Exception, 'box'>;
@@ -59,8 +66,12 @@ function candidatesFor({ box, via, ...deciding }: Deciding, when: When, sides: S
 }
 
 /** An edited policy's own rule that surely takes its part is the author's "as it was", and needs no mention. */
-function isPlain({ when, taker, passed }: Candidate, sides: Sides): boolean {
-  return sides.editedPolicies.has(taker.rule.policy) && passed.length === 0 && !sides[when].unsure.includes(taker);
+function isPlain(candidate: Candidate, sides: Sides): boolean {
+  return sides.editedPolicies.has(candidate.taker.rule.policy) && isSure(candidate, sides);
+}
+
+function isSure({ when, taker, passed }: Candidate, sides: Sides): boolean {
+  return passed.length === 0 && !sides[when].unsure.includes(taker);
 }
 
 /** The box less another, if that is one box and no harder to read: fewer ports, addresses or listed values. */
@@ -72,7 +83,8 @@ function tightened(box: Box, taken: Box): Box {
 
 function isListed(box: Box, dimension: Dimension): boolean {
   const extent = box.get(dimension);
-  return !(extent instanceof Values) || (extent.isFinite && ENDS.every((end) => dimension !== kindAt(end)));
+  if (!(extent instanceof Values)) return dimension === PORT || box.bounds.has(dimension);
+  return extent.isFinite && ENDS.every((end) => dimension !== kindAt(end));
 }
 
 function mayTake(taker: RuleBox, part: Box, when: When, sides: Sides, search: Search): boolean {

@@ -1,21 +1,17 @@
 // How a potential stands to the workloads that are there today. None of this is part of its digest.
-import type { Connections } from '../connections/connections.ts';
+import type { Link } from '../connections/connections.ts';
 import type { Half } from '../impact/differences.ts';
 import type { Impact } from '../impact/impact.ts';
-import { sourcesOf } from '../rows/cells.ts';
-import { isNegative, namespacesNamedIn, requirementsOf } from '../selectors.ts';
-import { rangeSet } from '../sets/addresses.ts';
-import { Bitset } from '../sets/bitset.ts';
+import { namespacesNamedIn } from '../selectors.ts';
 import { portSetOf } from '../sets/ports.ts';
-import type { EndpointSet } from '../topology/endpoint.ts';
 import { podGroupsOf } from '../topology/pod-groups.ts';
-import { setOf, type Topology } from '../topology/topology.ts';
+import type { Topology } from '../topology/topology.ts';
 import { PEER_END, SUBJECT_END } from './dimensions.ts';
 import type { Ends } from './flows.ts';
 import type { PotentialEntry } from './potential.ts';
 
 export interface ListedEntry extends PotentialEntry {
-  /** It is about a few labelled pods of named namespaces, and the impact lists every pair of them. */
+  /** It is about labelled pods of named namespaces, which are one pair today, and a short impact lists that. */
   readonly shown?: true;
   /** It concerns a namespace that has no workload, so the impact can say nothing of that. */
   readonly unpopulated?: true;
@@ -23,16 +19,22 @@ export interface ListedEntry extends PotentialEntry {
 
 export type PotentialListing = Readonly<Record<Half, readonly ListedEntry[]>>;
 
+/** No listing is cut shorter than this, unless its reader asks. */
+const SHORT = 20;
+
 export function besideImpact(potential: PotentialListing, impact: Impact): PotentialListing {
   const { topology } = impact.after;
   const { onPodNetwork, onHostNetwork } = podGroupsOf(topology.inventory);
   const populated = new Set([...onPodNetwork, ...onHostNetwork].map(({ namespace }) => namespace));
-  const listed = (half: Half): ListedEntry[] =>
-    potential[half].map((entry) => ({
+  const listed = (half: Half): ListedEntry[] => {
+    if (potential[half].length === 0) return [];
+    const { links, next } = impact[half].page(SHORT);
+    return potential[half].map((entry) => ({
       ...entry,
-      ...(isShown(entry, impact[half]) && { shown: true }),
+      ...(!next && isShown(entry, links, impact[half].topology) && { shown: true }),
       ...(isUnpopulated(entry, topology, populated) && { unpopulated: true }),
     }));
+  };
   return { opened: listed('opened'), closed: listed('closed') };
 }
 
@@ -43,27 +45,17 @@ function isUnpopulated(entry: PotentialEntry, topology: Topology, populated: Rea
   return selected.length === 0 || [...selected, ...named].some((name) => !populated.has(name));
 }
 
-function isShown(entry: PotentialEntry, connections: Connections): boolean {
+function isShown(entry: PotentialEntry, links: readonly Link[], topology: Topology): boolean {
   if (entry.except.length > 0 || entry.portNames || entry.uncertain || entry.unproved) return false;
-  const [from, to] = [fewEndpoints(connections.topology, entry.from), fewEndpoints(connections.topology, entry.to)];
-  if (from.isEmpty || to.isEmpty || from.intersects(to)) return false;
-  const ports = portSetOf(entry.ports);
-  const whole = [...connections.filter({ from, to }).columns()].filter(
-    ({ cells }) => sourcesOf(cells.filter(({ access }) => access.allowed.covers(ports))).size === from.size,
-  );
-  return whole.length === to.size;
+  const [from, to] = [onlyWorkload(topology, entry.from), onlyWorkload(topology, entry.to)];
+  const link = links.find((it) => it.from[0].index === from && it.to[0].index === to);
+  return link?.access.allowed.covers(portSetOf(entry.ports)) ?? false;
 }
 
-/** None where a reader could not guess from a list of endpoints what else the selectors take in. */
-function fewEndpoints(topology: Topology, { namespaceSelector, podSelector, ...other }: Ends): EndpointSet {
-  if (other.nodeSelector || other.domainNames) return Bitset.EMPTY;
-  if (!other.addresses) {
-    const isPicked = requirementsOf(podSelector).some((it) => !isNegative(it) && 'values' in it);
-    return isPicked && namespacesNamedIn(namespaceSelector)
-      ? topology.select({ namespaceSelector, podSelector })
-      : Bitset.EMPTY;
-  }
-  const addresses = rangeSet(other.addresses);
-  if (namespaceSelector || addresses.intersects(topology.podNetwork)) return Bitset.EMPTY;
-  return setOf(topology.ranges.filter((range) => addresses.intersects(range.addresses)));
+/** Nothing where a reader could not guess from one workload's name what else the selectors take in. */
+function onlyWorkload(topology: Topology, { namespaceSelector, podSelector, ...other }: Ends): number | undefined {
+  const isPicked = namespacesNamedIn(namespaceSelector)?.length === 1 && podSelector && !podSelector.matchExpressions;
+  if (!isPicked || Object.keys(other).length > 0) return undefined;
+  const selected = topology.select({ namespaceSelector, podSelector });
+  return selected.size === 1 ? selected.first : undefined;
 }

@@ -60,13 +60,30 @@ export function formatRange(start: bigint, end: bigint): string {
 }
 
 /** The inverse of `formatRange`, for any number of runs. */
-export function rangeSet(ranges: readonly string[]): AddressSet {
+function rangeSet(ranges: readonly string[]): AddressSet {
   return Intervals.of(
     ranges.flatMap((range): [bigint, bigint][] => {
       const [first, last] = range.split('-');
       return last === undefined ? cidrSet([range]).runs() : [[pointOf(first!), pointOf(last) + 1n]];
     }),
   );
+}
+
+/** For people: `10.0.0.0/8 except 10.1.0.0/16`, where that is shorter than the runs. */
+export function describeRanges(ranges: readonly string[]): string {
+  const whole = rangeSet(ranges);
+  return familiesIn(whole)
+    .map((family) => {
+      const set = whole.and(ADDRESSES_OF[family]);
+      const [first, last] = [set.bounds[0]! - ORIGIN[family], set.bounds.at(-1)! - 1n - ORIGIN[family]];
+      const size = first === last ? 1n : 1n << BigInt((first ^ last).toString(2).length);
+      const start = ORIGIN[family] + first - (first % size);
+      const [own, holes] = [set, Intervals.of([[start, start + size]]).minus(set)].map(cidrsOf);
+      if (holes!.length === 0 || holes!.length >= own!.length) return set.runs().map((run) => formatRange(...run));
+      return `${formatRange(start, start + size)} except ${holes!.join(' and ')}`;
+    })
+    .flat()
+    .join(', ');
 }
 
 /** The fewest CIDRs that make up a set. */
