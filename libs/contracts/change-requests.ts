@@ -12,7 +12,13 @@ export const PolicyId = z
 
 const Prose = z.string().trim().max(10_000);
 const Reason = Prose.min(1, 'Must not be empty');
-const Digest = z.string().max(128).optional().describe('The `digest` that you reviewed; refused if it has changed');
+const Digest = z
+  .string()
+  .max(128)
+  .optional()
+  .describe(
+    "The `digest` that you were shown; refused if it has changed. A cluster's `requireDigest` makes it required",
+  );
 
 const content = {
   files: z

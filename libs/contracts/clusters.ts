@@ -20,6 +20,7 @@ export const ReviewSettings = z
     outsideApprovals: Count.describe('From admins and reviewers, for a new connection to or from outside the cluster'),
     autoMerge: z.boolean().describe("Merge a tenant's change that has no findings and stays in its own namespaces"),
     independentApprovers: z.boolean().describe("Refuse an approver whose token's issuers also held an author's"),
+    requireDigest: z.boolean().describe('Refuse an approval, waiver or emergency merge that names no `digest`'),
   })
   .meta({ id: 'ReviewSettings' });
 

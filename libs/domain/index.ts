@@ -14,7 +14,7 @@ export * from './cluster/assessment.ts';
 export * from './cluster/decisions.ts';
 export * from './cluster/settings.ts';
 export * from './cluster/state.ts';
-export { requireOpen } from './change/guards.ts';
+export { requireDigest, requireOpen } from './change/guards.ts';
 export * from './webhook.ts';
 export * from './cluster/tenant-guarantee.ts';
 export * from './access-request.ts';

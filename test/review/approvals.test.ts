@@ -34,6 +34,30 @@ describe('nobody approves their own change', () => {
   });
 });
 
+describe.each([
+  ['approve', 50, {}],
+  ['waive', 41, { reason: 'No room' }],
+  ['emergency-merge', 41, { reason: 'Outage' }],
+])('%s', (action, priority, words) => {
+  it('refuses a version that was not shown, and one that is not named where the cluster says so', async () => {
+    const { submit, act, admin, reviewer, path } = await newCluster(server);
+    const denying = (peer) => adminPolicy('deny', priority, 'shop', 'Deny', peer);
+    const shown = await submit(reviewer, [denying('blog')]);
+    const revised = await act(reviewer, shown.id, 'revise', { files: files(denying('kube-system')) });
+    const fingerprint = revised.findings.find(({ severity }) => severity === 'error')?.fingerprint;
+    const body = { ...words, ...(action === 'waive' && { fingerprint }) };
+    const route = `/changes/${shown.id}/${action}`;
+
+    expect(await refusal(admin, route, { ...body, digest: shown.digest })).toBe('stale-review');
+    await admin.patch(`${path}/settings`, { review: { requireDigest: true } });
+    expect(await refusal(admin, route, body)).toBe('digest-required');
+    expect((await admin.get(`/changes/${shown.id}`)).activity).toEqual(revised.activity);
+    expect((await act(admin, shown.id, action, { ...body, digest: revised.digest })).activity).not.toEqual(
+      revised.activity,
+    );
+  });
+});
+
 describe('an approval', () => {
   it('stays while the impact does, and goes when it changes', async () => {
     const { submit, act, rest, reimport, shopDev, shopLead, reviewer } = await newCluster(server, TWO);

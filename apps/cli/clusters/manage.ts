@@ -139,6 +139,7 @@ function clusterLines({ name, revision, profile, counts, settings }: Cluster): s
     Approvals: `${review.platformApprovals} for admin policies, ${review.tenantApprovals} for each tenant, ${review.outsideApprovals} for the outside`,
     'Auto-merge': review.autoMerge ? 'on' : 'off',
     Approvers: review.independentApprovers && 'must be independent of the authors',
+    Digest: review.requireDigest && 'required to approve, waive or merge in an emergency',
   };
   return table(Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : [])));
 }

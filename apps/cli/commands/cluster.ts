@@ -81,7 +81,8 @@ function withSettings(command: Command): Command {
       '--independent-approvers <true|false>',
       "refuse an approver whose token is linked to an author's",
       trueOrFalse,
-    );
+    )
+    .option('--require-digest <true|false>', 'refuse an approval that does not name what was reviewed', trueOrFalse);
 }
 
 function trueOrFalse(value: string): boolean {

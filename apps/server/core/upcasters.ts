@@ -1,11 +1,14 @@
-import type { AdoptedPolicy, ChangeContent, OperatorEdit } from '#domain';
+import type { AdoptedPolicy, ChangeContent, ClusterSettings, OperatorEdit } from '#domain';
 import type { BlobKind, Upcasters } from '#event-store';
 
 /**
  * Stored events are never rewritten. To change an event's shape, append a step here that turns the old fields into the
- * new ones, as in `ChangeSubmitted: [(v1) => ({ ...v1, expiresAt: null })]`.
+ * new ones.
  */
-export const UPCASTERS: Upcasters = {};
+export const UPCASTERS: Upcasters = {
+  ClusterCreated: [withOptionalDigest],
+  SettingsUpdated: [withOptionalDigest],
+};
 
 /** Blobs are never rewritten either, and take steps in the same way. The names are stored. */
 export const BLOBS = {
@@ -22,6 +25,12 @@ export const BLOBS = {
 } satisfies Record<string, BlobKind>;
 
 export const STORED_FORMATS = { upcasters: UPCASTERS, blobKinds: Object.values(BLOBS) };
+
+/** Version 1 had no `requireDigest`. */
+function withOptionalDigest(v1: Record<string, unknown>): Record<string, unknown> {
+  const settings = v1.settings as ClusterSettings;
+  return { ...v1, settings: { ...settings, review: { ...settings.review, requireDigest: false } } };
+}
 
 /** Version 1 held a hash of each policy's YAML. */
 function withoutHashes(policies: readonly AdoptedPolicy[]): AdoptedPolicy[] {

@@ -19,7 +19,7 @@ export function requireEvaluation(change: ChangeState, digest?: string): Evaluat
     throw new Refusal(
       'conflict',
       'stale-review',
-      `The content, impact or findings of change ${id} have changed since you opened it. Nothing was recorded.`,
+      `Change ${id} is no longer what you were shown: its content, effect or findings have changed. Nothing was recorded.`,
       'Review it as it is now, then try again.',
     );
   }
@@ -32,6 +32,17 @@ export function requireEvaluation(change: ChangeState, digest?: string): Evaluat
     );
   }
   return evaluation;
+}
+
+/** For a cluster that takes nobody's word for a change without the digest of what they were shown. */
+export function requireDigest({ id }: ChangeState, digest: string | undefined): void {
+  if (digest !== undefined) return;
+  throw new Refusal(
+    'invalid',
+    'digest-required',
+    `This cluster asks for the digest of the version of change ${id} that you reviewed. Nothing was recorded.`,
+    `Read it with \`tierline change show ${id}\`, then send its digest.`,
+  );
 }
 
 /** With `independent`, it is not enough to be another user: nobody may have had the means to act as both. */

@@ -12,6 +12,8 @@ export interface ReviewSettings {
   readonly autoMerge: boolean;
   /** Refuse an approver whose credentials were held by someone who also held an author's. */
   readonly independentApprovers: boolean;
+  /** Refuse an approval, waiver or emergency merge that does not name the digest that was reviewed. */
+  readonly requireDigest: boolean;
 }
 
 export interface GitTarget {
@@ -50,6 +52,7 @@ export const DEFAULT_SETTINGS: ClusterSettings = {
     outsideApprovals: 1,
     autoMerge: false,
     independentApprovers: false,
+    requireDigest: false,
   },
 };
 

@@ -33,7 +33,7 @@ type Step = Partial<Prisma.RevisionCreateInput>;
 @Projects()
 export class ClustersProjection implements Projection<ClusterEvent | RevisionAssessed> {
   readonly name = 'clusters';
-  readonly version = 2;
+  readonly version = 3;
 
   constructor(private readonly blobs: Blobs) {}
 

@@ -69,6 +69,11 @@ function Approvals(): ReactNode {
         help="Refuse an approver whose token was issued by someone who also held an author’s."
         {...bind('independentApprovers')}
       />
+      <CheckField
+        label="Require the digest of what was reviewed"
+        help="Refuse an approval, waiver or emergency merge that does not name it. The dashboard always does."
+        {...bind('requireDigest')}
+      />
     </SettingsForm>
   );
 }

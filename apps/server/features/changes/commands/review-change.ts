@@ -1,4 +1,5 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { requireDigest } from '#domain';
 import { EventStore, type Receipt } from '#event-store';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
@@ -6,6 +7,8 @@ import type { RequestContext } from '../../../core/api/index.ts';
 import { act, type ReviewAction, type Words } from '../actions.ts';
 import { reconsider } from '../evaluation/reconsider.ts';
 import { decideOnChange, loadChange } from '../log.ts';
+
+const VOUCHING = new Set<ReviewAction>(['approve', 'waive', 'emergency-merge']);
 
 /** Approve, reject, waive, comment: any action that leaves the content as it is. */
 export class ReviewChange extends Command<Receipt<number>> {
@@ -31,9 +34,12 @@ export class ReviewChangeHandler implements ICommandHandler<ReviewChange> {
       const { cluster } = await loadChange(work, id);
       const { settings } = await loadCluster(this.store, cluster);
       if (action === 'approve') await reconsider(work, id, settings, this.reports);
-      await decideOnChange(work, id, (change) =>
-        act(change, action, context.caller, words, settings.review.independentApprovers),
-      );
+      await decideOnChange(work, id, (change) => {
+        // Decided first, so that whoever may not act at all is told that instead.
+        const events = act(change, action, context.caller, words, settings.review.independentApprovers);
+        if (settings.review.requireDigest && VOUCHING.has(action)) requireDigest(change, words.digest);
+        return events;
+      });
       return id;
     });
   }
