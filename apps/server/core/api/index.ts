@@ -1,3 +1,4 @@
 export * from './context.ts';
+export * from './messages.ts';
 export * from './paging.ts';
 export * from './route.ts';

@@ -49,12 +49,12 @@ export class ClustersController {
 
   @Route('GET /clusters', { summary: 'List clusters', allow: 'read', query: PageQuery, returns: ClusterPage })
   listClusters(@Caller() caller: Actor, @Query() query: PageQuery): Promise<Page<Cluster>> {
-    return this.queries.execute(new ListClusters(caller, query));
+    return this.queries.execute(new ListClusters({ caller, query }));
   }
 
   @Route('GET /clusters/:cluster', { summary: 'Show a cluster', allow: 'read', returns: Cluster })
   getCluster(@Caller() caller: Actor, @Param('cluster') cluster: string): Promise<Cluster> {
-    return this.queries.execute(new GetCluster(caller, cluster));
+    return this.queries.execute(new GetCluster({ caller, name: cluster }));
   }
 
   @Route('PATCH /clusters/:cluster/settings', {
@@ -68,7 +68,7 @@ export class ClustersController {
     @Param('cluster') cluster: string,
     @Body() body: SettingsPatch,
   ): Promise<Cluster> {
-    const { position } = await this.commands.execute(new UpdateSettings(context, cluster, body));
+    const { position } = await this.commands.execute(new UpdateSettings(context, { cluster, patch: body }));
     await this.projector.caughtUp(position);
     return this.getCluster(context.caller, cluster);
   }
@@ -85,7 +85,7 @@ export class ClustersController {
     @Param('cluster') cluster: string,
     @Body() body: InventoryImport,
   ): Promise<NewRevision> {
-    return this.commands.execute(new ImportInventory(context, cluster, body));
+    return this.commands.execute(new ImportInventory(context, { cluster, request: body }));
   }
 
   @Route('POST /clusters/:cluster/import', {
@@ -117,7 +117,7 @@ export class ClustersController {
     @Query() { tenant }: GuaranteeOwner,
     @Body() body: Guarantee,
   ): Promise<NewRevision> {
-    return this.commands.execute(new SetGuarantee(context, { cluster, tenant, name: body.name }, body));
+    return this.commands.execute(new SetGuarantee(context, { cluster, tenant, name: body.name, guarantee: body }));
   }
 
   @Route('DELETE /clusters/:cluster/guarantees/:name', {

@@ -12,6 +12,8 @@ import {
   RevisionQuery,
 } from '#contracts';
 import type { Actor } from '#domain';
+import { AskedBy } from '../analysis/asker.ts';
+import type { Asker } from '../analysis/revision-queries.ts';
 import { Caller, Route } from '../api/index.ts';
 import { ListPolicies, ListPolicyVersions } from './queries/policies.ts';
 import { GetRevision, ListRevisions } from './queries/revisions.ts';
@@ -27,12 +29,8 @@ export class RevisionsController {
     query: RevisionQuery,
     returns: RevisionPage,
   })
-  listRevisions(
-    @Caller() caller: Actor,
-    @Param('cluster') cluster: string,
-    @Query() query: RevisionQuery,
-  ): Promise<Page<RevisionSummary>> {
-    return this.queries.execute(new ListRevisions(caller, cluster, query));
+  listRevisions(@AskedBy() asker: Asker, @Query() query: RevisionQuery): Promise<Page<RevisionSummary>> {
+    return this.queries.execute(new ListRevisions({ ...asker, query }));
   }
 
   @Route('GET /clusters/:cluster/revisions/:revision', {
@@ -42,7 +40,7 @@ export class RevisionsController {
     returns: Revision,
   })
   getRevision(@Caller() caller: Actor, @Param() at: RevisionRef): Promise<Revision> {
-    return this.queries.execute(new GetRevision(caller, at));
+    return this.queries.execute(new GetRevision({ caller, at }));
   }
 
   @Route('GET /clusters/:cluster/policies', {
@@ -51,12 +49,8 @@ export class RevisionsController {
     query: PolicyQuery,
     returns: PolicyPage,
   })
-  listPolicies(
-    @Caller() caller: Actor,
-    @Param('cluster') cluster: string,
-    @Query() query: PolicyQuery,
-  ): Promise<Page<StoredPolicy>> {
-    return this.queries.execute(new ListPolicies(caller, cluster, query));
+  listPolicies(@AskedBy() asker: Asker, @Query() query: PolicyQuery): Promise<Page<StoredPolicy>> {
+    return this.queries.execute(new ListPolicies({ ...asker, query }));
   }
 
   @Route('GET /clusters/:cluster/policy-history', {
@@ -65,11 +59,7 @@ export class RevisionsController {
     query: PolicyHistoryQuery,
     returns: PolicyVersionPage,
   })
-  listPolicyVersions(
-    @Caller() caller: Actor,
-    @Param('cluster') cluster: string,
-    @Query() query: PolicyHistoryQuery,
-  ): Promise<Page<PolicyVersion>> {
-    return this.queries.execute(new ListPolicyVersions(caller, cluster, query));
+  listPolicyVersions(@AskedBy() asker: Asker, @Query() query: PolicyHistoryQuery): Promise<Page<PolicyVersion>> {
+    return this.queries.execute(new ListPolicyVersions({ ...asker, query }));
   }
 }

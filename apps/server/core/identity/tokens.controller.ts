@@ -68,11 +68,11 @@ export class TokensController {
     returns: TokenPage,
   })
   listTokens(@Caller() caller: Actor, @Query() query: TokenQuery): Promise<Page<Token>> {
-    return this.queries.execute(new ListTokens(caller, query));
+    return this.queries.execute(new ListTokens({ caller, query }));
   }
 
   @Route('DELETE /tokens/:id', { summary: "Revoke your token, or as an admin anyone's", allow: 'signed-in' })
   revokeToken(@Context() context: RequestContext, @Param('id') id: string): Promise<void> {
-    return this.commands.execute(new RevokeToken(context, id));
+    return this.commands.execute(new RevokeToken(context, { tokenId: id }));
   }
 }

@@ -22,7 +22,7 @@ export class UsersController {
 
   @Route('GET /users', { summary: 'List users', allow: 'read-all', query: PageQuery, returns: UserPage })
   listUsers(@Query() query: PageQuery): Promise<Page<User>> {
-    return this.queries.execute(new ListUsers(query));
+    return this.queries.execute(new ListUsers({ query }));
   }
 
   @Route('DELETE /users/:user/roles/:role', {
@@ -35,11 +35,11 @@ export class UsersController {
     @Param('user') user: string,
     @Param('role') role: Role,
   ): Promise<void> {
-    return this.commands.execute(new RevokeRole(context, user, role));
+    return this.commands.execute(new RevokeRole(context, { user, role }));
   }
 
   @Route('DELETE /users/:user', { summary: 'Remove a user, with their roles, tokens and tenants', allow: 'administer' })
   removeUser(@Context() context: RequestContext, @Param('user') user: string): Promise<void> {
-    return this.commands.execute(new RemoveUser(context, user));
+    return this.commands.execute(new RemoveUser(context, { user }));
   }
 }

@@ -2,6 +2,8 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { NewTenant, type Page, PageQuery, Tenant, TenantEdit, TenantPage } from '#contracts';
 import type { Actor, TenantRef } from '#domain';
+import { AskedBy } from '../analysis/asker.ts';
+import type { Asker } from '../analysis/revision-queries.ts';
 import { Caller, Context, type RequestContext, Route } from '../api/index.ts';
 import { CreateTenant } from './commands/create-tenant.ts';
 import { DeleteTenant } from './commands/delete-tenant.ts';
@@ -26,9 +28,9 @@ export class TenantsController {
   createTenant(
     @Context() context: RequestContext,
     @Param('cluster') cluster: string,
-    @Body() body: NewTenant,
+    @Body() { name, namespaces }: NewTenant,
   ): Promise<Tenant> {
-    return this.commands.execute(new CreateTenant(context, { cluster, tenant: body.name }, body.namespaces));
+    return this.commands.execute(new CreateTenant(context, { ref: { cluster, tenant: name }, namespaces }));
   }
 
   @Route('GET /clusters/:cluster/tenants', {
@@ -37,17 +39,13 @@ export class TenantsController {
     query: PageQuery,
     returns: TenantPage,
   })
-  listTenants(
-    @Caller() caller: Actor,
-    @Param('cluster') cluster: string,
-    @Query() query: PageQuery,
-  ): Promise<Page<Tenant>> {
-    return this.queries.execute(new ListTenants(caller, cluster, query));
+  listTenants(@AskedBy() asker: Asker, @Query() query: PageQuery): Promise<Page<Tenant>> {
+    return this.queries.execute(new ListTenants({ ...asker, query }));
   }
 
   @Route('GET /clusters/:cluster/tenants/:tenant', { summary: 'Show a tenant', allow: 'read', returns: Tenant })
   getTenant(@Caller() caller: Actor, @Param() ref: TenantRef): Promise<Tenant> {
-    return this.queries.execute(new GetTenant(caller, ref));
+    return this.queries.execute(new GetTenant({ caller, ...ref }));
   }
 
   @Route('PATCH /clusters/:cluster/tenants/:tenant', {
@@ -57,7 +55,7 @@ export class TenantsController {
     returns: Tenant,
   })
   editTenant(@Context() context: RequestContext, @Param() ref: TenantRef, @Body() body: TenantEdit): Promise<Tenant> {
-    return this.commands.execute(new EditTenant(context, ref, body));
+    return this.commands.execute(new EditTenant(context, { ref, edit: body }));
   }
 
   @Route('DELETE /clusters/:cluster/tenants/:tenant', {
@@ -65,6 +63,6 @@ export class TenantsController {
     allow: 'administer',
   })
   deleteTenant(@Context() context: RequestContext, @Param() ref: TenantRef): Promise<void> {
-    return this.commands.execute(new DeleteTenant(context, ref));
+    return this.commands.execute(new DeleteTenant(context, { ref }));
   }
 }

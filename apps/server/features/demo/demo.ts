@@ -68,16 +68,18 @@ export class Demo implements StartupTask {
     }
     const names = await readdir(packagePath('examples/demo/cluster'));
     const { inventory, policies } = readManifests(await Promise.all(names.map((name) => example('cluster', name))));
-    await this.commands.execute(new ImportInventory(ADMIN, CLUSTER, { inventory, adopt: [...policies] }));
+    await this.commands.execute(
+      new ImportInventory(ADMIN, { cluster: CLUSTER, request: { inventory, adopt: [...policies] } }),
+    );
 
     const existing = await this.store.load(tenancy, CLUSTER);
     for (const [tenant, namespaces] of Object.entries(TENANTS)) {
       if (existing.some(({ name }) => name === tenant)) continue;
-      await this.commands.execute(new CreateTenant(ADMIN, { cluster: CLUSTER, tenant }, namespaces));
+      await this.commands.execute(new CreateTenant(ADMIN, { ref: { cluster: CLUSTER, tenant }, namespaces }));
     }
     for (const { tenant, guarantee } of GUARANTEES) {
       await this.commands.execute(
-        new SetGuarantee(ADMIN, { cluster: CLUSTER, tenant, name: guarantee.name }, guarantee),
+        new SetGuarantee(ADMIN, { cluster: CLUSTER, tenant, name: guarantee.name, guarantee }),
       );
     }
     await this.projector.caughtUp();
@@ -96,7 +98,9 @@ export class Demo implements StartupTask {
   private async ask({ requester, days, ...asked }: Ask): Promise<void> {
     const until = days === undefined ? undefined : new Date(Date.now() + days * DAY_MS).toISOString();
     const request = NewAccessRequest.parse({ ...asked, until });
-    const { result } = await this.commands.execute(new RequestAccess(await this.as(requester), CLUSTER, request));
+    const { result } = await this.commands.execute(
+      new RequestAccess(await this.as(requester), { cluster: CLUSTER, request }),
+    );
     if (result.request === undefined) return;
     await this.projector.caughtUp();
     const { change } = await this.db.accessRequest.findUniqueOrThrow({ where: { id: result.request } });

@@ -33,7 +33,7 @@ export class ExportedRevisions {
     const key = `${at.cluster}@${at.revision}`;
     const known = this.cache.get(key);
     if (known) return known;
-    const bundle = await this.queries.execute(new GetBundle(at));
+    const bundle = await this.queries.execute(new GetBundle({ at }));
     const files = new Map(bundle.files.map(({ path, content }) => [path, content]));
     this.cache.set(key, files);
     return files;

@@ -21,7 +21,7 @@ export class ExportsController {
     returns: GitStatus,
   })
   getGitStatus(@Param('cluster') cluster: string): Promise<GitStatus> {
-    return this.queries.execute(new GetGitStatus(cluster));
+    return this.queries.execute(new GetGitStatus({ cluster }));
   }
 
   @Route('GET /clusters/:cluster/bundle', {
@@ -40,7 +40,7 @@ export class ExportsController {
     // The time tells apart two revisions of one number, as after a restore from a backup.
     const tag = `"${at.revision}-${(await this.revisions.facts(at)).at.getTime()}-${PROGRAM_VERSION}"`;
     void reply.header('etag', tag);
-    if (!headers['if-none-match']?.includes(tag)) return this.queries.execute(new GetBundle(at));
+    if (!headers['if-none-match']?.includes(tag)) return this.queries.execute(new GetBundle({ at }));
     void reply.status(304);
     return undefined;
   }

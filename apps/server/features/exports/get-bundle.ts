@@ -1,17 +1,14 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import type { Bundle } from '#contracts';
 import { Analysis } from '../../core/analysis/analysis.ts';
+import { QueryOf } from '../../core/api/index.ts';
 import { type RevisionRef, Revisions } from '../../core/revisions/revisions.ts';
 import bundleTask from './bundle.task.ts';
 
 const MAX_LIGHT_POLICIES = 500;
 
 /** The files of a revision that exists. Operators' policies are left out. */
-export class GetBundle extends Query<Bundle> {
-  constructor(readonly at: RevisionRef) {
-    super();
-  }
-}
+export class GetBundle extends QueryOf<{ at: RevisionRef }, Bundle> {}
 
 @QueryHandler(GetBundle)
 export class GetBundleHandler implements IQueryHandler<GetBundle> {

@@ -1,15 +1,12 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import type { GitStatus } from '#contracts';
 import { unknownCluster } from '#domain';
 import { Database } from '#event-store';
+import { QueryOf } from '../../core/api/index.ts';
 import { waitingOn } from './delivery.ts';
 import { readTarget } from './exports.projection.ts';
 
-export class GetGitStatus extends Query<GitStatus> {
-  constructor(readonly cluster: string) {
-    super();
-  }
-}
+export class GetGitStatus extends QueryOf<{ cluster: string }, GitStatus> {}
 
 @QueryHandler(GetGitStatus)
 export class GetGitStatusHandler implements IQueryHandler<GetGitStatus> {

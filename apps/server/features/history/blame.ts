@@ -1,8 +1,9 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import type { Blame, FlowQuery } from '#contracts';
 import { type Footprint, scopeOf } from '#domain';
 import { Database } from '#event-store';
 import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { QueryOf } from '../../core/api/index.ts';
 import { revisionSummary } from '../../core/clusters/queries/revisions.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import blameTask, { type Suspect } from './blame.task.ts';
@@ -10,14 +11,7 @@ import blameTask, { type Suspect } from './blame.task.ts';
 const SUSPECTS_AT_ONCE = 5000;
 
 /** The revision that last changed a flow's verdict. */
-export class BlameFlow extends Query<Blame> {
-  constructor(
-    readonly asker: Asker,
-    readonly query: FlowQuery,
-  ) {
-    super();
-  }
-}
+export class BlameFlow extends QueryOf<{ asker: Asker; query: FlowQuery }, Blame> {}
 
 @QueryHandler(BlameFlow)
 export class BlameFlowHandler implements IQueryHandler<BlameFlow> {

@@ -54,7 +54,7 @@ export class HistoryController {
     returns: Blame,
   })
   blameFlow(@AskedBy() asker: Asker, @Query() query: FlowQuery): Promise<Blame> {
-    return this.queries.execute(new BlameFlow(asker, query));
+    return this.queries.execute(new BlameFlow({ asker, query }));
   }
 
   @Route('GET /audit', {

@@ -11,6 +11,8 @@ import {
   ReportReceipt,
 } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
+import { AskedBy } from '../../core/analysis/asker.ts';
+import type { Asker } from '../../core/analysis/revision-queries.ts';
 import { GetChange } from '../changes/queries/get-change.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import { Caller, Context, MIB, type RequestContext, Route } from '../../core/api/index.ts';
@@ -42,7 +44,7 @@ export class ObservationsController {
     @Param('cluster') cluster: string,
     @Body() body: AgentReport,
   ): Promise<ReportReceipt> {
-    return this.commands.execute(new RecordReport(context, cluster, body));
+    return this.commands.execute(new RecordReport(context, { cluster, report: body }));
   }
 
   @Route('PUT /clusters/:cluster/agent/trouble', {
@@ -71,8 +73,8 @@ export class ObservationsController {
     query: DriftQuery,
     returns: Drift,
   })
-  getDrift(@Caller() caller: Actor, @Param('cluster') cluster: string, @Query() query: DriftQuery): Promise<Drift> {
-    return this.queries.execute(new GetDrift(caller, cluster, query));
+  getDrift(@AskedBy() asker: Asker, @Query() query: DriftQuery): Promise<Drift> {
+    return this.queries.execute(new GetDrift({ ...asker, query }));
   }
 
   @Route('POST /clusters/:cluster/drift/adopt', {
@@ -87,7 +89,7 @@ export class ObservationsController {
     @Param('cluster') cluster: string,
     @Body() body: DriftAdoption,
   ): Promise<Change> {
-    const { result: id, position } = await this.commands.execute(new AdoptDrift(context, cluster, body));
+    const { result: id, position } = await this.commands.execute(new AdoptDrift(context, { cluster, request: body }));
     await this.projector.caughtUp(position);
     return this.queries.execute(new GetChange(context.caller, id));
   }

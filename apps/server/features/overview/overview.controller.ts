@@ -57,7 +57,7 @@ export class OverviewController {
     returns: Team,
   })
   async getTeam(@AskedBy() asker: Asker, @Param('tenant') name: string, @Query() query: TeamQuery): Promise<Team> {
-    const tenant = await this.queries.execute(new GetTenant(asker.caller, { cluster: asker.cluster, tenant: name }));
+    const tenant = await this.queries.execute(new GetTenant({ ...asker, tenant: name }));
     return this.revisionQueries.ask('light', teamTask, asker, { ...query, tenant });
   }
 }

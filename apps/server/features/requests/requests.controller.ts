@@ -58,7 +58,7 @@ export class RequestsController {
     @Param('cluster') cluster: string,
     @Body() body: NewAccessRequest,
   ): Promise<AccessOutcome> {
-    const { result, position } = await this.commands.execute(new RequestAccess(context, cluster, body));
+    const { result, position } = await this.commands.execute(new RequestAccess(context, { cluster, request: body }));
     if (result.request === undefined) return { plan: result.plan };
     await this.projector.caughtUp(position);
     return { plan: result.plan, request: await this.getAccessRequest(context.caller, result.request) };
@@ -70,13 +70,13 @@ export class RequestsController {
     query: PageQuery,
     returns: AccessRequestPage,
   })
-  listAccessRequests(@AskedBy() { caller, cluster }: Asker, @Query() query: PageQuery): Promise<Page<AccessRequest>> {
-    return this.queries.execute(new ListRequests(caller, cluster, query));
+  listAccessRequests(@AskedBy() asker: Asker, @Query() query: PageQuery): Promise<Page<AccessRequest>> {
+    return this.queries.execute(new ListRequests({ ...asker, query }));
   }
 
   @Route('GET /access-requests/:id', { summary: 'Show an access request', allow: 'read', ...ON_REQUEST })
   getAccessRequest(@Caller() caller: Actor, @Param('id') id: number): Promise<AccessRequest> {
-    return this.queries.execute(new GetRequest(caller, id));
+    return this.queries.execute(new GetRequest({ caller, id }));
   }
 
   @Route('POST /access-requests/:id/close', {
@@ -90,7 +90,7 @@ export class RequestsController {
     @Param('id') id: number,
     @Body() body: AccessAnswer,
   ): Promise<AccessRequest> {
-    const { position } = await this.commands.execute(new CloseRequest(context, id, body));
+    const { position } = await this.commands.execute(new CloseRequest(context, { id, answer: body }));
     await this.projector.caughtUp(position);
     return this.getAccessRequest(context.caller, id);
   }

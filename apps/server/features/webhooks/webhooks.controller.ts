@@ -36,17 +36,17 @@ export class WebhooksController {
 
   @Route('GET /webhooks', { summary: 'List webhooks', allow: 'administer', query: PageQuery, returns: WebhookPage })
   listWebhooks(@Query() query: PageQuery): Promise<Page<Webhook>> {
-    return this.queries.execute(new ListWebhooks(query));
+    return this.queries.execute(new ListWebhooks({ query }));
   }
 
   @Route('DELETE /webhooks/:name', { summary: 'Delete a webhook, and what it is still owed', allow: 'administer' })
   deleteWebhook(@Context() context: RequestContext, @Param('name') name: string): Promise<void> {
-    return this.commands.execute(new DeleteWebhook(context, name));
+    return this.commands.execute(new DeleteWebhook(context, { name }));
   }
 
   @Route('POST /webhooks/:name/pings', { summary: 'Send a webhook a test notice', allow: 'administer' })
   pingWebhook(@Context() context: RequestContext, @Param('name') name: string): Promise<void> {
-    return this.commands.execute(new PingWebhook(context, name));
+    return this.commands.execute(new PingWebhook(context, { name }));
   }
 
   @Route('GET /webhooks/:name/deliveries', {
@@ -56,6 +56,6 @@ export class WebhooksController {
     returns: WebhookDeliveryPage,
   })
   listWebhookDeliveries(@Param('name') name: string, @Query() query: PageQuery): Promise<Page<WebhookDelivery>> {
-    return this.queries.execute(new ListWebhookDeliveries(name, query));
+    return this.queries.execute(new ListWebhookDeliveries({ webhook: name, query }));
   }
 }

@@ -1,25 +1,17 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { InventoryImport, NewRevision } from '#contracts';
 import { adoptPolicies, Refusal, replaceInventory, type StoredInventory, tenancy } from '#domain';
 import { defaultProfile } from '#engine';
 import { Blobs, EventStore } from '#event-store';
 import type { Inventory } from '#manifests';
 import { Analysis } from '../../analysis/analysis.ts';
-import type { RequestContext } from '../../api/index.ts';
+import { CommandOf } from '../../api/index.ts';
 import { summaryOfInventory } from '../../revisions/inventories.ts';
 import { decideOnCluster, loadCluster } from '../log.ts';
 import { BLOBS } from '../../upcasters.ts';
 import adoptTask from './adopt.task.ts';
 
-export class ImportInventory extends Command<NewRevision> {
-  constructor(
-    readonly context: RequestContext,
-    readonly cluster: string,
-    readonly request: InventoryImport,
-  ) {
-    super();
-  }
-}
+export class ImportInventory extends CommandOf<{ cluster: string; request: InventoryImport }, NewRevision> {}
 
 @CommandHandler(ImportInventory)
 export class ImportInventoryHandler implements ICommandHandler<ImportInventory> {

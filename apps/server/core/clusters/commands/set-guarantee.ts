@@ -1,27 +1,26 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Guarantee } from '#checks';
 import type { NewRevision } from '#contracts';
 import { putGuarantee, Refusal, removeGuarantee, requireWithinTenant, scopeOf, tenancy } from '#domain';
 import { EventStore } from '#event-store';
-import type { RequestContext } from '../../api/index.ts';
+import { CommandOf } from '../../api/index.ts';
 import { decideOnCluster } from '../log.ts';
 
-/** States a guarantee, or with none removes the one of that name. */
-export class SetGuarantee extends Command<NewRevision> {
-  constructor(
-    readonly context: RequestContext,
-    readonly ref: { readonly cluster: string; readonly tenant?: string; readonly name: string },
-    readonly guarantee?: Guarantee,
-  ) {
-    super();
-  }
+interface GuaranteeEdit {
+  readonly cluster: string;
+  readonly tenant?: string;
+  readonly name: string;
+  readonly guarantee?: Guarantee;
 }
+
+/** States a guarantee, or with none removes the one of that name. */
+export class SetGuarantee extends CommandOf<GuaranteeEdit, NewRevision> {}
 
 @CommandHandler(SetGuarantee)
 export class SetGuaranteeHandler implements ICommandHandler<SetGuarantee> {
   constructor(private readonly store: EventStore) {}
 
-  async execute({ context, ref: { cluster, tenant, name }, guarantee }: SetGuarantee): Promise<NewRevision> {
+  async execute({ context, cluster, tenant, name, guarantee }: SetGuarantee): Promise<NewRevision> {
     const scope = scopeOf(context.caller, cluster);
     const isOwn = !scope.everything && tenant !== undefined && scope.tenants.includes(tenant);
     if (context.caller.role !== 'admin' && !isOwn) {

@@ -1,17 +1,10 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { type SettingsPatch, updateSettings } from '#domain';
-import { type CommandContext, EventStore, type Receipt } from '#event-store';
+import { EventStore, type Receipt } from '#event-store';
+import { CommandOf } from '../../api/index.ts';
 import { decideOnCluster } from '../log.ts';
 
-export class UpdateSettings extends Command<Receipt> {
-  constructor(
-    readonly context: CommandContext,
-    readonly cluster: string,
-    readonly patch: SettingsPatch,
-  ) {
-    super();
-  }
-}
+export class UpdateSettings extends CommandOf<{ cluster: string; patch: SettingsPatch }, Receipt> {}
 
 @CommandHandler(UpdateSettings)
 export class UpdateSettingsHandler implements ICommandHandler<UpdateSettings> {

@@ -1,19 +1,12 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Cluster, Page, PageQuery } from '#contracts';
 import { type Actor, scopeOf, unknownCluster } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { readCursor, toPage } from '../../api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 import { Revisions } from '../../revisions/revisions.ts';
 
-export class GetCluster extends Query<Cluster> {
-  constructor(
-    readonly caller: Actor,
-    readonly name: string,
-  ) {
-    super();
-  }
-}
+export class GetCluster extends QueryOf<{ caller: Actor; name: string }, Cluster> {}
 
 @QueryHandler(GetCluster)
 export class GetClusterHandler implements IQueryHandler<GetCluster> {
@@ -29,14 +22,7 @@ export class GetClusterHandler implements IQueryHandler<GetCluster> {
   }
 }
 
-export class ListClusters extends Query<Page<Cluster>> {
-  constructor(
-    readonly caller: Actor,
-    readonly query: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListClusters extends QueryOf<{ caller: Actor; query: PageQuery }, Page<Cluster>> {}
 
 @QueryHandler(ListClusters)
 export class ListClustersHandler implements IQueryHandler<ListClusters> {

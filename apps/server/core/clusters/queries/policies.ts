@@ -1,23 +1,16 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, PolicyHistoryQuery, PolicyQuery, PolicyVersion, StoredPolicy } from '#contracts';
-import { type Actor, Refusal, scopeOf } from '#domain';
+import { Refusal, scopeOf } from '#domain';
 import { Database, type Rows } from '#event-store';
 import { type Policy, writePolicy } from '#manifests';
 import { seesPolicy } from '../../access/disclosure.ts';
-import { readCursor, toPage } from '../../api/index.ts';
+import type { Asker } from '../../analysis/revision-queries.ts';
+import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 import { partOf, Revisions } from '../../revisions/revisions.ts';
 import { revisionSummary } from './revisions.ts';
 
-export class ListPolicies extends Query<Page<StoredPolicy>> {
-  constructor(
-    readonly caller: Actor,
-    readonly cluster: string,
-    readonly query: PolicyQuery,
-  ) {
-    super();
-  }
-}
+export class ListPolicies extends QueryOf<Asker & { query: PolicyQuery }, Page<StoredPolicy>> {}
 
 @QueryHandler(ListPolicies)
 export class ListPoliciesHandler implements IQueryHandler<ListPolicies> {
@@ -62,15 +55,7 @@ function policyView({ policy: id, namespace, managed, since, manifest }: Rows.Po
 }
 
 /** Every version of a policy, newest first. */
-export class ListPolicyVersions extends Query<Page<PolicyVersion>> {
-  constructor(
-    readonly caller: Actor,
-    readonly cluster: string,
-    readonly query: PolicyHistoryQuery,
-  ) {
-    super();
-  }
-}
+export class ListPolicyVersions extends QueryOf<Asker & { query: PolicyHistoryQuery }, Page<PolicyVersion>> {}
 
 @QueryHandler(ListPolicyVersions)
 export class ListPolicyVersionsHandler implements IQueryHandler<ListPolicyVersions> {

@@ -1,4 +1,4 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, Revision, RevisionCause, RevisionQuery, RevisionSummary } from '#contracts';
 import { type Actor, type Footprint, type Merge, type Scope, scopeOf } from '#domain';
@@ -6,19 +6,12 @@ import { Database, type Rows } from '#event-store';
 import { discloseFindings } from '../../access/disclosure.ts';
 import type { ImpactSource } from '../../analysis/impact.task.ts';
 import { Reports } from '../../analysis/reports.ts';
-import { readCursor, toPage } from '../../api/index.ts';
+import type { Asker } from '../../analysis/revision-queries.ts';
+import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 import { type RevisionRef, Revisions } from '../../revisions/revisions.ts';
 
 /** Newest first. */
-export class ListRevisions extends Query<Page<RevisionSummary>> {
-  constructor(
-    readonly caller: Actor,
-    readonly cluster: string,
-    readonly query: RevisionQuery,
-  ) {
-    super();
-  }
-}
+export class ListRevisions extends QueryOf<Asker & { query: RevisionQuery }, Page<RevisionSummary>> {}
 
 @QueryHandler(ListRevisions)
 export class ListRevisionsHandler implements IQueryHandler<ListRevisions> {
@@ -46,14 +39,7 @@ export class ListRevisionsHandler implements IQueryHandler<ListRevisions> {
   }
 }
 
-export class GetRevision extends Query<Revision> {
-  constructor(
-    readonly caller: Actor,
-    readonly at: RevisionRef,
-  ) {
-    super();
-  }
-}
+export class GetRevision extends QueryOf<{ caller: Actor; at: RevisionRef }, Revision> {}
 
 @QueryHandler(GetRevision)
 export class GetRevisionHandler implements IQueryHandler<GetRevision> {

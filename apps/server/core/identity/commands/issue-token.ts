@@ -1,22 +1,15 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { IssuedToken, NewToken } from '#contracts';
 import { editTenant, issueToken, Refusal, tenancy, type TenantRef, users } from '#domain';
 import { Blobs, Database, EventStore } from '#event-store';
 import { loadCluster } from '../../clusters/log.ts';
-import type { RequestContext } from '../../api/index.ts';
+import { CommandOf } from '../../api/index.ts';
 import { Projector } from '../../../platform/index.ts';
 import { expiryAfter } from '../lifetime.ts';
 import { newToken, newTokenId, putCredential } from '../secrets.ts';
 import { tokenView } from '../views.ts';
 
-export class IssueToken extends Command<IssuedToken> {
-  constructor(
-    readonly context: RequestContext,
-    readonly request: NewToken,
-  ) {
-    super();
-  }
-}
+export class IssueToken extends CommandOf<NewToken, IssuedToken> {}
 
 @CommandHandler(IssueToken)
 export class IssueTokenHandler implements ICommandHandler<IssueToken> {
@@ -27,8 +20,7 @@ export class IssueTokenHandler implements ICommandHandler<IssueToken> {
     private readonly projector: Projector,
   ) {}
 
-  async execute({ context, request }: IssueToken): Promise<IssuedToken> {
-    const { user, role, cluster, label } = request;
+  async execute({ context, user, role, tenants, cluster, label, expiresIn }: IssueToken): Promise<IssuedToken> {
     const { caller } = context;
     const token = newToken();
 
@@ -46,12 +38,12 @@ export class IssueTokenHandler implements ICommandHandler<IssueToken> {
         credential: await putCredential(this.blobs, token),
         cluster: role === 'agent' ? cluster : undefined,
         label,
-        expiresAt: expiryAfter(request.expiresIn),
+        expiresAt: expiryAfter(expiresIn),
       };
       await work.decide(users, user, (state) => issueToken(state, user, grant));
-      for (const name of request.tenants) {
+      for (const name of tenants) {
         const ref = await this.findTenant(name, cluster);
-        await work.decide(tenancy, ref.cluster, (tenants) => editTenant(tenants, ref, { addMembers: [user] }));
+        await work.decide(tenancy, ref.cluster, (state) => editTenant(state, ref, { addMembers: [user] }));
       }
       return grant.tokenId;
     });

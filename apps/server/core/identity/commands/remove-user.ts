@@ -1,16 +1,10 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { removeUser, users } from '#domain';
-import { type CommandContext, Database, EventStore } from '#event-store';
+import { Database, EventStore } from '#event-store';
+import { CommandOf } from '../../api/index.ts';
 import { leaveAllTenants } from '../../tenants/memberships.ts';
 
-export class RemoveUser extends Command<void> {
-  constructor(
-    readonly context: CommandContext,
-    readonly user: string,
-  ) {
-    super();
-  }
-}
+export class RemoveUser extends CommandOf<{ user: string }> {}
 
 @CommandHandler(RemoveUser)
 export class RemoveUserHandler implements ICommandHandler<RemoveUser> {

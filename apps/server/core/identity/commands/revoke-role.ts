@@ -1,17 +1,10 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { revokeRole, type Role, users } from '#domain';
-import { type CommandContext, Database, EventStore } from '#event-store';
+import { Database, EventStore } from '#event-store';
+import { CommandOf } from '../../api/index.ts';
 import { leaveAllTenants } from '../../tenants/memberships.ts';
 
-export class RevokeRole extends Command<void> {
-  constructor(
-    readonly context: CommandContext,
-    readonly user: string,
-    readonly role: Role,
-  ) {
-    super();
-  }
-}
+export class RevokeRole extends CommandOf<{ user: string; role: Role }> {}
 
 @CommandHandler(RevokeRole)
 export class RevokeRoleHandler implements ICommandHandler<RevokeRole> {

@@ -1,17 +1,10 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Refusal, revokeToken, users } from '#domain';
 import { Database, EventStore } from '#event-store';
-import type { RequestContext } from '../../api/index.ts';
+import { CommandOf } from '../../api/index.ts';
 import { tokensOpenTo } from '../views.ts';
 
-export class RevokeToken extends Command<void> {
-  constructor(
-    readonly context: RequestContext,
-    readonly tokenId: string,
-  ) {
-    super();
-  }
-}
+export class RevokeToken extends CommandOf<{ tokenId: string }> {}
 
 @CommandHandler(RevokeToken)
 export class RevokeTokenHandler implements ICommandHandler<RevokeToken> {

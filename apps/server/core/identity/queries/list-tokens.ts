@@ -1,19 +1,12 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, Token, TokenQuery } from '#contracts';
 import type { Actor } from '#domain';
 import { Database } from '#event-store';
-import { readCursor, toPage } from '../../api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 import { tokensOpenTo, tokenView } from '../views.ts';
 
-export class ListTokens extends Query<Page<Token>> {
-  constructor(
-    readonly caller: Actor,
-    readonly query: TokenQuery,
-  ) {
-    super();
-  }
-}
+export class ListTokens extends QueryOf<{ caller: Actor; query: TokenQuery }, Page<Token>> {}
 
 @QueryHandler(ListTokens)
 export class ListTokensHandler implements IQueryHandler<ListTokens> {

@@ -1,15 +1,11 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, PageQuery, User } from '#contracts';
 import { ROLES } from '#domain';
 import { Database } from '#event-store';
-import { readCursor, toPage } from '../../api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 
-export class ListUsers extends Query<Page<User>> {
-  constructor(readonly query: PageQuery) {
-    super();
-  }
-}
+export class ListUsers extends QueryOf<{ query: PageQuery }, Page<User>> {}
 
 @QueryHandler(ListUsers)
 export class ListUsersHandler implements IQueryHandler<ListUsers> {

@@ -50,7 +50,7 @@ export class SessionController {
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<void> {
-    if (token.source === 'single-sign-on') await this.commands.execute(new RevokeToken(context, token.id));
+    if (token.source === 'single-sign-on') await this.commands.execute(new RevokeToken(context, { tokenId: token.id }));
     const secret = this.cookies.read(request, 'session');
     if (secret) await this.sessions.close(reply, secret);
   }

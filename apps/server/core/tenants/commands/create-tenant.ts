@@ -1,18 +1,11 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Tenant } from '#contracts';
 import { createTenant, existingTenant, tenancy, type TenantRef } from '#domain';
-import { type CommandContext, EventStore } from '#event-store';
+import { EventStore } from '#event-store';
+import { CommandOf } from '../../api/index.ts';
 import { loadCluster } from '../../clusters/log.ts';
 
-export class CreateTenant extends Command<Tenant> {
-  constructor(
-    readonly context: CommandContext,
-    readonly ref: TenantRef,
-    readonly namespaces: readonly string[],
-  ) {
-    super();
-  }
-}
+export class CreateTenant extends CommandOf<{ ref: TenantRef; namespaces: readonly string[] }, Tenant> {}
 
 @CommandHandler(CreateTenant)
 export class CreateTenantHandler implements ICommandHandler<CreateTenant> {

@@ -1,15 +1,9 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { deleteTenant, tenancy, type TenantRef } from '#domain';
-import { type CommandContext, EventStore } from '#event-store';
+import { EventStore } from '#event-store';
+import { CommandOf } from '../../api/index.ts';
 
-export class DeleteTenant extends Command<void> {
-  constructor(
-    readonly context: CommandContext,
-    readonly ref: TenantRef,
-  ) {
-    super();
-  }
-}
+export class DeleteTenant extends CommandOf<{ ref: TenantRef }> {}
 
 @CommandHandler(DeleteTenant)
 export class DeleteTenantHandler implements ICommandHandler<DeleteTenant> {

@@ -1,17 +1,10 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Tenant } from '#contracts';
 import { editTenant, existingTenant, tenancy, type TenantEdit, type TenantRef, unknownUser, users } from '#domain';
-import { type CommandContext, EventStore } from '#event-store';
+import { EventStore } from '#event-store';
+import { CommandOf } from '../../api/index.ts';
 
-export class EditTenant extends Command<Tenant> {
-  constructor(
-    readonly context: CommandContext,
-    readonly ref: TenantRef,
-    readonly edit: TenantEdit,
-  ) {
-    super();
-  }
-}
+export class EditTenant extends CommandOf<{ ref: TenantRef; edit: TenantEdit }, Tenant> {}
 
 @CommandHandler(EditTenant)
 export class EditTenantHandler implements ICommandHandler<EditTenant> {

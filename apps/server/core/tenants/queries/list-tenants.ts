@@ -1,20 +1,13 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, PageQuery, Tenant } from '#contracts';
-import { type Actor, scopeOf } from '#domain';
+import { scopeOf } from '#domain';
 import { Database, EventStore } from '#event-store';
+import type { Asker } from '../../analysis/revision-queries.ts';
 import { loadCluster } from '../../clusters/log.ts';
-import { readCursor, toPage } from '../../api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 
-export class ListTenants extends Query<Page<Tenant>> {
-  constructor(
-    readonly caller: Actor,
-    readonly cluster: string,
-    readonly query: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListTenants extends QueryOf<Asker & { query: PageQuery }, Page<Tenant>> {}
 
 @QueryHandler(ListTenants)
 export class ListTenantsHandler implements IQueryHandler<ListTenants> {

@@ -1,24 +1,16 @@
-import { Command, CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { DriftAdoption } from '#contracts';
 import { Refusal, scopeOf } from '#domain';
 import { Database, type Receipt, type Rows } from '#event-store';
 import { exportPath, writePolicy } from '#manifests';
 import { SubmitChange } from '../../changes/commands/submit-change.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
-import type { RequestContext } from '../../../core/api/index.ts';
+import { CommandOf } from '../../../core/api/index.ts';
 import { Contacts } from '../../enforcement/contacts.ts';
 import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../../enforcement/rows.ts';
 
 /** Proposes that the merged policies become what the cluster has. It is a change like any other, and is reviewed. */
-export class AdoptDrift extends Command<Receipt<number>> {
-  constructor(
-    readonly context: RequestContext,
-    readonly cluster: string,
-    readonly request: DriftAdoption,
-  ) {
-    super();
-  }
-}
+export class AdoptDrift extends CommandOf<{ cluster: string; request: DriftAdoption }, Receipt<number>> {}
 
 @CommandHandler(AdoptDrift)
 export class AdoptDriftHandler implements ICommandHandler<AdoptDrift> {

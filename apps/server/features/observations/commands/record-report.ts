@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AgentReport, ReportReceipt } from '#contracts';
 import type { ClusterState, Tenant } from '#domain';
 import { modelOperatorPolicies, observations, Refusal, replaceInventory, tenancy } from '#domain';
@@ -7,22 +7,14 @@ import { Blobs, Database, EventStore, type Work } from '#event-store';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { decideOnCluster, loadCluster } from '../../../core/clusters/log.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
-import type { RequestContext } from '../../../core/api/index.ts';
+import { CommandOf } from '../../../core/api/index.ts';
 import { Projector } from '../../../platform/index.ts';
 import { Contacts } from '../../enforcement/contacts.ts';
 import { type Unrecorded, unrecordedIn } from './unrecorded.ts';
 import { BLOBS } from '../../../core/upcasters.ts';
 import readReportTask from './read-report.task.ts';
 
-export class RecordReport extends Command<ReportReceipt> {
-  constructor(
-    readonly context: RequestContext,
-    readonly cluster: string,
-    readonly report: AgentReport,
-  ) {
-    super();
-  }
-}
+export class RecordReport extends CommandOf<{ cluster: string; report: AgentReport }, ReportReceipt> {}
 
 interface ReportContext {
   readonly state: ClusterState;

@@ -1,12 +1,14 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { LRUCache } from 'lru-cache';
 import type { Drift, DriftedPolicy, DriftKind, DriftQuery, Impact } from '#contracts';
-import { type Actor, type Scope, scopeOf } from '#domain';
+import { type Scope, scopeOf } from '#domain';
 import { Database, type Prisma, type Rows } from '#event-store';
 import { hashOf, type Policy, writePolicy } from '#manifests';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
 import impactTask from '../../../core/analysis/impact.task.ts';
+import type { Asker } from '../../../core/analysis/revision-queries.ts';
+import { QueryOf } from '../../../core/api/index.ts';
 import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
 import { Contacts } from '../../enforcement/contacts.ts';
 import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../../enforcement/rows.ts';
@@ -14,15 +16,7 @@ import { DRIFTED, isAdoptable, livePolicies, visibleIn } from '../../enforcement
 const MAX_LISTED = 200;
 const LISTED = { orderBy: { policy: 'asc' }, take: MAX_LISTED } as const;
 
-export class GetDrift extends Query<Drift> {
-  constructor(
-    readonly caller: Actor,
-    readonly cluster: string,
-    readonly query: DriftQuery,
-  ) {
-    super();
-  }
-}
+export class GetDrift extends QueryOf<Asker & { query: DriftQuery }, Drift> {}
 
 @QueryHandler(GetDrift)
 export class GetDriftHandler implements IQueryHandler<GetDrift> {

@@ -1,20 +1,12 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AccessAnswer } from '#contracts';
 import { accessRequests, closeAccessRequest } from '#domain';
 import { EventStore, type Receipt } from '#event-store';
-import type { RequestContext } from '../../../core/api/index.ts';
+import { CommandOf } from '../../../core/api/index.ts';
 import { Planner } from '../planner.ts';
 import { requireVisible } from '../visibility.ts';
 
-export class CloseRequest extends Command<Receipt> {
-  constructor(
-    readonly context: RequestContext,
-    readonly id: number,
-    readonly answer: AccessAnswer,
-  ) {
-    super();
-  }
-}
+export class CloseRequest extends CommandOf<{ id: number; answer: AccessAnswer }, Receipt> {}
 
 @CommandHandler(CloseRequest)
 export class CloseRequestHandler implements ICommandHandler<CloseRequest> {

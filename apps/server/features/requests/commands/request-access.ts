@@ -1,4 +1,4 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { AccessPlan, NewAccessRequest } from '#contracts';
 import { accessRequests, MAX_OPEN_REQUESTS, OPEN_STATUSES, type Proposal, Refusal } from '#domain';
 import { Database, EventStore, type Receipt } from '#event-store';
@@ -6,7 +6,7 @@ import { exportPath, writePolicy } from '#manifests';
 import { blockNamed } from '#generators';
 import { Drafts } from '../../changes/drafts.ts';
 import { Proposals } from '../../changes/proposals.ts';
-import type { RequestContext } from '../../../core/api/index.ts';
+import { CommandOf } from '../../../core/api/index.ts';
 import { type Planned, unprefixed } from '../plan.task.ts';
 import { Planner } from '../planner.ts';
 
@@ -15,15 +15,7 @@ interface Requested {
   readonly request?: number;
 }
 
-export class RequestAccess extends Command<Receipt<Requested>> {
-  constructor(
-    readonly context: RequestContext,
-    readonly cluster: string,
-    readonly request: NewAccessRequest,
-  ) {
-    super();
-  }
-}
+export class RequestAccess extends CommandOf<{ cluster: string; request: NewAccessRequest }, Receipt<Requested>> {}
 
 @CommandHandler(RequestAccess)
 export class RequestAccessHandler implements ICommandHandler<RequestAccess> {

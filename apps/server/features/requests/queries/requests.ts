@@ -1,21 +1,15 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { AccessRequest, Page, PageQuery } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
 import { Database } from '#event-store';
+import type { Asker } from '../../../core/analysis/revision-queries.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
-import { readCursor, toPage } from '../../../core/api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../../core/api/index.ts';
 import { requireVisible } from '../visibility.ts';
 import { RequestViews } from './views.ts';
 
-export class GetRequest extends Query<AccessRequest> {
-  constructor(
-    readonly caller: Actor,
-    readonly id: number,
-  ) {
-    super();
-  }
-}
+export class GetRequest extends QueryOf<{ caller: Actor; id: number }, AccessRequest> {}
 
 @QueryHandler(GetRequest)
 export class GetRequestHandler implements IQueryHandler<GetRequest> {
@@ -31,15 +25,7 @@ export class GetRequestHandler implements IQueryHandler<GetRequest> {
 }
 
 /** Newest first. */
-export class ListRequests extends Query<Page<AccessRequest>> {
-  constructor(
-    readonly caller: Actor,
-    readonly cluster: string,
-    readonly query: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListRequests extends QueryOf<Asker & { query: PageQuery }, Page<AccessRequest>> {}
 
 @QueryHandler(ListRequests)
 export class ListRequestsHandler implements IQueryHandler<ListRequests> {

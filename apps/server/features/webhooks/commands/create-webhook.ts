@@ -1,20 +1,14 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { NewWebhook, Webhook } from '#contracts';
 import { createWebhook, Refusal, webhooks } from '#domain';
-import { Blobs, type CommandContext, EventStore } from '#event-store';
+import { Blobs, EventStore } from '#event-store';
+import { CommandOf } from '../../../core/api/index.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
 import { newSecret } from '../../../core/identity/secrets.ts';
 import { Config } from '../../../platform/index.ts';
 import { BLOBS } from '../../../core/upcasters.ts';
 
-export class CreateWebhook extends Command<Webhook> {
-  constructor(
-    readonly context: CommandContext,
-    readonly request: NewWebhook,
-  ) {
-    super();
-  }
-}
+export class CreateWebhook extends CommandOf<NewWebhook, Webhook> {}
 
 @CommandHandler(CreateWebhook)
 export class CreateWebhookHandler implements ICommandHandler<CreateWebhook> {
@@ -24,8 +18,7 @@ export class CreateWebhookHandler implements ICommandHandler<CreateWebhook> {
     private readonly config: Config,
   ) {}
 
-  async execute({ context, request }: CreateWebhook): Promise<Webhook> {
-    const { name, url, ...rest } = request;
+  async execute({ context, name, url, ...rest }: CreateWebhook): Promise<Webhook> {
     const settings = { ...rest, origin: new URL(url).origin };
     if (!this.config.webhookSecrets.has(settings.secretVariable)) {
       throw new Refusal(

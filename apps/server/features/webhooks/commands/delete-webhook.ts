@@ -1,15 +1,9 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { deleteWebhook, webhooks } from '#domain';
-import { type CommandContext, EventStore } from '#event-store';
+import { EventStore } from '#event-store';
+import { CommandOf } from '../../../core/api/index.ts';
 
-export class DeleteWebhook extends Command<void> {
-  constructor(
-    readonly context: CommandContext,
-    readonly name: string,
-  ) {
-    super();
-  }
-}
+export class DeleteWebhook extends CommandOf<{ name: string }> {}
 
 @CommandHandler(DeleteWebhook)
 export class DeleteWebhookHandler implements ICommandHandler<DeleteWebhook> {

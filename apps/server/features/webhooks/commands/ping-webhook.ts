@@ -1,15 +1,9 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { pingWebhook, webhooks } from '#domain';
-import { type CommandContext, EventStore } from '#event-store';
+import { EventStore } from '#event-store';
+import { CommandOf } from '../../../core/api/index.ts';
 
-export class PingWebhook extends Command<void> {
-  constructor(
-    readonly context: CommandContext,
-    readonly name: string,
-  ) {
-    super();
-  }
-}
+export class PingWebhook extends CommandOf<{ name: string }> {}
 
 @CommandHandler(PingWebhook)
 export class PingWebhookHandler implements ICommandHandler<PingWebhook> {

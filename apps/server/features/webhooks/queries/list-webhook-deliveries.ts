@@ -1,18 +1,11 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, PageQuery, WebhookDelivery } from '#contracts';
 import { unknownWebhook } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { readCursor, toPage } from '../../../core/api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../../core/api/index.ts';
 
-export class ListWebhookDeliveries extends Query<Page<WebhookDelivery>> {
-  constructor(
-    readonly webhook: string,
-    readonly query: PageQuery,
-  ) {
-    super();
-  }
-}
+export class ListWebhookDeliveries extends QueryOf<{ webhook: string; query: PageQuery }, Page<WebhookDelivery>> {}
 
 @QueryHandler(ListWebhookDeliveries)
 export class ListWebhookDeliveriesHandler implements IQueryHandler<ListWebhookDeliveries> {

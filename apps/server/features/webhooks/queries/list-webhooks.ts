@@ -1,15 +1,11 @@
-import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
+import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, PageQuery, Webhook } from '#contracts';
 import type { NoticeType } from '#domain';
 import { Database } from '#event-store';
-import { readCursor, toPage } from '../../../core/api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../../core/api/index.ts';
 
-export class ListWebhooks extends Query<Page<Webhook>> {
-  constructor(readonly query: PageQuery) {
-    super();
-  }
-}
+export class ListWebhooks extends QueryOf<{ query: PageQuery }, Page<Webhook>> {}
 
 @QueryHandler(ListWebhooks)
 export class ListWebhooksHandler implements IQueryHandler<ListWebhooks> {
