@@ -34,6 +34,21 @@ describe('nobody approves their own change', () => {
   });
 });
 
+it('a change, its impact and its dry run say what it opens for any pod', async () => {
+  const { submit, admin, path } = await newCluster(server, { policies: [policy('shop/closed', undefined)] });
+  const early = policy('shop/early', 'export', { from: ['blog', 80] });
+  const { id, impact } = await submit(admin, [early]);
+  expect(impact).toMatchObject({
+    opened: [],
+    potential: {
+      opened: [{ to: { podSelector: { matchLabels: { app: 'export' } } }, ports: { TCP: '80' } }],
+      closed: [],
+    },
+  });
+  expect((await admin.get(`/changes/${id}/impact`)).potential).toEqual(impact.potential);
+  expect((await admin.post(`${path}/dry-run`, { files: files(early) })).impact.potential).toEqual(impact.potential);
+});
+
 describe.each([
   ['approve', 50, {}],
   ['waive', 41, { reason: 'No room' }],

@@ -1,7 +1,7 @@
 import { compare } from '#analysis';
 import type { ImpactPart } from '#contracts';
 import type { Scope } from '#domain';
-import { type Edit, propose } from '#engine';
+import { besideImpact, type Edit, potentialOf, propose } from '#engine';
 import type { RevisionRef } from '../revisions/revisions.ts';
 import { viewOfImpact } from './impact-view.ts';
 import { defineTask } from './task.ts';
@@ -13,7 +13,13 @@ export default defineTask(
   import.meta.url,
   async (input: ImpactSource & { scope: Scope; part?: ImpactPart }, models) => {
     const { model, state } = await models.at(input.from);
-    if ('edit' in input) return viewOfImpact(propose(model, input.edit), input.scope, undefined, input.part);
+    if ('edit' in input) {
+      const impact = propose(model, input.edit);
+      const view = viewOfImpact(impact, input.scope, undefined, input.part);
+      return input.scope.everything
+        ? { ...view, potential: besideImpact(potentialOf(state, input.edit), impact) }
+        : view;
+    }
     const after = await models.at({ cluster: input.from.cluster, revision: input.to });
     return viewOfImpact(compare(state, after.state).impact, input.scope, undefined, input.part);
   },

@@ -1,7 +1,7 @@
 import { type Finding, reviewChange } from '#checks';
 import type { Impact as ImpactView } from '#contracts';
 import type { ChangeContent, ChangeEffects, Tenant } from '#domain';
-import { type Edit, foresee, type Impact, type Model } from '#engine';
+import { besideImpact, type Edit, foresee, type Impact, type Model, potentialOf } from '#engine';
 import { readManifests } from '#manifests';
 import { checkContext, proposeAt } from '../../../core/analysis/checking.ts';
 import { viewOfImpact } from '../../../core/analysis/impact-view.ts';
@@ -33,7 +33,7 @@ export default defineTask(import.meta.url, async ({ at, content, tenants }: Inpu
   });
   const opensOutside = impact.opensOutside();
   return {
-    impact: viewOfImpact(impact),
+    impact: { ...viewOfImpact(impact), potential: besideImpact(potentialOf(compiled.state, content), impact) },
     impactDigest: impact.digest(),
     findings,
     reach: {
