@@ -26,6 +26,7 @@ export type { Half } from './impact/differences.ts';
 export { farEndsOf } from './impact/far-ends.ts';
 export { foresee } from './impact/foresee.ts';
 export { editBetween, Impact, propose } from './impact/impact.ts';
+export { widenedByRelabelling } from './impact/relabelling.ts';
 export {
   listsAny,
   summarize,

@@ -4,11 +4,12 @@ import type { CompiledPolicy, Term } from './terms/term.ts';
 import { ascending, memo } from './memo.ts';
 import type { Profile } from './profile.ts';
 import { Rows } from './rows/rows.ts';
+import type { AddressSet } from './sets/addresses.ts';
 import { firstWhere, resorted } from './sorted.ts';
 import { compilePolicy } from './terms/compile-policy.ts';
 import { splitCriteriaOf } from './terms/split-criteria.ts';
 import { mergeSplitCriteria, type SplitCriteria } from './topology/split-criteria.ts';
-import { layOut, type Setting } from './topology/layout.ts';
+import { layOut, rangesOf, type Setting } from './topology/layout.ts';
 import { recut } from './topology/recut.ts';
 import type { Topology } from './topology/topology.ts';
 
@@ -66,17 +67,21 @@ export class Model {
     if (!this.topology.hasWorkloadsFor(further)) return compile(this.state, all());
     if (this.topology.hasRangesFor(further)) return this;
 
-    // A new address block is an everyday edit. It renumbers only the ranges, so all that is compiled can be kept.
-    const cut = recut(this.topology, further.addressSets);
-    const terms = new Map<Term, Term>();
-    const termOf = (term: Term): Term => {
-      const [sources, destinations] = [cut.setOf(term.sources), cut.setOf(term.destinations)];
-      const same = sources === term.sources && destinations === term.destinations;
-      return same ? term : memo(terms, term, () => ({ ...term, sources, destinations }));
-    };
-    const policies = this.policies.map((policy) => ({ ...policy, terms: policy.terms.map(termOf) }));
-    const rows = byDirection((direction) => this.rows[direction].recut(cut, termOf));
-    return new Model(cut.topology, policies, rows, this.podCidrs, all());
+    return this.recut([...this.topology.ranges.map(({ addresses }) => addresses), ...further.addressSets], all());
+  }
+
+  /**
+   * What compiling this model's state with `extra` would give, at less cost. Edits and refinements leave cuts behind
+   * that no policy needs any more, and those would show in listings and findings.
+   */
+  fittedTo(extra: Partial<SplitCriteria>): Model {
+    const { state, topology } = this;
+    const criteria = mergeSplitCriteria([extra, splitCriteriaOf(state.policies)]);
+    if (!topology.hasOnlyWorkloadsFor(criteria)) return compile(state, extra);
+    const fits = topology.hasRangesFor(criteria) && rangesOf(criteria.addressSets).length === topology.ranges.length;
+    return fits
+      ? new Model(topology, this.policies, this.rows, this.podCidrs, extra)
+      : this.recut(criteria.addressSets, extra);
   }
 
   /** The model after an edit, on the same endpoints: they must fit the new policies. */
@@ -87,6 +92,20 @@ export class Model {
       this.rows[direction].edited(termsOf(removed, direction), termsOf(added, direction)),
     );
     return new Model(this.topology, resorted(this.policies, byId, removed, added), rows, this.podCidrs, this.extra);
+  }
+
+  /** A new address block is an everyday edit. It renumbers only the ranges, so all that is compiled can be kept. */
+  private recut(addressSets: readonly AddressSet[], extra: Partial<SplitCriteria>): Model {
+    const cut = recut(this.topology, addressSets);
+    const terms = new Map<Term, Term>();
+    const termOf = (term: Term): Term => {
+      const [sources, destinations] = [cut.setOf(term.sources), cut.setOf(term.destinations)];
+      const same = sources === term.sources && destinations === term.destinations;
+      return same ? term : memo(terms, term, () => ({ ...term, sources, destinations }));
+    };
+    const policies = this.policies.map((policy) => ({ ...policy, terms: policy.terms.map(termOf) }));
+    const rows = byDirection((direction) => this.rows[direction].recut(cut, termOf));
+    return new Model(cut.topology, policies, rows, this.podCidrs, extra);
   }
 }
 

@@ -6,10 +6,14 @@ import {
   cidrSet,
   compare,
   compile,
+  connectionOf,
+  DIRECTIONS,
   FAMILIES,
   matrixOf,
   NO_PORTS,
   propose,
+  regionsOf,
+  splitCriteriaOf,
   summarize,
   trace,
 } from '../internal.ts';
@@ -64,6 +68,31 @@ describe('on random clusters', () => {
       RUNS,
     );
     expect(changed).toBeGreaterThan(RUNS.numRuns / 3);
+  });
+
+  it('a derived model answers exactly as a fresh one', () => {
+    const answersOf = (model, edit) => ({
+      endpoints: model.topology.endpoints,
+      matrix: Array.from(matrixOf(model), connectionOf),
+      regions: DIRECTIONS.flatMap((direction) =>
+        Array.from(regionsOf(model, direction), ({ sources, destinations, hits }) => ({
+          sources: sources.toArray(),
+          destinations: destinations.map(({ id }) => id),
+          hits: hits.map(({ term, ports }) => [term.rule, ports.key]),
+        })),
+      ),
+      impact: summarize(propose(model, edit), Infinity),
+    });
+    fc.assert(
+      fc.property(edits, policies(2), policies(2), ({ cluster, edit, edited }, asked, put) => {
+        const warm = compile(cluster).refinedFor(splitCriteriaOf(asked));
+        matrixOf(warm).count();
+        const extra = splitCriteriaOf(asked.slice(1));
+        const derived = propose(warm, edit).after.fittedTo(extra);
+        expect(answersOf(derived, { put })).toEqual(answersOf(compile(edited, extra), { put }));
+      }),
+      RUNS,
+    );
   });
 
   it('an edited model gives the verdicts of one compiled afresh', () => {

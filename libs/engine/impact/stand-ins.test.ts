@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { compare, summarize } from '../internal.ts';
-import { np, pod, stateOf } from '../testing/manifests.ts';
+import { anp, np, pod, stateOf } from '../testing/manifests.ts';
 
 let hosts = 10;
 const web = (name, track) => pod(`shop/${name}`, `10.128.0.${hosts++}`, { owner: 'web', labels: `track: ${track}` });
@@ -40,4 +40,17 @@ it('still shows an edit that comes with a restart', () => {
     ['shop/web-c shop/db 6432'],
     ['shop/web-b shop/db 5432'],
   ]);
+});
+
+it('finds no difference when dual-stack pods restart, of which a block takes in one by IPv4 and both by IPv6', () => {
+  const egress = anp('out', 1, 'shop', 'egress: [{action: Deny, to: [{networks: [10.128.0.0/24, "fd01::/64"]}]}]');
+  const running = (suffix, host) =>
+    stateOf([
+      pod('shop/db', '10.128.2.5 fd01:1::5'),
+      ...[0, 1].map((subnet) =>
+        pod(`shop/web-${suffix}${subnet}`, `10.128.${subnet}.${host} fd01::${subnet}:${host}`, { owner: 'web' }),
+      ),
+      egress,
+    ]);
+  expect(pairsOf(compare(running('a', 5), running('b', 6)))).toEqual([[], []]);
 });

@@ -3,9 +3,9 @@ import { splitCriteriaOf } from '../terms/split-criteria.ts';
 import { groupBy, memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { Bitset } from '../sets/bitset.ts';
+import { Likeness, likest, type PodLike } from '../topology/alike.ts';
 import type { Endpoint, EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { setOf } from '../topology/topology.ts';
-import { traitsBy } from '../topology/traits.ts';
 
 /** One side of a comparison, in which the likest pod of a workload stands in for each that only the other side has. */
 export class StandIns {
@@ -47,15 +47,25 @@ function pairs(own: Model, other: Model): [absent: WorkloadEndpoint, standIn: Wo
   const absent = there.workloads.filter(({ index, workload }) => !here.at(index) && siblingsOf.has(workload));
   if (absent.length === 0) return [];
 
-  const traitsAmong = traitsBy(splitCriteriaOf([...own.state.policies, ...other.state.policies]));
+  const likeness = new Likeness(splitCriteriaOf([...own.state.policies, ...other.state.policies]));
+  const namespaces = groupBy([...here.inventory.namespaces, ...there.inventory.namespaces], ({ name }) => name);
   return [...groupBy(absent, ({ workload }) => workload)].flatMap(([workload, pods]) => {
-    const siblings = siblingsOf.get(workload)!;
-    const traitsOf = traitsAmong([...pods, ...siblings]);
-    const kinds = [...groupBy(siblings, traitsOf)];
-    return [...groupBy(pods, traitsOf)].flatMap(([wanted, alike]) => {
-      const unlike = (traits: string): number => traits.split('').filter((trait, i) => trait !== wanted[i]).length;
-      const [, [standIn]] = kinds.reduce((best, kind) => (unlike(kind[0]) < unlike(best[0]) ? kind : best));
-      return alike.map((pod): [WorkloadEndpoint, WorkloadEndpoint] => [pod, standIn]);
+    const [siblings, [{ namespace }]] = [siblingsOf.get(workload)!, pods];
+    const home = { namespace, labels: namespaces.get(namespace)?.map(({ labels }) => labels) ?? [{}] };
+    const traits = likeness.traitsAmong([...pods, ...siblings].map(podOf), home);
+    const kinds = groupBy(siblings, (it) => traits(podOf(it)));
+    return [...groupBy(pods, (it) => traits(podOf(it)))].flatMap(([wanted, alike]) => {
+      const kind = kinds.get(likest(kinds.keys(), wanted))!;
+      // A named port can leak to the pods of some nodes only, so one on the same node stands in best.
+      const byNode = groupBy(kind, (it) => it.pods[0]?.node);
+      return alike.map((pod): [WorkloadEndpoint, WorkloadEndpoint] => [
+        pod,
+        (byNode.get(pod.pods[0]?.node) ?? kind)[0],
+      ]);
     });
   });
+}
+
+function podOf(endpoint: WorkloadEndpoint): PodLike {
+  return endpoint.pods[0] ?? endpoint;
 }

@@ -48,7 +48,7 @@ export class Rows {
     return new Rows(this.direction, resorted(this.terms, inEvaluationOrder, removed, added), this.everyone, known);
   }
 
-  /** The same rows after address ranges were cut finer. Those to the ranges themselves are worked out anew. */
+  /** The same rows after address ranges were cut anew. Those to the ranges themselves are worked out anew. */
   recut({ firstRange, setOf }: Recut, termOf: (term: Term) => Term): Rows {
     const rows = new Map<Row, Row>();
     const known = this.known

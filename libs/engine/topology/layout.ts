@@ -12,7 +12,8 @@ import {
   type AddressSet,
 } from '../sets/addresses.ts';
 import { Intervals } from '../sets/intervals.ts';
-import { cutsOf, groupsToldApart, type SplitCriteria } from './split-criteria.ts';
+import { cutsOf, type SplitCriteria } from './split-criteria.ts';
+import { groupsToldApart } from './told-apart.ts';
 import type { Endpoint, RangeEndpoint, Unnumbered, WorkloadEndpoint } from './endpoint.ts';
 import { nodeEndpointsOf } from './hosts.ts';
 import { podGroupsOf, qualifiedName, shortName, type PodGroup } from './pod-groups.ts';

@@ -6,7 +6,7 @@ import type { EndpointSet } from './endpoint.ts';
 import { rangesOf } from './layout.ts';
 import type { Topology } from './topology.ts';
 
-/** A topology whose address ranges were cut finer. Workloads and nodes come first, and keep their numbers. */
+/** A topology whose address ranges were cut anew. Workloads and nodes come first, and keep their numbers. */
 export interface Recut {
   readonly topology: Topology;
   readonly firstRange: number;
@@ -14,10 +14,11 @@ export interface Recut {
   readonly setOf: (set: EndpointSet) => EndpointSet;
 }
 
+/** A set keeps its meaning only if it starts and ends where the new ranges do. */
 export function recut(old: Topology, addressSets: readonly AddressSet[]): Recut {
   const firstRange = old.allRanges.first!;
   const oldStarts = old.ranges.map(({ start }) => start);
-  const ranges = rangesOf([...old.ranges.map(({ addresses }) => addresses), ...addressSets]).map((range, i) => ({
+  const ranges = rangesOf(addressSets).map((range, i) => ({
     index: firstRange + i,
     ...range,
   }));

@@ -6,7 +6,8 @@ import type { AddressSet } from '../sets/addresses.ts';
 import { Bitset } from '../sets/bitset.ts';
 import { Intervals } from '../sets/intervals.ts';
 import { AddressIndex } from './address-index.ts';
-import { groupsToldApart, type SplitCriteria } from './split-criteria.ts';
+import type { SplitCriteria } from './split-criteria.ts';
+import { groupsToldApart } from './told-apart.ts';
 import type { Endpoint, EndpointSet, NodeEndpoint, RangeEndpoint, WorkloadEndpoint } from './endpoint.ts';
 import { LabelIndex } from './label-index.ts';
 import { qualifiedName } from './pod-groups.ts';
@@ -146,6 +147,12 @@ export class Topology implements Site {
   /** Whether further policies would tell none of these workloads' pods apart. */
   hasWorkloadsFor(criteria: SplitCriteria): boolean {
     return groupsToldApart(this.inventory, criteria).every((group) => this.splitGroups.has(qualifiedName(group)));
+  }
+
+  /** Whether the workloads that are listed pod by pod are just those that the criteria tell apart. */
+  hasOnlyWorkloadsFor(criteria: SplitCriteria): boolean {
+    const split = new Set(groupsToldApart(this.inventory, criteria).map(qualifiedName));
+    return split.size === this.splitGroups.size && [...split].every((name) => this.splitGroups.has(name));
   }
 
   /** Whether further policies would cut none of these address ranges. */

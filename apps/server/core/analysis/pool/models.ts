@@ -78,8 +78,8 @@ export class Models {
   private async derive(from: Compiled, facts: RevisionFacts): Promise<Model> {
     const { cluster, revision } = facts;
     const { put, delete: deleted } = await this.ask('difference', { cluster, revision }, from.revision);
-    if (put.length + deleted.length === 0) return from.model.refinedFor(splitCriteriaAt(from.model, facts));
-    return proposeAt(from.model, facts, { put: put.map(parsePolicy), delete: deleted }).after;
+    const { after } = proposeAt(from.model, facts, { put: put.map(parsePolicy), delete: deleted });
+    return after.fittedTo(splitCriteriaAt(after, facts));
   }
 
   private async compile(facts: RevisionFacts): Promise<Model> {

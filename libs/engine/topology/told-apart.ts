@@ -1,0 +1,81 @@
+import type { Inventory, Pod } from '#manifests';
+import { ascending, memo } from '../memo.ts';
+import { FAMILIES, familyOf, pointOf } from '../sets/addresses.ts';
+import { differ, differingLabelKeys, Likeness, type Home } from './alike.ts';
+import { podGroupsOf, type PodGroup } from './pod-groups.ts';
+import type { SplitCriteria } from './split-criteria.ts';
+
+/** The groups whose pods are not all alike, and so cannot be one endpoint. */
+export function groupsToldApart(inventory: Inventory, criteria: SplitCriteria): PodGroup[] {
+  const { all, irregular } = memo(variationCache, inventory, () => {
+    const found = variationsOf(inventory);
+    return {
+      all: found,
+      irregular: found.filter((it) => it.families || it.labelKeys.length + it.portNames.length > 0),
+    };
+  });
+  // Nearly all pods of one owner differ in their addresses alone.
+  const variations = criteria.addressSets.length > 0 ? all : irregular;
+  if (variations.length === 0) return [];
+  const likeness = new Likeness(criteria);
+  return variations
+    .filter((it) => isRead(it, likeness) && differ(it.group.pods, likeness.traitsAmong(it.group.pods, it.home)))
+    .map(({ group }) => group);
+}
+
+/** How the pods of one group differ. It hangs on the inventory alone, so it is worked out once. */
+interface Variation {
+  readonly group: PodGroup;
+  readonly home: Home;
+  readonly labelKeys: readonly string[];
+  readonly portNames: readonly string[];
+  readonly families: boolean;
+  /** For each family, the pods' addresses, ascending. */
+  readonly points: readonly (readonly bigint[])[];
+}
+
+const variationCache = new WeakMap<Inventory, Record<'all' | 'irregular', Variation[]>>();
+
+/** Only spares most groups the work of their traits. */
+function isRead({ families, labelKeys, portNames, points }: Variation, likeness: Likeness): boolean {
+  return (
+    families ||
+    labelKeys.some((key) => likeness.readsLabel(key)) ||
+    portNames.some((name) => likeness.readsPortName(name)) ||
+    points.some((ofFamily) => likeness.cutsBetween(ofFamily[0]!, ofFamily.at(-1)!))
+  );
+}
+
+function variationsOf(inventory: Inventory): Variation[] {
+  const labelsOf = new Map(inventory.namespaces.map(({ name, labels }) => [name, labels]));
+  return podGroupsOf(inventory)
+    .onPodNetwork.filter(({ pods }) => pods.length > 1)
+    .map((group) => {
+      const { pods } = group;
+      const addresses = pods.flatMap((pod) => pod.addresses);
+      return {
+        group,
+        home: { namespace: group.namespace, labels: [labelsOf.get(group.namespace) ?? {}] },
+        labelKeys: differingLabelKeys(pods),
+        portNames: differingPortNames(pods),
+        families: differ(pods, (pod) => pod.addresses.map(familyOf).sort().join()),
+        points: FAMILIES.map((family) => addresses.filter((address) => familyOf(address) === family))
+          .filter((ofFamily) => ofFamily.length > 0)
+          .map((ofFamily) => ofFamily.map(pointOf).sort(ascending)),
+      };
+    });
+}
+
+function differingPortNames(pods: readonly Pod[]): string[] {
+  const sameAsFirst = ({ ports }: Pod): boolean =>
+    ports.length === pods[0]!.ports.length &&
+    pods[0]!.ports.every(({ name, protocol, port, sidecar }, i) => {
+      const other = ports[i]!;
+      return name === other.name && protocol === other.protocol && port === other.port && sidecar === other.sidecar;
+    });
+  if (pods.every(sameAsFirst)) return [];
+  const names = new Set(pods.flatMap(({ ports }) => ports.flatMap(({ name }) => name ?? [])));
+  return [...names].filter((name) =>
+    differ(pods, ({ ports }) => JSON.stringify(ports.filter((port) => port.name === name))),
+  );
+}
