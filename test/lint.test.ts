@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { anp, banp, CLUSTER, networks, np, to, yamlOf } from '../libs/checks/testing/cluster.ts';
+import { anp, app, banp, CLUSTER, networks, np, to, yamlOf } from '../libs/checks/testing/cluster.ts';
 import { runCli, tempDir } from './support/index.ts';
 
 const cut = banp({ egress: [to('Deny', networks('0.0.0.0/0'))] });
@@ -8,6 +8,9 @@ const dir = await tempDir({
   'inventory.yaml': yamlOf(CLUSTER),
   'cut.yaml': yamlOf([cut]),
   'closed.yaml': yamlOf([np('closed')]),
+  'export.yaml': yamlOf([
+    np('export', { ingress: [{ from: [{ namespaceSelector: {}, podSelector: app('export') }] }] }, 'bank'),
+  ]),
   'crowded.yaml': yamlOf([anp('first', 40), anp('second', 42)]),
   'lenient.yaml': 'severities:\n  lifeline-cut: warning\n  cidr-covers-pods: off\nlabels:\n  - {key: app, on: pod}\n',
   'wrong.yaml': 'minimumGap: 2\nseverities:\n  priority-range: info\nbnad: {}\n',
@@ -37,6 +40,15 @@ it('proves guarantees from a file', async () => {
   const { code, stdout } = await run('lint -f inventory.yaml -f closed.yaml --guarantees guarantees.yaml');
   expect(code).toBe(1);
   expect(stdout).toContain('The guarantee apart is broken: shop/db can reach bank/ledger');
+});
+
+it('proves them for any pod, where the pods of today show nothing', async () => {
+  const line = 'lint -f inventory.yaml -f export.yaml --guarantees guarantees.yaml';
+  expect((await run(line)).code).toBe(0);
+  const { code, stdout } = await run(`${line} --any-pod`);
+  expect(code).toBe(1);
+  expect(stdout).toContain('a pod with app=export in shop -> a pod in bank');
+  expect(await run('lint -f inventory.yaml --any-pod')).toMatchObject({ code: 2 });
 });
 
 it('writes SARIF whose results point at their rules and lines', async () => {

@@ -1,5 +1,6 @@
 export { splitCriteriaFor, type CheckContext } from './context.ts';
 export { type Finding, type Severity } from './finding.ts';
+export { exampleWithin } from './guarantees/any-pod.ts';
 export type { Guarantee, GuaranteeEnd } from './guarantees/guarantee.ts';
 export { checkGuarantees, type GuaranteeResult } from './guarantees/prove.ts';
 export { endpointsOfLifeline, lifelinesOf, type Lifeline } from './lifelines.ts';

@@ -151,6 +151,11 @@ export const Guarantee = z
     from: GuaranteeEnd,
     to: GuaranteeEnd,
     ports: Ports.optional().describe('Default: all ports'),
+    anyPod: z.boolean().optional().describe('For `never`: prove it for any pod and new namespace that could exist'),
+  })
+  .refine(({ expect, anyPod }) => !anyPod || expect === 'never', {
+    path: ['anyPod'],
+    message: 'Only a `never` guarantee can be proved for any pod. Remove anyPod',
   })
   .refine(({ from, to }) => !(from.cidrs && to.cidrs), {
     path: ['to'],

@@ -7,6 +7,7 @@ import { Finding } from './findings.ts';
 import { Exposure, Search } from './matrix.ts';
 import { Name } from './names.ts';
 import { pageOf, PageQuery } from './paging.ts';
+import { Example } from './potential.ts';
 import { AtRevision } from './revisions.ts';
 import { Direction, Tier, Trace } from './trace.ts';
 
@@ -33,8 +34,11 @@ export const GuaranteeStatus = z
     words: z.string().describe('The promise, as a sentence'),
     status: z.enum(['holds', 'broken', 'uncertain', 'empty']).describe('`empty`: it speaks of no flow at all'),
     pairs: Count.describe('How many pairs of endpoints go against it'),
-    reason: z.string().optional().describe('Why it is empty'),
+    reason: z.string().optional().describe('Why it is empty, or could not be proved for any pod'),
     trace: Trace.optional().describe('Of one flow that goes against it'),
+    example: Example.optional().describe(
+      "For `anyPod`: a flow of pods that could exist, where none of today's surely goes against it. A member is given `{}` for a pod outside its tenant's namespaces",
+    ),
   })
   .meta({ id: 'GuaranteeStatus' });
 export type GuaranteeStatus = z.infer<typeof GuaranteeStatus>;

@@ -80,4 +80,4 @@ export {
   type PotentialException,
 } from './potential/potential.ts';
 export { besideImpact, type ListedEntry, type PotentialListing } from './potential/today.ts';
-export { reachable, type Parties } from './potential/reachable.ts';
+export { reachable, type Parties, type Reach } from './potential/reachable.ts';

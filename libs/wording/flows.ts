@@ -65,7 +65,8 @@ export function exampleWords({ from, to, protocol, port, portNames }: Example): 
 }
 
 function exampleEnd({ namespace, namespaceLabels, labels, nodeLabels, address }: ExampleEnd): string {
-  if (namespace === undefined) return nodeLabels ? `a node${having(nodeLabels)}` : address!;
+  if (namespace === undefined)
+    return nodeLabels ? `a node${having(nodeLabels)}` : (address ?? 'a pod in another namespace');
   const { [NAME_LABEL]: _name, ...own } = namespaceLabels ?? {};
   return `a pod${having(labels)} in ${isMadeUp(namespace) ? `a new namespace${having(own)}` : namespace}`;
 }

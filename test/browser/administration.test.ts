@@ -156,6 +156,23 @@ describeInBrowser('administration', () => {
     await expectAccessible(page);
   });
 
+  it('proves a guarantee for any pod, and shows the pod that would break it', async () => {
+    const policies = [policy('shop/export', undefined, { from: ['blog/export', 5432] })];
+    const { path, admin } = await newCluster(server, { policies });
+    const apart = { name: 'apart', expect: 'never', from: { namespace: 'blog' }, to: { namespace: 'shop' } };
+    await admin.post(`${path}/guarantees`, apart);
+    const page = await visit(admin, `${path}/settings?tab=guarantees`);
+    const proveForAnyPod = async (checked) => {
+      await press(page, 'Edit apart');
+      await page.getByRole('dialog').getByLabel('Prove it for any pod').setChecked(checked);
+      await press(page.getByRole('dialog'), 'Save');
+    };
+    await proveForAnyPod(true);
+    await expectText(page.getByRole('listitem'), /Broken\s*apart[^]*a pod with app=export in blog/);
+    await proveForAnyPod(false);
+    await expectText(page.getByRole('listitem'), /Holds\s*apart/);
+  });
+
   it('has no serious axe finding on any tab of the settings, in the dark', async () => {
     const { path, admin } = await newCluster(server);
     const page = await visit(admin, `${path}/settings`, { colorScheme: 'dark' });

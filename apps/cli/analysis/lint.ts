@@ -4,7 +4,7 @@ import type { SourceOptions } from '../input/options.ts';
 import { readInput, warnOfCaveats } from '../input/state.ts';
 import { lintLines } from '../render/lint.ts';
 import { sarifOf } from '../render/sarif.ts';
-import { EXIT_NEGATIVE } from '../terminal/failure.ts';
+import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { Remote, revisionOf } from './remote.ts';
 
@@ -12,10 +12,12 @@ export interface LintOptions extends SourceOptions {
   readonly before?: readonly string[];
   readonly config?: string;
   readonly guarantees?: string;
+  readonly anyPod?: boolean;
   readonly output: string;
 }
 
 export async function runLint(options: LintOptions): Promise<void> {
+  if (options.anyPod && !options.guarantees) throw new CommandError('--any-pod needs --guarantees, the file to prove.');
   const remote = await Remote.of(options);
   const result = await (remote ? lintRevision(remote, options) : lintFiles(options));
   const { findings, caveats } = result;
@@ -33,7 +35,7 @@ function placed(finding: ShownFinding, { guarantees, config }: LintOptions): Sho
 
 async function lintFiles(options: LintOptions): Promise<Lint<ShownFinding>> {
   const settings = await readCheckSettings(options.config);
-  const guarantees = await readGuarantees(options.guarantees);
+  const guarantees = await readGuarantees(options.guarantees, options.anyPod);
   const before = options.before && (await readInput(options.before, options));
   const result = lint(await readInput(options.file, options, before), { before, settings, guarantees });
   return { ...result, findings: result.findings.map((finding) => placed(shownFinding(finding), options)) };

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import type { LintOptions } from '../analysis/lint.ts';
 import type { PrioritiesOptions } from '../analysis/priorities.ts';
 import { withSourceOptions } from '../input/options.ts';
-import { examples, outputOption, repeatable } from '../terminal/options.ts';
+import { anyPodOption, examples, outputOption, repeatable } from '../terminal/options.ts';
 
 const CONFIG = 'check settings: gap, band, system namespaces, lifelines, label registry, severities';
 
@@ -16,6 +16,7 @@ export function register(program: Command): void {
     )
     .addOption(new Option('--config <file>', CONFIG).conflicts('cluster'))
     .addOption(new Option('--guarantees <file>', 'guarantees to prove').conflicts('cluster'))
+    .addOption(anyPodOption().conflicts('cluster'))
     .addOption(outputOption('sarif'))
     .addHelpText(
       'after',

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { GuaranteeOptions } from '../guarantees/actions.ts';
-import { wholeNumber } from '../terminal/options.ts';
+import { anyPodOption, wholeNumber } from '../terminal/options.ts';
 import { commandGroup } from './group.ts';
 
 const actions = (): Promise<typeof import('../guarantees/actions.ts')> => import('../guarantees/actions.ts');
@@ -28,6 +28,7 @@ export function register(program: Command): void {
 
   command('add', 'State the guarantees in a file, replacing any of the same name', '--cluster prod -f guarantees.yaml')
     .requiredOption('-f, --file <path>', 'YAML or JSON, as for lint --guarantees, or - for standard input')
+    .addOption(anyPodOption())
     .option('--tenant <name>', OWNER)
     .action(async (options: GuaranteeOptions & { file: string }) => (await actions()).add(options.file, options));
 

@@ -1,4 +1,5 @@
 import type { GuaranteeStatus } from '#contracts';
+import { exampleWords } from '#wording';
 import { Remote } from '../analysis/remote.ts';
 import { ApiError, type Client, connect } from '../client/index.ts';
 import { readGuarantees } from '../input/check-files.ts';
@@ -11,6 +12,7 @@ export interface GuaranteeOptions {
   readonly cluster: string;
   readonly tenant?: string;
   readonly revision?: number;
+  readonly anyPod?: boolean;
   readonly output: string;
 }
 
@@ -27,9 +29,10 @@ export async function show(name: string, options: GuaranteeOptions): Promise<voi
     const owner = tenant ? `Tenant ${tenant}` : `Cluster ${options.cluster}`;
     throw new CommandError(`${owner} has no guarantee named ${name}. See them all with \`tierline guarantee list\`.`);
   }
-  print(options.output, found, ({ guarantee: { description }, words, trace }) => [
+  print(options.output, found, ({ guarantee: { description }, words, trace, example }) => [
     `${styled('bold', name)}: ${plain(statusWords(found))}`,
     ...[words, description ?? []].flat().map(plain),
+    ...(example ? ['', `For example, ${plain(exampleWords(example))}`] : []),
     ...(trace ? ['', ...traceLines(trace)] : []),
   ]);
   if (fails(found)) process.exitCode = EXIT_NEGATIVE;
@@ -37,7 +40,7 @@ export async function show(name: string, options: GuaranteeOptions): Promise<voi
 
 export async function add(path: string, options: GuaranteeOptions): Promise<void> {
   const { cluster, output } = options;
-  const guarantees = await readGuarantees(path);
+  const guarantees = await readGuarantees(path, options.anyPod);
   const api = await connect();
   const tenant = await ownerOf(api, options);
   const stated: string[] = [];
@@ -90,6 +93,6 @@ function statusTable(items: readonly GuaranteeStatus[]): string[] {
 }
 
 function statusWords({ status, pairs, reason }: GuaranteeStatus): string {
-  if (status === 'empty') return `empty (${reason})`;
-  return status === 'holds' ? status : `${status} (${counted(pairs, 'pair')})`;
+  if (status === 'holds') return status;
+  return `${status} (${reason ?? (pairs > 0 ? counted(pairs, 'pair') : 'by a pod that could exist')})`;
 }

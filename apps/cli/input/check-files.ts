@@ -11,10 +11,12 @@ export async function readCheckSettings(path: string | undefined): Promise<Check
   return readChecked(path, schemas.CheckSettings, 'See "Settings" in docs/checks.md.');
 }
 
-export async function readGuarantees(path: string | undefined): Promise<Guarantee[]> {
+/** `anyPod` is the default for the `never` guarantees that do not say. */
+export async function readGuarantees(path: string | undefined, anyPod = false): Promise<Guarantee[]> {
   if (path === undefined) return [];
   const { GuaranteeFile } = await import('#checks/schema');
-  return (await readChecked(path, GuaranteeFile, 'See docs/guarantees.md.')).guarantees;
+  const { guarantees } = await readChecked(path, GuaranteeFile, 'See docs/guarantees.md.');
+  return guarantees.map((it) => (anyPod && it.expect === 'never' ? { anyPod, ...it } : it));
 }
 
 async function readChecked<T>(path: string, schema: z.ZodType<T>, remedy: string): Promise<T> {

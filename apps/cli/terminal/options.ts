@@ -19,3 +19,10 @@ export function wholeNumber(value: string): number {
 export function examples(...commands: readonly string[]): string {
   return `\n${commands.length > 1 ? 'Examples' : 'Example'}:\n${commands.map((line) => `  tierline ${line}`).join('\n')}`;
 }
+
+export function anyPodOption(): Option {
+  return new Option(
+    '--any-pod',
+    'prove each never guarantee for any pod that could exist, unless it has anyPod: false',
+  );
+}

@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { exampleWords } from '#wording';
 import type { Schemas } from '../api/client.ts';
 import { useCluster } from '../api/session.ts';
 import { labelsFor } from './labels.tsx';
@@ -33,7 +34,7 @@ export function GuaranteeList({ guarantees, first, actions }: Props): ReactNode 
       className="tl-list"
     >
       {(guarantee) => {
-        const { name, tenant, status, words, reason, pairs, trace } = guarantee;
+        const { name, tenant, status, words, reason, pairs, trace, example } = guarantee;
         return (
           <li key={`${tenant} ${name}`}>
             <div className="tl-row">
@@ -43,8 +44,9 @@ export function GuaranteeList({ guarantees, first, actions }: Props): ReactNode 
               {actions && <div className="tl-table-actions">{actions(guarantee)}</div>}
             </div>
             <p className="tl-muted">
-              {words} {reason}
+              {words} {reason && `Not proved: ${reason}.`}
             </p>
+            {example && <p className="tl-small">A pod that could exist goes against it: {exampleWords(example)}</p>}
             {trace && (
               <p className="tl-small">
                 {counted(pairs, 'pair')} against it, such as{' '}

@@ -14,11 +14,17 @@ export interface Guarantee {
   readonly to: GuaranteeEnd;
   /** All ports, if left out. */
   readonly ports?: Ports;
+  /** For `never`: it must also hold for any pod, and any new namespace, that could exist. */
+  readonly anyPod?: boolean;
 }
 
 export interface OwnedGuarantee extends Guarantee {
   /** Limits it to flows with an end in the tenant's namespaces. Without it, the guarantee is the cluster's. */
   readonly tenant?: { readonly name: string; readonly namespaces: readonly string[] };
+}
+
+export function titleOf({ name, tenant }: OwnedGuarantee): string {
+  return `The guarantee ${name}${tenant ? ` of tenant ${tenant.name}` : ''}`;
 }
 
 export function addressesOf({ cidrs = [], except = [] }: GuaranteeEnd): AddressSet {

@@ -1,5 +1,6 @@
-import { trace, type Model, type Topology, type Trace } from '#engine';
+import { trace, type Example, type Model, type Topology, type Trace } from '#engine';
 import { countPairs } from '../flows/pairs.ts';
+import { breachByAnyPod, isEmptyForAnyPod, NO_POD, UNPROVED } from './any-pod.ts';
 import { breachesOf, claimedSources, claimOf, type Claim } from './breaches.ts';
 import { splitCriteriaOfGuarantees, type OwnedGuarantee } from './guarantee.ts';
 
@@ -10,31 +11,55 @@ export interface GuaranteeResult {
   readonly status: 'holds' | 'broken' | 'uncertain' | 'empty';
   /** How many pairs of endpoints go against it, surely if it is `broken`, and else perhaps. */
   readonly pairs: number;
-  /** Why it is `empty`. */
+  /** Why it is `empty`, or could not be proved for any pod. */
   readonly reason?: string;
   /** Of one flow that goes against it. It names policies, so a tenant is shown it as any other trace. */
   readonly trace?: Trace;
+  /** For `anyPod`: a flow of pods that could exist, where none of today's surely goes against it. */
+  readonly example?: Example;
 }
 
-/** Proves or refutes each guarantee over the whole matrix. */
+type Outcome = Omit<GuaranteeResult, 'name' | 'tenant'>;
+
+/** Proves or refutes each guarantee over the whole matrix, and for any pod if it asks. */
 export function checkGuarantees(coarse: Model, guarantees: readonly OwnedGuarantee[]): GuaranteeResult[] {
   const model = coarse.refinedFor(splitCriteriaOfGuarantees(guarantees));
-  return guarantees.map((guarantee): GuaranteeResult => {
-    const identity = { name: guarantee.name, ...(guarantee.tenant && { tenant: guarantee.tenant.name }) };
-    const claim = claimOf(model.topology, guarantee);
-    const reason = whyEmpty(model.topology, claim);
-    if (reason) return { ...identity, status: 'empty', pairs: 0, reason };
-
-    const { sure, uncertain } = breachesOf(model, guarantee.expect, claim);
-    const flows = sure.isEmpty ? uncertain : sure;
-    const example = flows.example(model.topology, claim.touching);
-    if (!example) return { ...identity, status: 'holds', pairs: 0 };
-    const status = sure.isEmpty ? 'uncertain' : 'broken';
-    return { ...identity, status, pairs: countPairs(flows), trace: trace(model, example) };
-  });
+  return guarantees.map((guarantee) => ({
+    name: guarantee.name,
+    ...(guarantee.tenant && { tenant: guarantee.tenant.name }),
+    ...outcomeOf(model, guarantee),
+  }));
 }
 
-export function whyEmpty(topology: Topology, claim: Claim): string | undefined {
+function outcomeOf(model: Model, guarantee: OwnedGuarantee): Outcome {
+  const claim = claimOf(model.topology, guarantee);
+  const reason = whyEmpty(model, guarantee, claim);
+  if (reason) return { status: 'empty', pairs: 0, reason };
+  const today = outcomeToday(model, guarantee, claim);
+  if (!guarantee.anyPod || today.status === 'broken') return today;
+
+  const breach = breachByAnyPod(model.state, guarantee);
+  if (breach === 'none') return today;
+  if (breach === 'unproved') return { ...today, status: 'uncertain', reason: UNPROVED };
+  const { doubt, allowedBy: _allowedBy, ...example } = breach;
+  return { ...(doubt ? { ...today, status: 'uncertain' } : { status: 'broken', pairs: 0 }), example };
+}
+
+function outcomeToday(model: Model, { expect }: OwnedGuarantee, claim: Claim): Outcome {
+  const { sure, uncertain } = breachesOf(model, expect, claim);
+  const flows = sure.isEmpty ? uncertain : sure;
+  const example = flows.example(model.topology, claim.touching);
+  if (!example) return { status: 'holds', pairs: 0 };
+  return { status: sure.isEmpty ? 'uncertain' : 'broken', pairs: countPairs(flows), trace: trace(model, example) };
+}
+
+export function whyEmpty(model: Model, guarantee: OwnedGuarantee, claim: Claim): string | undefined {
+  const today = whyEmptyToday(model.topology, claim);
+  if (!today || !guarantee.anyPod) return today;
+  return isEmptyForAnyPod(model.state, guarantee) ? NO_POD : undefined;
+}
+
+function whyEmptyToday(topology: Topology, claim: Claim): string | undefined {
   const { from, to, touching } = claim;
   if (from.isEmpty) return '`from` selects nothing';
   if (to.isEmpty) return '`to` selects nothing';

@@ -2,8 +2,9 @@ import { Bitset, decisionsFor, portRange, sourcesOf, trace, type Decision, type 
 import { defineCheck, type Description, type FindingDraft, type CheckInput } from '../check.ts';
 import type { Flows } from '../flows/flows.ts';
 import { countPairs } from '../flows/pairs.ts';
+import { anyPodDrafts } from '../guarantees/any-pod-finding.ts';
 import { breachesOf, claimed, claimOf, type Claim } from '../guarantees/breaches.ts';
-import type { OwnedGuarantee } from '../guarantees/guarantee.ts';
+import { titleOf, type OwnedGuarantee } from '../guarantees/guarantee.ts';
 import { whyEmpty } from '../guarantees/prove.ts';
 import { counted, listed, namespaceNames } from '../words.ts';
 import { namespaceOf } from '../written.ts';
@@ -23,7 +24,7 @@ export const guaranteeBroken = defineCheck({
     for (const guarantee of input.guarantees) {
       const key = JSON.stringify([guarantee.tenant?.name, guarantee.name, guarantee.expect]);
       const whole = claimOf(model.topology, guarantee);
-      const reason = whyEmpty(model.topology, whole);
+      const reason = whyEmpty(model, guarantee, whole);
       if (reason) {
         yield emptyDraft(key, guarantee, reason);
         continue;
@@ -41,6 +42,8 @@ export const guaranteeBroken = defineCheck({
           describe: ({ flows }) => describe(input, guarantee, flows, false),
         };
       }
+      // In a review it is told either way, so that a waiver for today's pods does not stand for all.
+      if (guarantee.anyPod && (change || sure.isEmpty)) yield* anyPodDrafts(input, guarantee, key);
     }
   },
 });
@@ -68,10 +71,6 @@ function emptyDraft(key: string, guarantee: OwnedGuarantee, reason: string): Fin
       remedy: 'Correct its selectors, or remove it.',
     }),
   };
-}
-
-function titleOf({ name, tenant }: OwnedGuarantee): string {
-  return `The guarantee ${name}${tenant ? ` of tenant ${tenant.name}` : ''}`;
 }
 
 function describe(input: CheckInput, guarantee: OwnedGuarantee, flows: Flows, sure: boolean): Description {

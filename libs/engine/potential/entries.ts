@@ -1,13 +1,11 @@
 import type { Direction } from '../lowering/rule.ts';
-import { judge, TIE, verdictOf } from '../rows/tiers.ts';
-import { portRange } from '../sets/ports.ts';
 import type { Box } from './box.ts';
 import { isChoice } from './dimensions.ts';
 import { Flow, type Example } from './example.ts';
 import { exceptionsTo, type Exception } from './exceptions.ts';
 import type { RuleBox } from './rule-boxes.ts';
 import type { Hurdle, Search } from './search.ts';
-import { isDefault, stageOf, type Route, type Side } from './side.ts';
+import { stageOf, type Route, type Side } from './side.ts';
 import { WHENS, type Sides, type When } from './sides.ts';
 
 /** Two rules with different actions, and flows that one may decide before an edit and the other after it. */
@@ -91,7 +89,8 @@ function evidenceFor(pair: Pair, sides: Sides, search: Search): Evidence | undef
     }
     const sure = risks.length > 0 ? firstOn(routes, start!, risks, search) : any;
     const flow = new Flow(search.world, typeof sure === 'string' ? any : sure);
-    const doubt = doubtAbout(flow, sides) ?? (realm.kind.endsWith('host-pod') ? HOST_POD : undefined);
+    const doubts = WHENS.map((when) => flow.doubtAmong(sides[when].rules));
+    const doubt = doubts.find(Boolean) ?? (realm.kind.endsWith('host-pod') ? HOST_POD : undefined);
     if (!doubt) return { outside, example: flow.toExample() };
     if (!found?.example) found = { outside, example: flow.toExample(), doubt };
   }
@@ -135,19 +134,4 @@ function risksTo(pair: Pair, when: When, side: Side): Hurdle[] {
   return side.unsure
     .filter((it) => it.rule.action !== pair[when].rule.action && it !== pair.via?.pass && it.box.intersects(pair.box))
     .map(({ box }) => ({ box: box.without(isChoice) }));
-}
-
-/** Judges the flow as a trace would. */
-function doubtAbout(flow: Flow, sides: Sides): string | undefined {
-  const { protocol, port } = flow.toExample();
-  const ports = portRange(protocol, port);
-  for (const when of WHENS) {
-    const matching = sides[when].rules.filter((it) => !isDefault(it) && flow.mayLieIn(it.box));
-    const judgement = judge(
-      matching.map((term) => ({ term, ports })),
-      ports,
-    );
-    if (verdictOf(judgement) === 'uncertain') return judgement.hits.find(({ term }) => term.doubt)?.term.doubt ?? TIE;
-  }
-  return undefined;
 }

@@ -1,5 +1,6 @@
 // One plain flow out of a box.
 import { NAMESPACE_NAME_LABEL, type Labels, type Protocol } from '#manifests';
+import { judge, TIE, verdictOf, type Judgement } from '../rows/tiers.ts';
 import { addressAt as formatAddress, cidrSet, type AddressSet } from '../sets/addresses.ts';
 import { Intervals } from '../sets/intervals.ts';
 import { firstPort, portRange } from '../sets/ports.ts';
@@ -19,6 +20,8 @@ import {
   type End,
   type Labelled,
 } from './dimensions.ts';
+import type { RuleBox } from './rule-boxes.ts';
+import { isDefault } from './side.ts';
 import { ABSENT, Values } from './values.ts';
 import type { World } from './world.ts';
 
@@ -70,8 +73,25 @@ export class Flow {
     this.point = Box.of([...numbers, ...values])!;
   }
 
+  /** Takes it through one side's rules, as a trace would. */
+  judgedBy(rules: readonly RuleBox[]): Judgement<RuleBox> {
+    const ports = this.point.get(PORT);
+    const matching = rules.filter((it) => !isDefault(it) && this.mayLieIn(it.box));
+    return judge(
+      matching.map((term) => ({ term, ports })),
+      ports,
+    );
+  }
+
+  /** Why that side's verdict is uncertain. */
+  doubtAmong(rules: readonly RuleBox[]): string | undefined {
+    const judgement = this.judgedBy(rules);
+    if (verdictOf(judgement) !== 'uncertain') return undefined;
+    return judgement.hits.find(({ term }) => term.doubt)?.term.doubt ?? TIE;
+  }
+
   /** Whether it lies in a box for some way in which the open choices can fall. */
-  mayLieIn(box: Box): boolean {
+  private mayLieIn(box: Box): boolean {
     return [...box.bounds].every(
       ([dimension, extent]) =>
         isChoice(dimension) ||

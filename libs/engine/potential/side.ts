@@ -79,6 +79,13 @@ export class Side {
     const places = this.places.filter(({ box }) => within.intersects(box));
     return hurdlesOf(places, (it) => ({ Allow: TIERS.length, Pass: stageOf(it), Deny: undefined })[it.rule.action]);
   }
+
+  /** The same to be denied. */
+  hurdlesToDeny(within: Box): Hurdle[] {
+    const byDefault = { owner: defaultAllow('egress'), box: Box.ALL };
+    const places = [...this.places.filter(({ box }) => within.intersects(box)), byDefault];
+    return hurdlesOf(places, (it) => ({ Allow: undefined, Pass: stageOf(it), Deny: TIERS.length })[it.rule.action]);
+  }
 }
 
 /** `skipsThrough` gives the last stage that a rule lets its flows skip, if it lets them go on at all. */

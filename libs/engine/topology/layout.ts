@@ -64,7 +64,7 @@ function knownPodCidrs({ inventory, podCidrs = [] }: Setting): readonly string[]
   return podCidrs.length > 0 ? podCidrs : inventory.nodes.flatMap((node) => node.podCidrs);
 }
 
-function siteOf(setting: Setting): Site {
+export function siteOf(setting: Setting): Site {
   const { inventory, profile } = setting;
   return {
     inventory,

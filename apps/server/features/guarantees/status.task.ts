@@ -1,3 +1,4 @@
+import { exampleWithin } from '#checks';
 import type { GuaranteeQuery, GuaranteeStatus, Trace } from '#contracts';
 import { isNamed, Refusal } from '#domain';
 import { UnknownEndpoint } from '#engine';
@@ -14,11 +15,14 @@ export default defineRevisionTask(
     );
     return slice(found, query).map((result) => {
       const { guarantee } = viewed.guarantees.find((stated) => isNamed(stated, result.tenant, result.name))!;
+      const own = query.tenants.find(({ name }) => name === result.tenant)?.namespaces ?? [];
+      const { example } = result;
       return {
         ...result,
         guarantee,
         words: guaranteeInWords(guarantee),
         trace: result.trace && retrace(viewed.view, result.trace),
+        example: example && !viewed.view.scope.everything ? exampleWithin(example, own) : example,
       };
     });
   },

@@ -2,9 +2,9 @@ import type { Guarantee, GuaranteeEnd } from '#checks';
 import { describeAddresses, describePorts, describeSelection } from '#engine';
 
 /** Such as `All pods in namespace a can never reach all pods in namespace b on any port.` */
-export function guaranteeInWords({ expect, from, to, ports }: Guarantee): string {
+export function guaranteeInWords({ expect, from, to, ports, anyPod }: Guarantee): string {
   const on = ports ? describePorts(ports) : { always: 'all ports', never: 'any port' }[expect];
-  const words = `${endInWords(from)} can ${expect} reach ${endInWords(to)} on ${on}.`;
+  const words = `${endInWords(from)} can ${expect} reach ${endInWords(to)} on ${on}${anyPod ? ', whatever pods come' : ''}.`;
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

@@ -3,7 +3,7 @@ import { PORTS_EXAMPLE, readPorts, readSelector, writeSelector } from '#wording'
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMemberships } from '../../api/session.ts';
-import { ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
+import { CheckField, ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { SelectorField } from '../../ui/selector-field.tsx';
 import { names, useFields } from './parts.tsx';
 
@@ -73,13 +73,14 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
     from: fieldsOfEnd(old?.from),
     to: fieldsOfEnd(old?.to),
     ports: textOf(old?.ports),
+    anyPod: old?.anyPod ?? false,
   });
   const command = useCommand(() => {
     const [name, tenant] = [fields.name.trim(), fields.tenant || undefined];
     if (others.some((other) => other.name === name && other.tenant === tenant)) {
       throw new Error(`There is already a guarantee named ${name}. Edit it, or choose another name.`);
     }
-    const { description, expect, from, to, ports } = fields;
+    const { description, expect, from, to, ports, anyPod } = fields;
     return api.POST('/clusters/{cluster}/guarantees', {
       params: { path: { cluster }, query: { tenant } },
       body: {
@@ -89,6 +90,7 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
         from: endOf(from),
         to: endOf(to),
         ports: portsOf(ports),
+        anyPod: (expect === 'never' && anyPod) || undefined,
       },
     });
   }, onClose);
@@ -125,6 +127,13 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
         input={{ placeholder: 'All ports' }}
         {...bind('ports')}
       />
+      {fields.expect === 'never' && (
+        <CheckField
+          label="Prove it for any pod"
+          help="Also for pods and namespaces that do not exist yet, whatever their labels."
+          {...bind('anyPod')}
+        />
+      )}
     </Dialog>
   );
 }
