@@ -2,6 +2,7 @@ import type { ChangeAction } from '#contracts';
 import { type Client, connect } from '../client/index.ts';
 import { actedOnWords } from '../render/change.ts';
 import { CommandError } from '../terminal/failure.ts';
+import { digestShown } from './last-shown.ts';
 import { present, type ShowOptions } from './show.ts';
 
 export interface ActionOptions extends ShowOptions {
@@ -15,7 +16,8 @@ const VOUCHING: ReadonlySet<ChangeAction> = new Set(['approve', 'waive', 'emerge
 
 export async function act(action: ChangeAction, id: number, options: ActionOptions): Promise<void> {
   const api = await connect();
-  const { comment, reason, digest, finding } = options;
+  const { comment, reason, finding } = options;
+  const digest = options.digest ?? (VOUCHING.has(action) ? await digestShown(api, id) : undefined);
   const fingerprint = finding === undefined ? undefined : await fingerprintOf(api, id, finding);
   const change = await api.post(`/changes/{id}/${action}`, {
     path: { id },

@@ -5,6 +5,7 @@ import { changeLines, changeTable, yamlLines } from '../render/change.ts';
 import { EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { clearProgress, showProgress } from '../terminal/progress.ts';
+import { rememberShown } from './last-shown.ts';
 
 export interface ShowOptions {
   readonly output: string;
@@ -23,7 +24,8 @@ const LONGEST_POLL_MS = 1000;
 
 export async function show(id: number, options: ShowOptions): Promise<void> {
   const api = await connect();
-  await present(api, await api.get('/changes/{id}', { path: { id } }), options);
+  const change = await present(api, await api.get('/changes/{id}', { path: { id } }), options);
+  await rememberShown(api, change);
 }
 
 export async function list({ cluster, output, status, author, flagged }: ListOptions): Promise<void> {
@@ -33,8 +35,8 @@ export async function list({ cluster, output, status, author, flagged }: ListOpt
   print(output, { items }, () => changeTable(items));
 }
 
-/** Prints a change, after waiting for it if asked to. A blocked change is a negative answer. */
-export async function present(api: Client, answered: Change, { output, wait, yaml }: ShowOptions): Promise<void> {
+/** Prints and returns a change, after waiting for it if asked to. A blocked change is a negative answer. */
+export async function present(api: Client, answered: Change, { output, wait, yaml }: ShowOptions): Promise<Change> {
   let change = answered;
   for (let pause = FIRST_POLL_MS; wait && isMoving(change); pause = Math.min(pause * 1.5, LONGEST_POLL_MS)) {
     showProgress(`${change.status === 'approved' ? 'Merging' : 'Evaluating'} change ${change.id}`);
@@ -44,6 +46,7 @@ export async function present(api: Client, answered: Change, { output, wait, yam
   clearProgress();
   print(output, change, () => [...changeLines(change), ...(yaml ? yamlLines(change.edits) : [])]);
   if (change.status === 'blocked') process.exitCode = EXIT_NEGATIVE;
+  return change;
 }
 
 function isMoving({ status, stale }: Change): boolean {

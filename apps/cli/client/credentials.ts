@@ -9,8 +9,12 @@ export interface Credentials {
   readonly token: string;
 }
 
+export function configFolder(): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'tierline');
+}
+
 export function credentialsFile(): string {
-  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'tierline', 'credentials.json');
+  return join(configFolder(), 'credentials.json');
 }
 
 /** The environment first, then what `tierline login` saved. */

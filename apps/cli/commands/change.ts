@@ -9,8 +9,11 @@ import { commandGroup } from './group.ts';
 const STATUSES = ['open', 'evaluating', 'blocked', 'in-review', 'approved', 'merged', 'rejected', 'withdrawn'];
 const DIGEST = [
   '--digest <digest>',
-  'act only if the content, impact and findings are still the ones you saw',
+  'act only on the version with this digest (default: the one that `change show` last showed you)',
 ] as const;
+const SAFE_FORM = `
+Read the change first, with \`tierline change show 42\`: you are then refused if it
+has become another. In a pipeline, give the --digest of the version that was checked.`;
 
 export function register(program: Command): void {
   const command = commandGroup(program, {
@@ -26,6 +29,10 @@ export function register(program: Command): void {
     onChange(name, description, example).action(async (id: number, options: ActionOptions) => {
       await (await import('../changes/actions.ts')).act(name, id, options);
     });
+  const vouching: typeof action = (...what) =>
+    action(...what)
+      .option(...DIGEST)
+      .addHelpText('after', SAFE_FORM);
 
   withContent(
     command(
@@ -36,7 +43,7 @@ export function register(program: Command): void {
   )
     .requiredOption('--cluster <name>', 'the cluster to change')
     .option('--title <text>', 'one line that says what it is for (required, except with --dry-run)')
-    .option('--dry-run', 'show the impact and findings, and store nothing')
+    .option('--dry-run', 'show the impact, potential and findings, and store nothing')
     .option('--wait', "return when the next step is a person's, or the change is merged")
     .action(async (options: ProposeOptions & { cluster: string }) => {
       await (await import('../changes/propose.ts')).submit(options);
@@ -51,7 +58,11 @@ export function register(program: Command): void {
       await (await import('../changes/show.ts')).list(options);
     });
 
-  onChange('show', "Show a change's findings, impact and review", '42 --yaml')
+  onChange(
+    'show',
+    "Show a change's findings, impact, potential and review, and remember which version you saw",
+    '42 --yaml',
+  )
     .option('--yaml', 'also print each policy before and after')
     .action(async (id: number, options: ActionOptions) => {
       await (await import('../changes/show.ts')).show(id, options);
@@ -65,9 +76,10 @@ export function register(program: Command): void {
       await (await import('../changes/propose.ts')).revise(id, options);
     });
 
-  action('approve', 'Approve a change; it merges once nobody else has to', '42 --wait')
-    .option('-m, --comment <text>', 'a comment')
-    .option(...DIGEST);
+  vouching('approve', 'Approve a change as it was shown to you; it merges once nobody else has to', '42 --wait').option(
+    '-m, --comment <text>',
+    'a comment',
+  );
   action(
     'request-changes',
     'Hold a change until its policies are revised or you approve it',
@@ -83,21 +95,18 @@ export function register(program: Command): void {
   );
   action('withdraw', 'Close your own change', '42').option('--reason <text>', 'why');
   action('revert', 'Submit a change that undoes a merged one', '42 --wait').option('--reason <text>', 'why');
-  action(
+  vouching(
     'waive',
     'Let a change go on despite one error finding',
     '42 --finding 3fa1c2d9 --reason "Agreed with security"',
   )
     .requiredOption('--finding <fingerprint>', "the finding's fingerprint, or the start of it")
-    .requiredOption('--reason <text>', 'why it is acceptable')
-    .option(...DIGEST);
-  action(
+    .requiredOption('--reason <text>', 'why it is acceptable');
+  vouching(
     'emergency-merge',
     'Merge without approvals (admins); flagged until reviewed',
     '42 --reason "Checkout is down"',
-  )
-    .requiredOption('--reason <text>', 'what the emergency is')
-    .option(...DIGEST);
+  ).requiredOption('--reason <text>', 'what the emergency is');
   action('emergency-review', "Review someone else's emergency merge", '42 -m "Justified"').requiredOption(
     '-m, --comment <text>',
     'your judgement',
