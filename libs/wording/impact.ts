@@ -1,4 +1,5 @@
 import { type ChangedConnection, groupBy, type Half, type ImpactListing, type ImpactSummary, listsAny } from '#engine';
+import type { ListedEntry, PotentialListing } from '#engine';
 import { decisionWords, portWords } from './connections.ts';
 import { markdownHeader, markdownRow } from './markdown.ts';
 import { counted } from './text.ts';
@@ -53,14 +54,28 @@ export function replicaTable({ replicas }: ImpactSummary): { rows: string[][]; r
   return { rows, rest: notShown(replicas.total.opened + replicas.total.closed - rows.length) };
 }
 
-/** The same impact, with at most `limit` connections in each list. */
-export function cutShort<Summary extends ImpactSummary>(impact: Summary, limit: number): Summary {
+/** The same impact, with at most `limit` connections in each list. A list that is cut shows no entry in full. */
+export function cutShort<Summary extends ImpactSummary & { potential?: PotentialListing }>(
+  impact: Summary,
+  limit: number,
+): Summary {
   const cut = ({ opened, closed, total }: ImpactListing): ImpactListing => ({
     opened: opened.slice(0, limit),
     closed: closed.slice(0, limit),
     total,
   });
-  return { ...impact, ...cut(impact), replicas: impact.replicas && cut(impact.replicas) };
+  const listing = cut(impact);
+  const beside = (potential: PotentialListing, half: Half): readonly ListedEntry[] =>
+    listing[half].length < listing.total[half]
+      ? potential[half].map(({ shown: _shown, ...entry }) => entry)
+      : potential[half];
+  const { replicas, potential } = impact;
+  return {
+    ...impact,
+    ...listing,
+    replicas: replicas && cut(replicas),
+    potential: potential && { opened: beside(potential, 'opened'), closed: beside(potential, 'closed') },
+  };
 }
 
 export function remainder(impact: ImpactSummary, half: Half): string[] {

@@ -1,6 +1,7 @@
 export { PROTOCOLS } from '#engine';
 export { OUTCOME_VERBS, portWords } from './connections.ts';
 export { csvRow } from './csv.ts';
+export * from './effect.ts';
 export { cutShort, impactMarkdown, impactRows, remainder, REPLICAS_TITLE, replicaTable } from './impact.ts';
 export { endWords, exampleWords } from './flows.ts';
 export * from './markdown.ts';

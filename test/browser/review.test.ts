@@ -65,15 +65,21 @@ describeInBrowser('the review of a change', () => {
     await shopDev.post(`/changes/${id}/revise`, {
       files: files(policy('shop/scrape', 'web', { from: ['monitoring', 22] })),
     });
-    await expectText(page.locator('[data-side=opened]'), 'TCP 22');
+    await rest(id);
     const dialog = page.getByRole('dialog');
+    await expectText(dialog, 'no longer as the page shows it');
     await press(dialog, 'Approve');
-    await dialog.getByRole('alert').waitFor();
+    await expectText(dialog.getByRole('alert'), 'Nothing was recorded');
     expect(await rest(id)).toMatchObject({ status: 'in-review', approvals: [] });
 
     await press(dialog, 'Cancel');
     expect(await page.getByRole('button', { name: 'Approve' }).isDisabled()).toBe(true);
-    await press(page, 'I have read it again');
+    await expectText(page.getByRole('alert'), 'revised to version 2');
+    expect(await side(page, 'opened').innerText()).toContain('9100');
+    expect(await page.getByRole('main').innerText()).toContain('port: 9100');
+
+    await press(page, 'Show it as it is now');
+    await expectText(side(page, 'opened'), 'TCP 22');
     await act(page, 'Approve');
     await expectText(page.getByRole('status'), 'Merged');
   });

@@ -1,4 +1,5 @@
 import type { Change, ChangeStatus, ChangeSummary, DryRun, ApprovalRequirement, PolicyEdit, Rival } from '#contracts';
+import { effectOf } from '#wording';
 import { counted, indented, plain, plainLines, type Style, styled, table } from '../terminal/text.ts';
 import { reviewLines, section } from './review.ts';
 
@@ -39,13 +40,12 @@ export function changeLines(change: Change): string[] {
   ];
 }
 
-/** Tells a user who gave no `--digest` which version of the change they have just acted on. */
+/** Tells a user who was shown nothing and gave no `--digest` which version of the change they have just acted on. */
 export function actedOnWords({ id, version, impact, findingCounts, digest }: Change): string {
-  const { opened, closed } = impact.total;
   const found = `${counted(findingCounts.error, 'error')} and ${counted(findingCounts.warning, 'warning')}`;
   return [
-    `This applies to change ${id} as it is now: version ${version}, which opens ${counted(opened, 'connection')} and closes ${closed.toLocaleString('en')}, with ${found}.`,
-    `Its digest is ${digest}. Give --digest to be refused if that is not the one you read.`,
+    `This applies to change ${id} as it is now: version ${version}, which ${effectOf(impact)}. It has ${found}.`,
+    `Its digest is ${digest}. Run \`tierline change show ${id}\` first, or give --digest, to be refused if it is not what you read.`,
   ].join('\n');
 }
 

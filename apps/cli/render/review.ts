@@ -2,6 +2,7 @@ import type { Finding, Impact, NamespaceConnection } from '#contracts';
 import { cutShort, portWords } from '#wording';
 import { counted, indented, plain, plainLines, styled, table } from '../terminal/text.ts';
 import { impactLines } from './impact.ts';
+import { potentialLines } from './potential.ts';
 import { severityWord } from './words.ts';
 
 const CONNECTIONS_SHOWN = 40;
@@ -11,16 +12,21 @@ export function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ['', styled('bold', title), ...indented(lines)] : [];
 }
 
-/** The findings and impact of a change or a revision. A long impact is rolled up, and JSON has the rest. */
+/**
+ * The findings and impact of a change or a revision. A long impact is rolled up, and JSON has the rest. The potential
+ * is never cut, since it is what gets approved.
+ */
 export function reviewLines(findings: readonly Finding[], impact?: Impact): string[] {
   const found = section('Findings', findings.flatMap(findingLines));
   if (!impact) return found;
   const isLong = Math.max(impact.total.opened, impact.total.closed) > CONNECTIONS_SHOWN;
+  const cut = cutShort(impact, CONNECTIONS_SHOWN);
   return [
     ...found,
     '',
-    ...impactLines(cutShort(impact, CONNECTIONS_SHOWN)),
+    ...impactLines(cut),
     ...section('By namespace', isLong ? rollUpLines(impact) : []),
+    ...(cut.potential ? potentialLines(cut.potential) : []),
   ];
 }
 

@@ -2,13 +2,16 @@
 // pass neither for a trailer nor for one of GitLab's quick actions, such as /merge.
 import type { Impact } from '#contracts';
 import type { HandEdit, Merge } from '#domain';
-import { counted, cutShort, impactMarkdown, impactRows, markdownText, plain } from '#wording';
+import { counted, cutShort, effectOf, headline, impactMarkdown, impactRows, markdownText, plain } from '#wording';
+import { potentialMarkdown, potentialSections } from '#wording';
 
 export const EXPORT_TRAILER = 'Tierline-Export';
 
 const LISTED_IN_COMMIT = 10;
 const LISTED_IN_REQUEST = 100;
 const LONGEST_TITLE = 240;
+/** A selector or a list of addresses can be of any length. */
+const LONGEST_LINE = 500;
 /** GitHub refuses a body of more than 65,536 characters. */
 const LONGEST_BODY = 60_000;
 
@@ -33,7 +36,7 @@ export function commitMessage(announcement: Announcement): string {
     [subjectOf(announcement)],
     [...factsOf(announcement).map(([name, value]) => `${name}: ${value}`), ...(link ? [`Review: ${link}`] : [])],
     carriesMore ? ['Also brings the earlier changes that this branch did not have.'] : [],
-    impact ? impactLines(impact) : [],
+    ...(impact ? [impactLines(impact), ...potentialParagraphs(impact)] : []),
     undone.length > 0 ? ['Undoes edits made by hand to:', ...few(undone.map(({ path }) => path))] : [],
     [`${EXPORT_TRAILER}: ${id}`],
   ].filter((lines) => lines.length > 0);
@@ -56,7 +59,8 @@ export function requestText(announcement: Announcement): { title: string; body: 
     .join('');
   for (let limit = LISTED_IN_REQUEST; ; limit >>= 1) {
     const cut = impact && cutShort(impact, limit);
-    const body = [...head, '', ...(cut ? impactMarkdown(cut) : [])].join('\n');
+    const anyPod = cut?.potential ? potentialMarkdown(cut.potential, limit) : [];
+    const body = [...head, '', ...(cut ? impactMarkdown(cut) : []), ...anyPod].join('\n');
     if (body.length <= LONGEST_BODY || limit === 0) return { title, body };
   }
 }
@@ -78,14 +82,28 @@ function factsOf({ revision, actor, merge }: Announcement): [string, string][] {
 }
 
 function impactLines(impact: Impact): string[] {
-  const { opened, closed } = impact.total;
   const rows = (half: 'opened' | 'closed', sign: string): string[] =>
     few(
       impactRows(impact[half]).map(({ from, to, ports }) => `${sign} ${from} -> ${to}  ${ports}`),
       impact[half].length < impact.total[half],
     );
-  const total = `Opens ${counted(opened, 'connection')} and closes ${closed.toLocaleString('en')}.`;
-  return [total, ...rows('opened', '+'), ...rows('closed', '-')];
+  return [`${effectOf(impact).replace(/^o/, 'O')}.`, ...rows('opened', '+'), ...rows('closed', '-')];
+}
+
+function potentialParagraphs(impact: Impact): string[][] {
+  const { potential } = cutShort(impact, LISTED_IN_COMMIT);
+  return (potential ? potentialSections(potential, LISTED_IN_COMMIT) : []).map(({ half, title, rows, rest }) => {
+    const entries = rows.flatMap((row) => [
+      `${half === 'opened' ? '+' : '-'} ${headline(row)}`,
+      ...few(row.details).map((detail) => `  ${detail}`),
+    ]);
+    return [`${title}:`, ...[...entries, ...rest].map((line) => `  ${shortened(line)}`)];
+  });
+}
+
+function shortened(line: string): string {
+  const characters = Array.from(line);
+  return characters.length > LONGEST_LINE ? `${characters.slice(0, LONGEST_LINE).join('')}... (cut short)` : line;
 }
 
 function few(lines: readonly string[], areMore = false): string[] {

@@ -1,9 +1,9 @@
 import { AlertActionLink, Button, Spinner } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
+import { effectOf } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings, hasInvalidPolicy } from '../../ui/findings.tsx';
-import { effectOf } from '../../ui/impact/effect.ts';
 import { ImpactView } from '../../ui/impact/impact.tsx';
 import { RequirementSteps, Rivals } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { effectOf } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { AgentStep, GitSteps, useDrift } from '../../ui/delivery.tsx';
-import { effectOf } from '../../ui/impact/effect.ts';
 import { Step } from '../../ui/approval-requirements.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';

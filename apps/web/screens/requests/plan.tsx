@@ -81,7 +81,7 @@ export function Steps({ plan: { trace, sides, exact, alsoOpens, closes } }: { pl
         <Notice
           isPlain
           variant="success"
-          title="Proved: this opens what you asked for, and changes no other connection."
+          title="Proved: this opens what you asked for, and changes no other connection of today’s workloads."
         />
       ) : (
         <Notice variant="warning" title="It opens what you asked for, but more changes with it">

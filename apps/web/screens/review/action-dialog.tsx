@@ -1,9 +1,10 @@
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
+import { effectOf } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { Dialog, ProseField } from '../../ui/forms.tsx';
-import { effectOf } from '../../ui/impact/effect.ts';
+import { Notice } from '../../ui/states.tsx';
 
 type Change = Schemas['Change'];
 type Action = Exclude<Schemas['ChangeAction'], 'comment' | 'revise'>;
@@ -32,7 +33,7 @@ export const ACTION_WORDING: Record<Action, ActionWording> = {
   approve: {
     name: 'Approve',
     explain: (change) =>
-      `This change ${effectOf(change.impact)}. It merges once it has all its approvals. Yours lapses if its policies, impact or findings change.`,
+      `This change ${effectOf(change.impact)}. It merges once it has all its approvals. Yours lapses if its policies, potential or findings change, or if relabelling widens it.`,
     field: { label: 'Comment' },
     send: ({ params, text, digest }) =>
       api.POST('/changes/{id}/approve', { params, body: { digest, comment: text || undefined } }),
@@ -88,14 +89,16 @@ export const ACTION_WORDING: Record<Action, ActionWording> = {
 
 interface Props {
   change: Change;
-  /** Of the change as the reader has seen it. */
-  digest?: string;
+  /** The server has another version than `change`, which is the one on the page. */
+  moved: boolean;
   intent: Intent;
   onClose: () => void;
 }
 
-export function ActionDialog({ change, digest, intent: { action, finding }, onClose }: Props): ReactNode {
+export function ActionDialog({ change, moved, intent: { action, finding }, onClose }: Props): ReactNode {
   const { name, explain, field, danger, send } = ACTION_WORDING[action];
+  // As it was when the dialog opened, whatever the page has come to show behind it.
+  const [{ digest }] = useState(change);
   const [text, setText] = useState('');
   const navigate = useNavigate();
   const command = useCommand(
@@ -115,6 +118,9 @@ export function ActionDialog({ change, digest, intent: { action, finding }, onCl
       command={command}
       onClose={onClose}
     >
+      {moved && (
+        <Notice variant="warning" title="This change is no longer as the page shows it. Cancel, and read it again." />
+      )}
       {field && <ProseField {...field} value={text} onChange={setText} />}
     </Dialog>
   );

@@ -7,7 +7,7 @@ import { ACTION_WORDING, type Intent } from './action-dialog.tsx';
 
 interface Props {
   change: Schemas['Change'];
-  /** The change is not as the reader last saw it. */
+  /** The server has another version than the one on the page. */
   moved: boolean;
   onChoose: (intent: Intent) => void;
 }

@@ -6,7 +6,7 @@ import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { NotFound } from '../../frame/dead-ends.tsx';
 import { integer } from '../../frame/search.ts';
-import { ChangeLink, isOpen } from '../../ui/change-list.tsx';
+import { ChangeLink } from '../../ui/change-list.tsx';
 import { AGENT_POLL_MS } from '../../ui/delivery.tsx';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings, hasInvalidPolicy } from '../../ui/findings.tsx';
@@ -20,6 +20,7 @@ import { Time } from '../../ui/words.tsx';
 import { ActionDialog, type Intent } from './action-dialog.tsx';
 import { Actions, WaiveButton } from './actions.tsx';
 import { Discussion } from './discussion.tsx';
+import { useHeld } from './held.ts';
 import { Notices } from './notices.tsx';
 import { Progress } from './progress.tsx';
 import './review.css';
@@ -33,9 +34,12 @@ export function ReviewAtAddress(): ReactNode {
     data: change,
     error,
     refetch,
+    isFetchedAfterMount,
   } = useQuery({
     ...get('/changes/{id}', { path: { id: Number(id) } }),
     enabled: isNumber,
+    // The page keeps the first version that it shows, which must not be one from the cache.
+    staleTime: 0,
     refetchInterval: ({ state }) => (state.data?.delivery?.enforcement ? AGENT_POLL_MS : false),
   });
   if (!isNumber) return <NotFound />;
@@ -43,18 +47,14 @@ export function ReviewAtAddress(): ReactNode {
     return <Navigate replace to="/clusters/$cluster/changes/$id" params={{ cluster: change.cluster, id }} />;
   }
   const failure = <Failure error={error} onRetry={refetch} />;
-  if (change) return <Review change={change} failure={failure} />;
+  if (change && isFetchedAfterMount) return <Review key={change.id} latest={change} failure={failure} />;
   return error ? <Screen title={`Change ${id}`}>{failure}</Screen> : <Loading />;
 }
 
-function Review({ change, failure }: { change: Change; failure: ReactNode }): ReactNode {
-  const { id, cluster, digest, findings, edits } = change;
+function Review({ latest, failure }: { latest: Change; failure: ReactNode }): ReactNode {
+  const { change, moved, showLatest } = useHeld(latest);
+  const { id, cluster, findings, edits } = change;
   const [intent, setIntent] = useState<Intent>();
-
-  // The page updates live, but an approval is for the version that the user has read, so only the user updates this.
-  const [seen, setSeen] = useState(digest);
-  if (seen === undefined && digest !== undefined) setSeen(digest);
-  const moved = isOpen(change) && digest !== undefined && seen !== digest;
 
   // What blocks a change comes before its impact, and what only advises comes after.
   const errors = findings.filter(({ severity }) => severity === 'error');
@@ -89,17 +89,21 @@ function Review({ change, failure }: { change: Change; failure: ReactNode }): Re
         <Notice
           variant="warning"
           role="alert"
-          title="This change is no longer as it was when you opened it"
-          actionLinks={<AlertActionLink onClick={() => setSeen(digest)}>I have read it again</AlertActionLink>}
+          title={
+            latest.version === change.version
+              ? 'The effect or the findings of this change have moved since you opened it'
+              : `This change was revised to version ${latest.version} while you were reading`
+          }
+          actionLinks={<AlertActionLink onClick={showLatest}>Show it as it is now</AlertActionLink>}
         >
-          Its policies, impact or findings are different. The page shows them as they are now.
+          The page still shows what you opened, which can no longer be approved.
         </Notice>
       )}
       <Notices change={change} />
       <Rivals rivals={change.rivals} />
       {change.description && <p className="tl-prose tl-description">{change.description}</p>}
       {findingsPanel('Error findings', errors)}
-      <ImpactOf change={change} />
+      <ImpactOf change={change} moved={moved} />
       <div className="tl-with-aside tl-review">
         <div className="tl-stack">
           {findingsPanel(errors.length > 0 ? 'Other findings' : 'Findings', advice)}
@@ -112,7 +116,7 @@ function Review({ change, failure }: { change: Change; failure: ReactNode }): Re
         </div>
         {(change.view !== 'affected' || change.delivery) && <Progress change={change} />}
       </div>
-      {intent && <ActionDialog change={change} digest={seen} intent={intent} onClose={() => setIntent(undefined)} />}
+      {intent && <ActionDialog change={change} moved={moved} intent={intent} onClose={() => setIntent(undefined)} />}
     </Screen>
   );
 }
@@ -156,7 +160,7 @@ function Byline({ change }: { change: Change }): ReactNode {
 }
 
 /** An impact that was not worked out is empty, and must not read as "nothing changes". */
-function ImpactOf({ change }: { change: Change }): ReactNode {
+function ImpactOf({ change, moved }: { change: Change; moved: boolean }): ReactNode {
   if (change.status === 'evaluating') {
     return (
       <div className="tl-panel">
@@ -170,5 +174,6 @@ function ImpactOf({ change }: { change: Change }): ReactNode {
     const read = get('/changes/{id}/impact', { path: { id: change.id }, query });
     return { ...read, queryKey: [...read.queryKey, change.version, change.evaluatedAt], staleTime: 'static' };
   };
-  return <ImpactView impact={change.impact} between={between} />;
+  // The server has parts only of the latest version.
+  return <ImpactView impact={change.impact} between={moved ? undefined : between} />;
 }

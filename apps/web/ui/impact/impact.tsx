@@ -8,6 +8,7 @@ import { counted, number } from '../words.tsx';
 import { Connections } from './connections.tsx';
 import { type Between, ByNamespace, ByRule, CutShort } from './half.tsx';
 import './impact.css';
+import { PotentialView } from './potential.tsx';
 import { byReason } from './reasons.ts';
 
 type Impact = Schemas['Impact'];
@@ -22,7 +23,7 @@ interface Props {
   between?: Between;
 }
 
-/** What opens and what closes, side by side and with equal weight. */
+/** What opens and what closes, side by side and with equal weight: for any pod, and then between today's. */
 export function ImpactView({ impact, between }: Props): ReactNode {
   const isPartial = useMe().role === 'member';
   const isLarge = Math.max(impact.total.opened, impact.total.closed) > READABLE;
@@ -34,6 +35,14 @@ export function ImpactView({ impact, between }: Props): ReactNode {
 
   return (
     <div className="tl-impact">
+      {impact.potential && (
+        <>
+          <PotentialView potential={impact.potential} />
+          <p className="tl-impact-lead">
+            <strong>Between today’s workloads,</strong> where both sides must allow a connection.
+          </p>
+        </>
+      )}
       {isLarge && (
         <div className="tl-impact-tools">
           <Choices
@@ -62,7 +71,9 @@ export function ImpactView({ impact, between }: Props): ReactNode {
               {impact.total[side] === 1 ? 'connection' : 'connections'} {side}
             </h2>
             {impact.total[side] === 0 ? (
-              <Empty title={`No connection ${side === 'opened' ? 'opens' : 'closes'}`} />
+              <Empty
+                title={`No connection ${side === 'opened' ? 'opens' : 'closes'}${impact.potential?.[side].length ? ' today' : ''}`}
+              />
             ) : (
               <Half impact={impact} side={side} between={between} search={search} />
             )}
