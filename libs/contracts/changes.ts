@@ -125,6 +125,10 @@ const summary = {
   evaluatedAt: z.number().int().optional().describe('The revision that the impact and findings hold for'),
   policies: z.array(z.string()),
   counts: z.object({ opened: z.number(), closed: z.number() }).optional().describe('Given only with the whole view'),
+  beyondToday: z
+    .object({ opened: z.number(), closed: z.number() })
+    .optional()
+    .describe('How many entries of its potential the connections in `counts` do not show in full'),
   findings: z.array(Finding).describe('In a list, only the five gravest, unless `allFindings` is asked for'),
   findingCounts: z
     .object({ error: z.number().int(), warning: z.number().int(), info: z.number().int() })

@@ -10,7 +10,7 @@ const VERBS = { opened: 'open', closed: 'close' } as const;
 
 /** To follow "It". */
 export function effectOf({ total, replicas, potential }: ImpactSummary & { potential?: PotentialListing }): string {
-  const more = potential && furtherEffect(countBeyondToday(potential));
+  const more = furtherEffect(potential && countBeyondToday(potential));
   return [
     `opens ${counted(total.opened, 'connection')} and closes ${total.closed.toLocaleString('en')}`,
     more ? ` today, and ${more}` : '',
@@ -26,7 +26,7 @@ export function countBeyondToday({ opened, closed }: PotentialListing): Counts {
 }
 
 /** Such as "can open more". Nothing if today's connections tell the whole of it. */
-export function furtherEffect(beyondToday: Counts): string | undefined {
-  const verbs = HALVES.filter((half) => beyondToday[half] > 0).map((half) => VERBS[half]);
+export function furtherEffect(beyondToday: Counts | undefined): string | undefined {
+  const verbs = HALVES.filter((half) => beyondToday?.[half]).map((half) => VERBS[half]);
   return verbs.length > 0 ? `can ${verbs.join(' and ')} more` : undefined;
 }

@@ -59,7 +59,10 @@ it('commits each change in order to an empty remote, and removes what is deleted
   expect(await cluster.deliveryOf(first)).toMatchObject({ state: 'exported', export: { commit } });
   const message = await remote.git('log', '-1', '--format=%b', commit);
   expect(message).toContain(`Change: ${first}\nRevision: 3\nAuthor: admin\nApproved by: reviewer`);
-  expect(message).toMatch(/Opens 1 connection and closes 0\.\n {2}\+ monitoring\/prometheus -> shop\/web .*9100/);
+  expect(message).toMatch(
+    /Opens 1 connection and closes 0 today, and can open more\.\n {2}\+ monitoring\/prometheus -> shop\/web .*9100/,
+  );
+  expect(message).toMatch(/Opens, for any pod:\n {2}\+ .*monitoring.*9100\n {6}was .*default-deny/);
 
   const [checkout, exported] = [await remote.checkOut(), await tempDir()];
   await admin.json('export', '--cluster', 'order', '--dir', exported);

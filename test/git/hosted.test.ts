@@ -79,6 +79,7 @@ describe.each(['github', 'gitlab'])('requests on %s', (service) => {
     expect(hosting.requests).toHaveLength(2);
     expect(first).toMatchObject({ base: 'main', title: `[${service}] /merge @everyone` });
     expect(first.body).toMatch(/Opens 1 connection[^]*\| monitoring\/prometheus \| shop\/web \| .*9100/);
+    expect(first.body).toMatch(/Opens, for any pod\*\*\n\n- .*monitoring.*9100/);
     expect(await cluster.deliveryOf(id)).toMatchObject({ state: 'awaiting-merge', export: { request: { number: 2 } } });
 
     await hosting.merge(first);

@@ -1,5 +1,5 @@
 import type { Change, ChangeStatus, ChangeSummary, DryRun, ApprovalRequirement, PolicyEdit, Rival } from '#contracts';
-import { effectOf } from '#wording';
+import { effectOf, furtherEffect } from '#wording';
 import { counted, indented, plain, plainLines, type Style, styled, table } from '../terminal/text.ts';
 import { reviewLines, section } from './review.ts';
 
@@ -15,11 +15,11 @@ const STATUS_STYLES: Readonly<Record<ChangeStatus, Style>> = {
 
 export function changeTable(changes: readonly ChangeSummary[]): string[] {
   if (changes.length === 0) return ['No changes.'];
-  const rows = changes.map(({ id, status, author, counts, title, emergency }) => [
+  const rows = changes.map(({ id, status, author, counts, beyondToday, title, emergency }) => [
     String(id),
     emergency && !emergency.review ? `${status} (emergency)` : status,
     author,
-    counts ? `+${counts.opened} -${counts.closed}` : '',
+    [counts && `+${counts.opened} -${counts.closed}`, furtherEffect(beyondToday)].filter(Boolean).join(', '),
     title,
   ]);
   return table(rows, ['ID', 'STATUS', 'AUTHOR', 'IMPACT', 'TITLE']);

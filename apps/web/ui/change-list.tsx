@@ -1,6 +1,7 @@
 import { Label } from '@patternfly/react-core';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { furtherEffect } from '#wording';
 import type { Schemas } from '../api/client.ts';
 import { hasInvalidPolicy } from './findings.tsx';
 import { labelsFor, StatusLabel } from './labels.tsx';
@@ -61,13 +62,15 @@ export function ChangeList({ changes }: { changes: readonly Change[] }): ReactNo
 }
 
 /** An invalid policy is left out of the impact, whose zeros would read as "nothing changes". */
-function Counts({ change: { counts, failure, findings } }: { change: Change }): ReactNode {
+function Counts({ change: { counts, beyondToday, failure, findings } }: { change: Change }): ReactNode {
   if (failure || hasInvalidPolicy(findings)) return <div className="tl-muted tl-small">Impact unknown</div>;
   if (!counts) return null;
+  const more = furtherEffect(beyondToday);
   return (
     <div className="tl-counts tl-small">
       <span data-side={counts.opened > 0 && 'opened'}>{number(counts.opened)} opened</span>
       <span data-side={counts.closed > 0 && 'closed'}>{number(counts.closed)} closed</span>
+      {more && <span data-side={beyondToday?.opened ? 'opened' : 'closed'}>{more}</span>}
     </div>
   );
 }

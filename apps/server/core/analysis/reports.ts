@@ -4,6 +4,7 @@ import type { Finding } from '#checks';
 import type { Impact } from '#contracts';
 import type { ChangeContent, ChangeEffects, Scope } from '#domain';
 import { type BlobKind, Blobs } from '#event-store';
+import { countBeyondToday } from '#wording';
 import { discloseImpact } from '../access/disclosure.ts';
 import { BLOBS } from '../upcasters.ts';
 import { Analysis } from './analysis.ts';
@@ -12,7 +13,7 @@ import impactTask, { type ImpactSource } from './impact.task.ts';
 /** What an evaluation or an assessment found. The impact is stored apart, since lists do without it. */
 export interface Report {
   readonly findings: readonly Finding[];
-  readonly impact: { readonly hash: string; readonly total: Impact['total'] };
+  readonly impact: { readonly hash: string; readonly total: Impact['total']; readonly beyondToday?: Impact['total'] };
 }
 
 export interface ChangeReport extends Report {
@@ -35,7 +36,8 @@ export class Reports {
 
   async save({ impact, ...rest }: Omit<Report, 'impact'> & { impact: Impact }): Promise<string> {
     const hash = await this.blobs.put(BLOBS.impact, impact);
-    return this.blobs.put(BLOBS.report, { ...rest, impact: { hash, total: impact.total } });
+    const beyondToday = impact.potential && countBeyondToday(impact.potential);
+    return this.blobs.put(BLOBS.report, { ...rest, impact: { hash, total: impact.total, beyondToday } });
   }
 
   report<Kind extends Report = Report>(hash: string): Promise<Kind> {

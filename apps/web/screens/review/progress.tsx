@@ -19,7 +19,8 @@ export function Progress({ change }: { change: Change }): ReactNode {
 }
 
 function Gates({ change }: { change: Change }): ReactNode {
-  const { needs, approvals, objections, conflicts, author } = change;
+  const { needs, approvals, objections, conflicts, author, activity } = change;
+  const last = activity.findLast(({ kind }) => kind === 'approved' || kind === 'approvals-dismissed');
   const { user } = useMe();
   return (
     <Panel title={isOpen(change) ? 'Before it can merge' : 'Review'}>
@@ -31,6 +32,11 @@ function Gates({ change }: { change: Change }): ReactNode {
             {text}
           </Step>
         ))}
+        {isOpen(change) && last?.kind === 'approvals-dismissed' && (
+          <Step state="doubtful" title="An approval has lapsed">
+            {last.text}
+          </Step>
+        )}
         <RequirementSteps needs={needs} />
         {approvals.map(({ by, related }) => (
           <Step key={by} state="done" title={`Approved by ${by}`}>
