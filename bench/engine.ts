@@ -8,6 +8,7 @@ import {
   compile,
   countPairs,
   matrixOf,
+  potentialOf,
   PROFILES,
   propose,
   summarize,
@@ -119,6 +120,10 @@ function benchImpact(model: Model, label: string, change: string, fullTime: numb
     `impact of ${label}, warm model`,
     `${duration(time)}, ${Math.round(fullTime / time)} times cheaper (${opened} opened, ${closed} closed)`,
   );
+  const { state } = model;
+  const potential = (): ReturnType<typeof potentialOf> => potentialOf(state, { put: policies });
+  const entries = potential().opened.length + potential().closed.length;
+  report('  its potential', `${duration(median(21, () => timed(potential)))} (${entries} entries)`);
 }
 
 function benchTraces(model: Model): void {

@@ -49,7 +49,7 @@ function* pairsOf(sides: Sides, search: Search): Generator<Pair> {
       for (const before of earlier) {
         // Rules that both stay, in one tier, keep their order.
         if (stageOf(before) === stageOf(after) && !changed.has(before) && !changed.has(after)) continue;
-        const overlap = before.box.intersects(after.box) ? before.box.and(after.box) : undefined;
+        const overlap = before.box.intersects(after.box) ? before.box.and(after.box)?.and(sides.subjects) : undefined;
         if (overlap) yield* byPass({ before, after, box: overlap }, sides, search);
       }
     }

@@ -1,3 +1,4 @@
+import { groupBy } from '../memo.ts';
 import type { Box } from './box.ts';
 import { ENDS, kindAt, PORT, type Dimension } from './dimensions.ts';
 import type { RuleBox } from './rule-boxes.ts';
@@ -42,8 +43,14 @@ export function exceptionsTo(deciding: Deciding, sides: Sides, search: Search): 
 /** Where a pod is excepted as a whole, such as by its isolation, the rules about that pod add nothing. */
 function outermost(exceptions: readonly Exception[], sides: Sides, search: Search): Exception[] {
   const whole = exceptions.filter((it) => it.taker.rule.action !== 'Pass' && isSure(it, sides));
-  search.spend(exceptions.length * whole.length);
-  return exceptions.filter(({ box }) => !whole.some((it) => it.box.covers(box) && !box.covers(it.box)));
+  const bySize = groupBy(whole, ({ box }) => box.bounds.size);
+  return exceptions.filter(({ box }) =>
+    [...bySize].every(([size, wider]) => {
+      if (size >= box.bounds.size) return true;
+      search.spend(wider.length);
+      return !wider.some((it) => it.box.covers(box));
+    }),
+  );
 }
 
 type Candidate = Omit<Exception, 'box'>;
@@ -89,7 +96,7 @@ function isListed(box: Box, dimension: Dimension): boolean {
 
 function mayTake(taker: RuleBox, part: Box, when: When, sides: Sides, search: Search): boolean {
   search.spend(sides[when].rules.length);
-  return sides[when].routesTo(taker, part).some(({ box, hurdles }) =>
+  return sides[when].routesToLike(taker, part).some(({ box, hurdles }) =>
     search.world.realms(sides.direction).some((realm) => {
       const start = part.and(realm.box)?.and(box);
       return start !== undefined && search.first(start, hurdles) !== 'none';

@@ -1,10 +1,10 @@
 // What an edit does to any pod that could exist, one side at a time.
 import { hashOf } from '#manifests';
 import type { Half } from '../impact/differences.ts';
-import { DIRECTIONS, type Direction, type Tier } from '../lowering/rule.ts';
+import type { Direction, Tier } from '../lowering/rule.ts';
 import type { Edit, State } from '../model.ts';
 import { nameOfRule, outcomeOf, type Decision, type Outcome, type RuleName } from '../trace/decisions.ts';
-import { Box } from './box.ts';
+import type { Box } from './box.ts';
 import { addressAt, DOMAIN, ENDS, isChoice, kindAt, PORT } from './dimensions.ts';
 import { entriesOf, type Entry } from './entries.ts';
 import type { Example } from './example.ts';
@@ -13,7 +13,7 @@ import { flowsOf, type Flows } from './flows.ts';
 import type { RuleBox } from './rule-boxes.ts';
 import { BudgetSpent, Search } from './search.ts';
 import { isDefault } from './side.ts';
-import { EditedRules, type When } from './sides.ts';
+import { partsOf, sidesOf, type When } from './sides.ts';
 import { World } from './world.ts';
 
 /** In the network tier, no `policy` stands for whatever NetworkPolicies a namespace that is not edited may have. */
@@ -51,22 +51,23 @@ export interface Potential extends Readonly<Record<Half, readonly PotentialEntry
 /** It reads no pod, and no NetworkPolicy outside the namespaces that the edit touches. */
 export function potentialOf(state: State, edit: Edit): Potential {
   const world = new World(state);
-  const rules = new EditedRules(world, state.policies, edit);
+  const parts = partsOf(world, state.policies, edit);
   const found: Record<Half, PotentialEntry[]> = { opened: [], closed: [] };
   const canonical = new Set<string>();
 
-  for (const direction of DIRECTIONS) {
-    const search = new Search(world);
+  for (const part of parts) {
+    const { direction, subjects } = part;
+    const search = new Search(world, parts.length);
     try {
-      for (const entry of entriesOf(rules.sidesOf(direction, search), search)) {
+      for (const entry of entriesOf(sidesOf(part, search), search)) {
         found[halfOf(entry)].push(publish(world, entry));
         canonical.add(canonicalForm(world, entry));
       }
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
-      const rest = { direction, ...flowsOf(Box.ALL), except: [], outside: true, unproved: true } as const;
+      const rest = { direction, ...flowsOf(subjects), except: [], outside: true, unproved: true } as const;
       for (const entries of Object.values(found)) entries.push(rest);
-      canonical.add(`unproved ${direction}`);
+      canonical.add(`unproved ${direction} ${subjects.key}`);
     }
   }
   return { ...found, digest: hashOf([...canonical].sort()) };

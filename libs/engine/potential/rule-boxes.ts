@@ -4,7 +4,8 @@ import { LEAK_PLACEMENT } from '../lowering/admin-policy.ts';
 import type { Clause, LoweredPolicy, PortMatch, Ranked } from '../lowering/clause.ts';
 import { lower } from '../lowering/lower.ts';
 import type { Direction } from '../lowering/rule.ts';
-import { groupBy } from '../memo.ts';
+import { groupBy, memo } from '../memo.ts';
+import type { Profile } from '../profile.ts';
 import { matchesSelector, requirementsOf, type Selection } from '../selectors.ts';
 import { everyPortOf } from '../sets/ports.ts';
 import { Box, type Bound } from './box.ts';
@@ -17,6 +18,7 @@ import {
   namespaceAt,
   PEER_END,
   PORT,
+  PORT_NAME,
   portNamed,
   SUBJECT_END,
   YES,
@@ -40,7 +42,19 @@ const PODS: readonly Kind[] = ['pod'];
 const NODES: readonly Kind[] = ['node', 'host-pod'];
 const PODS_ON_ANY_NETWORK: readonly Kind[] = ['pod', 'host-pod', 'stray-host-pod'];
 
-export function ruleBoxesOf(world: World, policy: Policy): RuleBox[] {
+const adminCache = new WeakMap<Policy, Map<Profile, readonly RuleBox[]>>();
+
+export function ruleBoxesOf(world: World, policy: Policy): readonly RuleBox[] {
+  if (policy.kind === 'NetworkPolicy') return make(world, policy);
+  // Every question reads all admin policies, and their boxes hang on nothing but the profile.
+  return memo(
+    memo(adminCache, policy, () => new Map()),
+    world.profile,
+    () => make(world, policy),
+  );
+}
+
+function make(world: World, policy: Policy): RuleBox[] {
   const lowered = lower(policy, world.profile);
   const acting = lowered.clauses.filter(({ inert }) => !inert);
   return [...groupBy(acting, ({ rule }) => rule).values()].flatMap((ofRule) =>
@@ -127,7 +141,11 @@ function portAlternatives({ numbered, named }: PortMatch): Alternatives {
 /** The same flows in fewer boxes, the widest first, so that a rule is told in few entries. */
 function fewest(boxes: readonly Box[], direction: Direction): Box[] {
   const joined = [addressAt(PEER_END[direction]), PORT].reduce(joinedAlong, boxes);
-  return joined.filter((box) => !joined.some((other) => other !== box && other.covers(box))).sort(widestFirst);
+  if (joined.length < 2) return [...joined];
+  const isWay = (it: Dimension): boolean => it === PORT || it === kindAt('to') || it.startsWith(PORT_NAME);
+  return [...groupBy(joined, (box) => box.without(isWay).key).values()]
+    .flatMap((ofPeer) => ofPeer.filter((box) => !ofPeer.some((other) => other !== box && other.covers(box))))
+    .sort(widestFirst);
 }
 
 function joinedAlong(boxes: readonly Box[], dimension: Dimension): readonly Box[] {

@@ -3,8 +3,8 @@ import type { Box } from './box.ts';
 import type { World } from './world.ts';
 
 /** In box comparisons, which take well under a microsecond each. */
-const STEPS_PER_SEARCH = 200_000;
-const STEPS_IN_ALL = 5_000_000;
+const STEPS_PER_SEARCH = 500_000;
+const STEPS_IN_ALL = 20_000_000;
 
 /** A flow that meets this box is lost, unless it may `skip`: then it goes on, past that many of the next hurdles. */
 export interface Hurdle {
@@ -15,9 +15,15 @@ export interface Hurdle {
 export class BudgetSpent extends Error {}
 
 export class Search {
-  private left = STEPS_IN_ALL;
+  private left: number;
 
-  constructor(readonly world: World) {}
+  /** Where a question has several parts, each gets a share of the budget, and enough for one hard search. */
+  constructor(
+    readonly world: World,
+    shares = 1,
+  ) {
+    this.left = Math.max(STEPS_IN_ALL / shares, 2 * STEPS_PER_SEARCH);
+  }
 
   /** Throws `BudgetSpent` once the searches together have done all the work that they may. */
   spend(steps: number): void {
@@ -27,35 +33,44 @@ export class Search {
   /** A box of flows that get past every hurdle and can exist. */
   first(start: Box, hurdles: readonly Hurdle[]): Box | 'none' | 'unproved' {
     const limit = this.left - STEPS_PER_SEARCH;
-    const stack = [{ box: start, position: 0 }];
+    const stack = [{ box: start, position: 0, looksAhead: true }];
     for (let next = stack.pop(); next; next = stack.pop()) {
       if (this.left < limit) return 'unproved';
       const { box } = next;
       if (!this.world.homesIn(box)) continue;
-      const position = this.nextHurdle(box, hurdles, next.position);
+      const position = this.nextHurdle(box, hurdles, next.position, next.looksAhead);
       if (position === 'lost') continue;
       if (position === 'clear') return box;
 
       const { box: met, skip } = hurdles[position]!;
-      if (skip !== undefined) stack.push({ box: box.and(met)!, position: position + skip + 1 });
+      if (skip !== undefined) stack.push({ box: box.and(met)!, position: position + skip + 1, looksAhead: true });
       const pieces = box.minus(met);
-      this.spend(pieces.length);
-      stack.push(...pieces.reverse().map((piece) => ({ box: piece, position: position + 1 })));
+      this.spend(pieces.length * box.bounds.size);
+      stack.push(...pieces.map((piece, i) => ({ box: piece, position: position + 1, looksAhead: i > 0 })).reverse());
     }
     return 'none';
   }
 
-  /** Looks all the way ahead, since cutting up a box that a later hurdle takes whole is wasted work. */
-  private nextHurdle(box: Box, hurdles: readonly Hurdle[], from: number): number | 'clear' | 'lost' {
-    this.spend(1 + hurdles.length - from);
+  /**
+   * Cutting up a box that a later hurdle takes whole is wasted work. Looking for one pays at the start and after a dead
+   * end, but not on the way down, which mostly ends well.
+   */
+  private nextHurdle(
+    box: Box,
+    hurdles: readonly Hurdle[],
+    from: number,
+    looksAhead: boolean,
+  ): number | 'clear' | 'lost' {
     let first: number | undefined;
     let skippableTo = -1;
     for (let position = from; position < hurdles.length; position++) {
       const { box: met, skip } = hurdles[position]!;
+      this.spend(1);
       if (!box.intersects(met)) continue;
       first ??= position;
       if (skip !== undefined) skippableTo = Math.max(skippableTo, position + skip);
       else if (position > skippableTo && met.covers(box)) return 'lost';
+      if (!looksAhead) break;
     }
     return first ?? 'clear';
   }

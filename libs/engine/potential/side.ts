@@ -62,16 +62,26 @@ export class Side {
   }
 
   /** The ways in which flows of a box that enter at a stage have this rule as the first of its tier. */
-  routesTo(target: RuleBox, within: Box, fromStage = 0): Route[] {
+  routesTo(target: RuleBox, within: Box, fromStage = 0, counts = (_: RuleBox): boolean => true): Route[] {
     const stage = stageOf(target);
     return this.places.flatMap(({ owner, box }, position) => {
       if (owner !== target) return [];
       const earlier = this.places
         .slice(0, position)
-        .filter((place) => stageOf(place.owner) >= fromStage && within.intersects(place.box));
+        .filter((place) => stageOf(place.owner) >= fromStage && counts(place.owner) && within.intersects(place.box));
       const passesOn = (it: RuleBox): boolean => it.rule.action === 'Pass' && stageOf(it) < stage;
       return { box, hurdles: hurdlesOf(earlier, (it) => (passesOn(it) ? stageOf(it) : undefined)) };
     });
+  }
+
+  /** The ways in which flows of a box are taken by this rule, or by another of its tier that does the same. */
+  routesToLike(target: RuleBox, within: Box): Route[] {
+    return this.routesTo(
+      target,
+      within,
+      0,
+      (it) => stageOf(it) !== stageOf(target) || it.rule.action !== target.rule.action,
+    );
   }
 
   /** What flows of a box must get past to be allowed, by whichever rule. */

@@ -1,7 +1,7 @@
-// What an edit makes of one direction: its rules before and after, less those that no edited rule has a flow in common with.
+// An edit, as the rules that a flow meets before and after it.
 import { policyId, type Policy } from '#manifests';
-import type { Direction } from '../lowering/rule.ts';
-import { memo } from '../memo.ts';
+import { DIRECTIONS, type Direction } from '../lowering/rule.ts';
+import { ascending, groupBy, memo } from '../memo.ts';
 import type { Edit } from '../model.ts';
 import { Box } from './box.ts';
 import { namespaceAt, SUBJECT_END, TENANT } from './dimensions.ts';
@@ -14,67 +14,93 @@ import type { World } from './world.ts';
 export const WHENS = ['before', 'after'] as const;
 export type When = (typeof WHENS)[number];
 
-export interface Sides extends Readonly<Record<When, Side>> {
-  readonly direction: Direction;
+export interface Sides extends Omit<Part, 'rules'>, Readonly<Record<When, Side>> {
   /** The rules that only one of the two has. */
   readonly changed: ReadonlySet<RuleBox>;
-  readonly editedPolicies: ReadonlySet<string>;
 }
 
-/** The rules that bear on an edit: those of the admin tiers, and of the namespaces whose NetworkPolicies it edits. */
-export class EditedRules {
-  private readonly edited: ReadonlySet<string>;
-  private readonly namespaces: ReadonlySet<string>;
-  private readonly kept: readonly RuleBox[];
-  private readonly own: Readonly<Record<When, readonly RuleBox[]>>;
+/** The subjects of one direction in one edited namespace, or in all that are not edited, and the rules about them. */
+export interface Part {
+  readonly direction: Direction;
+  readonly subjects: Box;
+  readonly editedPolicies: ReadonlySet<string>;
+  readonly rules: Readonly<Record<When | 'kept', readonly RuleBox[]>>;
+}
 
-  constructor(world: World, policies: readonly Policy[], { put = [], delete: deleted = [] }: Edit) {
-    this.edited = new Set([...deleted, ...put.map(policyId)]);
-    const names = new Set([...this.edited].map((id) => id.slice(id.lastIndexOf('/') + 1)));
-    const isEdited = (policy: Policy): boolean => names.has(policy.metadata.name) && this.edited.has(policyId(policy));
-    const replaced = policies.filter(isEdited);
-    this.namespaces = new Set(
-      [...replaced, ...put].flatMap((policy) => (policy.kind === 'NetworkPolicy' ? policy.metadata.namespace : [])),
-    );
-    const bears = (policy: Policy): boolean =>
-      policy.kind !== 'NetworkPolicy' || this.namespaces.has(policy.metadata.namespace);
-    const boxesOf = (some: readonly Policy[]): RuleBox[] => some.flatMap((policy) => ruleBoxesOf(world, policy));
-    this.kept = boxesOf(policies.filter((policy) => bears(policy) && !isEdited(policy)));
-    this.own = { before: boxesOf(replaced), after: boxesOf(put) };
-  }
+/** A NetworkPolicy has no say outside its namespace, so an edit of many namespaces is many small questions. */
+export function partsOf(world: World, policies: readonly Policy[], { put = [], delete: deleted = [] }: Edit): Part[] {
+  const editedPolicies = new Set([...deleted, ...put.map(policyId)]);
+  // Names are compared first, since making the id of every policy in a large cluster would take most of the time.
+  const names = new Set([...editedPolicies].map((id) => id.slice(id.lastIndexOf('/') + 1)));
+  const isEdited = (policy: Policy): boolean => names.has(policy.metadata.name) && editedPolicies.has(policyId(policy));
+  const replaced = policies.filter(isEdited);
+  const homes = new Set([undefined, ...[...replaced, ...put].map(homeOf)]);
+  const kept = policies.filter((policy) => homes.has(homeOf(policy)) && !isEdited(policy));
+  const [before, after, staying] = [replaced, put, kept].map((some) => {
+    const byHome = groupBy(some, homeOf);
+    const boxesOf = (home: string | undefined): RuleBox[] =>
+      (byHome.get(home) ?? []).flatMap((it) => ruleBoxesOf(world, it));
+    const admin = boxesOf(undefined);
+    return (home: string | undefined): RuleBox[] => (home === undefined ? admin : [...admin, ...boxesOf(home)]);
+  });
 
-  sidesOf(direction: Direction, search: Search): Sides {
-    const inDirection = (rules: readonly RuleBox[]): RuleBox[] => rules.filter((it) => it.rule.direction === direction);
-    const [before, after] = [inDirection(this.own.before), inDirection(this.own.after)];
-    const changed = new Set([...onlyIn(before, after), ...onlyIn(after, before)]);
-    const changedBoxes = [...changed].map(({ box }) => box);
-    const near = (rules: readonly RuleBox[]): RuleBox[] =>
-      rules.filter((it) => {
-        if (changed.has(it)) return true;
-        const position = changedBoxes.findIndex((box) => box.intersects(it.box));
-        search.spend(position < 0 ? changedBoxes.length : position + 1);
-        return position >= 0;
-      });
-    const shared = near([...inDirection(this.kept), ...this.otherTenants(direction), defaultAllow(direction)]);
-    return {
-      direction,
-      changed,
-      editedPolicies: this.edited,
-      before: new Side([...near(before), ...shared]),
-      after: new Side([...near(after), ...shared]),
-    };
-  }
+  const namespaces = [...homes].filter((home) => home !== undefined).sort(ascending);
+  return [...namespaces, undefined].flatMap((home) => {
+    const rules = { before: before!(home), after: after!(home), kept: staying!(home) };
+    const names = home === undefined ? Values.allBut(...namespaces) : Values.of(home);
+    return DIRECTIONS.map((direction) => {
+      const end = SUBJECT_END[direction];
+      const subjects = Box.of([...podBounds(end, {}), [namespaceAt(end), names]])!;
+      const own = (some: readonly RuleBox[]): RuleBox[] =>
+        some.filter(
+          ({ rule, box }) =>
+            rule.direction === direction &&
+            subjects.intersects(box) &&
+            (home === undefined || world.fits(home, box, end)),
+        );
+      const unseen = home === undefined ? anyTenant(direction) : [];
+      const kept = [...own(rules.kept), ...unseen, defaultAllow(direction)];
+      return {
+        direction,
+        subjects,
+        editedPolicies,
+        rules: { before: own(rules.before), after: own(rules.after), kept },
+      };
+    });
+  });
+}
 
-  /** In any other namespace the tenant may allow a flow, isolate the pod, or do neither. */
-  private otherTenants(direction: Direction): RuleBox[] {
-    const end = SUBJECT_END[direction];
-    const subjects = Box.of([...podBounds(end, {}), [namespaceAt(end), Values.allBut(...this.namespaces)]])!;
-    return (['Allow', 'Deny'] as const).map((action) => ({
-      rule: { policy: '', tier: 'network', direction, action },
-      rank: action === 'Allow' ? 0 : 2,
-      box: subjects.with(TENANT, Values.of(action)),
-    }));
-  }
+function homeOf(policy: Policy): string | undefined {
+  return policy.kind === 'NetworkPolicy' ? policy.metadata.namespace : undefined;
+}
+
+/** In a namespace that is not edited, the tenant may allow a flow, isolate the pod, or do neither. */
+function anyTenant(direction: Direction): RuleBox[] {
+  return (['Allow', 'Deny'] as const).map((action, rank) => ({
+    rule: { policy: '', tier: 'network', direction, action },
+    rank,
+    box: Box.ALL.with(TENANT, Values.of(action)),
+  }));
+}
+
+/** Leaves out the rules that have no flow in common with a changed one. */
+export function sidesOf({ rules: { before, after, kept }, ...part }: Part, search: Search): Sides {
+  const changed = new Set([...onlyIn(before, after), ...onlyIn(after, before)]);
+  const changedBoxes = [...changed].map(({ box }) => box);
+  const near = (rules: readonly RuleBox[]): RuleBox[] =>
+    rules.filter((it) => {
+      if (changed.has(it)) return true;
+      const position = changedBoxes.findIndex((box) => box.intersects(it.box));
+      search.spend(position < 0 ? changedBoxes.length : position + 1);
+      return position >= 0;
+    });
+  const shared = near(kept);
+  return {
+    ...part,
+    changed,
+    before: new Side([...near(before), ...shared]),
+    after: new Side([...near(after), ...shared]),
+  };
 }
 
 function onlyIn(rules: readonly RuleBox[], others: readonly RuleBox[]): RuleBox[] {

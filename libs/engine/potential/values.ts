@@ -73,7 +73,7 @@ export class Values {
   }
 
   covers(other: Values): boolean {
-    return !other.intersects(this.complement());
+    return this === other || !other.intersects(this.complement());
   }
 
   private complement(): Values {

@@ -69,6 +69,13 @@ export class World {
     });
   }
 
+  /** Whether a namespace has, or may have, the labels that a box asks of one end. */
+  fits(namespace: string, box: Box, end: End): boolean {
+    const labels = this.known.get(namespace);
+    if (!labels) return namespace !== ABSENT;
+    return box.family(labelsAt(end, 'namespace')).every(([key, values]) => values.has(labelOf(labels, key) ?? ABSENT));
+  }
+
   /** Namespaces in which the ends of some flow of the box can live. Nothing if there are none. */
   homesIn(box: Box): Homes | undefined {
     const [sources, destinations] = ENDS.map((end) => this.namespacesIn(box, end) ?? [undefined]);
@@ -97,11 +104,7 @@ export class World {
   private namespacesIn(box: Box, end: End): string[] | undefined {
     const names = box.get(namespaceAt(end));
     if (!names.isFinite) return undefined;
-    const wanted = box.family(labelsAt(end, 'namespace'));
-    return names.listed.filter((name) => {
-      const labels = this.known.get(name);
-      return labels ? wanted.every(([key, values]) => values.has(labelOf(labels, key) ?? ABSENT)) : name !== ABSENT;
-    });
+    return names.listed.filter((name) => this.fits(name, box, end));
   }
 
   private addressesByKind(direction: Direction): [Kind, AddressSet][] {
