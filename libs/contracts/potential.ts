@@ -93,6 +93,13 @@ export const PotentialEntry = z
 export type PotentialEntry = z.infer<typeof PotentialEntry>;
 
 export const Potential = z
-  .object({ opened: z.array(PotentialEntry).readonly(), closed: z.array(PotentialEntry).readonly() })
+  .object({
+    opened: z.array(PotentialEntry).readonly(),
+    closed: z.array(PotentialEntry).readonly(),
+    omitted: z
+      .object({ opened: z.number().int(), closed: z.number().int() })
+      .optional()
+      .describe('How many more entries there are, where the lists are cut short'),
+  })
   .meta({ id: 'Potential', description: 'What opens and closes for any pod that could exist' });
 export type Potential = z.infer<typeof Potential>;

@@ -79,5 +79,5 @@ export {
   type PotentialEntry,
   type PotentialException,
 } from './potential/potential.ts';
-export { besideImpact, type ListedEntry, type PotentialListing } from './potential/today.ts';
+export { besideImpact, cutPotential, type ListedEntry, type PotentialListing } from './potential/today.ts';
 export { reachable, type Parties, type Reach } from './potential/reachable.ts';

@@ -37,8 +37,9 @@ export function potentialSections(potential: PotentialListing, limit = Infinity)
     .map((half) => {
       const rows = potentialRows(potential[half].filter(({ shown }) => !shown));
       const more = rows.length > 0 ? 'Otherwise only' : 'Only';
+      const cut = Math.max(0, rows.length - limit) + (potential.omitted?.[half] ?? 0);
       const rest = [
-        ...(rows.length > limit ? [`and ${(rows.length - limit).toLocaleString('en')} more, not shown`] : []),
+        ...(cut > 0 ? [`and ${cut.toLocaleString('en')} more, not shown`] : []),
         ...(potential[half].some(({ shown }) => shown)
           ? [`${more} the connections listed, for any pod that their selectors take in.`]
           : []),

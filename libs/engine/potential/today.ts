@@ -17,7 +17,20 @@ export interface ListedEntry extends PotentialEntry {
   readonly unpopulated?: true;
 }
 
-export type PotentialListing = Readonly<Record<Half, readonly ListedEntry[]>>;
+export interface PotentialListing extends Readonly<Record<Half, readonly ListedEntry[]>> {
+  /** How many more entries there are, where the lists are cut short. */
+  readonly omitted?: Readonly<Record<Half, number>>;
+}
+
+/** Entries about namespaces without workloads are kept first, since no connection hints at those. */
+export function cutPotential(potential: PotentialListing, limit: number): PotentialListing {
+  const { opened, closed } = potential;
+  if (Math.max(opened.length, closed.length) <= limit) return potential;
+  const cut = (entries: readonly ListedEntry[]): ListedEntry[] =>
+    entries.toSorted((a, b) => Number(b.unpopulated ?? false) - Number(a.unpopulated ?? false)).slice(0, limit);
+  const omitted = { opened: Math.max(0, opened.length - limit), closed: Math.max(0, closed.length - limit) };
+  return { opened: cut(opened), closed: cut(closed), omitted };
+}
 
 /** No listing is cut shorter than this, unless its reader asks. */
 const SHORT = 20;

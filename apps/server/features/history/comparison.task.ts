@@ -1,7 +1,11 @@
 import { diff } from '#analysis';
 import type { AtRevision, Impact, ImpactQuery } from '#contracts';
+import { cutPotential } from '#engine';
 import { viewOfSummary } from '../../core/analysis/impact-view.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
+
+/** A comparison with the empty first revision has entries for every policy of the cluster. */
+const MOST_ENTRIES = 1000;
 
 /** Runs on the later of the two revisions. */
 export default defineRevisionTask(
@@ -11,6 +15,10 @@ export default defineRevisionTask(
     const { state, view } = after;
     const { result, impact } = diff(before.state, state, query.limit, view);
     const shown = viewOfSummary(result, view.scope, view.narrow(impact.opened), view.narrow(impact.closed));
-    return { ...shown, potential: result.potential, caveats: result.caveats };
+    return {
+      ...shown,
+      potential: result.potential && cutPotential(result.potential, MOST_ENTRIES),
+      caveats: result.caveats,
+    };
   },
 );
