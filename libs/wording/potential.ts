@@ -41,7 +41,7 @@ export function potentialSections(potential: PotentialListing, limit = Infinity)
       const rest = [
         ...(cut > 0 ? [`and ${cut.toLocaleString('en')} more, not shown`] : []),
         ...(potential[half].some(({ shown }) => shown)
-          ? [`${more} the connections listed, for any pod that their selectors take in.`]
+          ? [`${more} the connections listed, also for later pods with the same labels.`]
           : []),
       ];
       return { half, title: TITLES[half], rows: rows.slice(0, limit), rest };
