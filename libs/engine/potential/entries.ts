@@ -76,6 +76,8 @@ type Evidence = Pick<Entry, 'outside' | 'example' | 'doubt'>;
 function evidenceFor(pair: Pair, sides: Sides, search: Search): Evidence | undefined {
   const routes = joined(routesOf(pair, 'before', sides, search), routesOf(pair, 'after', sides, search));
   const risks = WHENS.flatMap((when) => risksTo(pair, when, sides[when]));
+  // A later rule may make the example sure by doing the same, but that says nothing of the entry's other flows.
+  const ownDoubt = pair.before.doubt ?? pair.after.doubt ?? pair.via?.pass.doubt;
   let found: Evidence | undefined;
   let outside = false;
   for (const realm of search.world.realms(sides.direction)) {
@@ -90,7 +92,7 @@ function evidenceFor(pair: Pair, sides: Sides, search: Search): Evidence | undef
     const sure = risks.length > 0 ? firstOn(routes, start!, risks, search) : any;
     const flow = new Flow(search.world, typeof sure === 'string' ? any : sure);
     const doubts = WHENS.map((when) => flow.doubtAmong(sides[when].rules));
-    const doubt = doubts.find(Boolean) ?? (realm.kind.endsWith('host-pod') ? HOST_POD : undefined);
+    const doubt = ownDoubt ?? doubts.find(Boolean) ?? (realm.kind.endsWith('host-pod') ? HOST_POD : undefined);
     if (!doubt) return { outside, example: flow.toExample() };
     if (!found?.example) found = { outside, example: flow.toExample(), doubt };
   }

@@ -99,6 +99,20 @@ describe('the potential', () => {
     expect(adding([deny], added).opened).toMatchObject([{ uncertain: true, reason: expect.stringMatching(reason) }]);
   });
 
+  it('keeps an entry of a doubtful rule uncertain, though a later rule does the same for some of its flows', () => {
+    const web = (rules) => anp('web', 5, 'shop', `egress: [${rules}]`);
+    const deny = '{action: Deny, to: [{networks: [0.0.0.0/0]}]}';
+    const allow =
+      '{action: Allow, to: [{domainNames: [example.com]}]}, {action: Allow, to: [{networks: [128.0.0.0/1]}]}';
+    const { opened } = between([web(deny)], [web(`${allow}, ${deny}`)]);
+    expect(opened.filter(({ before }) => before.policy).map(({ after, uncertain }) => [after.rule, uncertain])).toEqual(
+      [
+        ['egress[0]', true],
+        ['egress[1]', undefined],
+      ],
+    );
+  });
+
   it('follows the profile', () => {
     const http = np('shop/http', 'podSelector: {}, ingress: [{from: [{podSelector: {}}], ports: [{port: http}]}]');
     const portsIn = (profile) =>
