@@ -1,10 +1,9 @@
 import { Label } from '@patternfly/react-core';
-import { Link } from '@tanstack/react-router';
 import { Fragment, type ReactNode } from 'react';
 import type { Schemas } from '../api/client.ts';
-import { useCluster } from '../api/session.ts';
 import { Copyable } from './copyable.tsx';
 import { SeverityLabel } from './labels.tsx';
+import { TraceLink } from './links.tsx';
 import { PolicyName } from './network.tsx';
 import { Stepwise } from './stepwise.tsx';
 import { number, withCode } from './words.tsx';
@@ -91,7 +90,6 @@ export function hasInvalidPolicy(findings: readonly Finding[]): boolean {
 }
 
 function Example({ flow, revision }: { flow: NonNullable<Finding['example']>; revision?: number }): ReactNode {
-  const { name: cluster } = useCluster();
   const words = `${flow.from} → ${flow.to} on ${flow.protocol} ${flow.port}`;
   return (
     <p className="tl-small">
@@ -99,14 +97,9 @@ function Example({ flow, revision }: { flow: NonNullable<Finding['example']>; re
       {revision === undefined ? (
         words
       ) : (
-        <Link
-          className="tl-underlined"
-          to="/clusters/$cluster/trace"
-          params={{ cluster }}
-          search={{ ...flow, revision }}
-        >
+        <TraceLink className="tl-underlined" flow={flow} revision={revision}>
           {words}
-        </Link>
+        </TraceLink>
       )}
     </p>
   );

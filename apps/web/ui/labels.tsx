@@ -39,13 +39,6 @@ export const VerdictLabel = labelsFor({
   uncertain: ['Uncertain', 'yellow', QuestionIcon],
 });
 
-export const TierLabel = labelsFor<Schemas['Decision']['tier']>({
-  admin: ['Admin', 'purple'],
-  network: ['Network', 'blue'],
-  baseline: ['Baseline', 'teal'],
-  default: ['Default', 'grey'],
-});
-
 export const StatusLabel = labelsFor<Schemas['ChangeStatus']>({
   evaluating: ['Evaluating', 'grey', HourglassIcon],
   blocked: ['Blocked', 'red', BanIcon],

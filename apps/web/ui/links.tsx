@@ -48,13 +48,16 @@ export function EndpointLink({ id, revision, tabIndex, children = <Endpoint id={
   );
 }
 
-export function TraceLink(props: { flow: Flow; revision?: number; label?: string; children: ReactNode }): ReactNode {
+interface TraceProps {
+  flow: Flow;
+  revision?: number;
+  label?: string;
+  className?: string;
+  children: ReactNode;
+}
+
+export function TraceLink({ flow: { from, to, protocol, port }, revision, label, ...link }: TraceProps): ReactNode {
   const { name: cluster } = useCluster();
-  const { from, to, protocol, port } = props.flow;
-  const search = { from, to, protocol, port, revision: props.revision };
-  return (
-    <Link to="/clusters/$cluster/trace" params={{ cluster }} search={search} aria-label={props.label}>
-      {props.children}
-    </Link>
-  );
+  const search = { from, to, protocol, port, revision };
+  return <Link to="/clusters/$cluster/trace" params={{ cluster }} search={search} aria-label={label} {...link} />;
 }

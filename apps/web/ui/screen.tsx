@@ -41,14 +41,15 @@ interface PanelProps {
   /** No padding around the body, for a list, a table or code that runs to the edges. */
   flush?: boolean;
   className?: string;
+  'data-tier'?: string;
   children: ReactNode;
 }
 
 /** A titled part of a screen. */
-export function Panel({ title, summary, actions, flush, className = '', children }: PanelProps): ReactNode {
+export function Panel({ title, summary, actions, flush, className = '', children, ...data }: PanelProps): ReactNode {
   const id = useId();
   return (
-    <section className={`tl-panel ${className}`} aria-labelledby={id}>
+    <section className={`tl-panel ${className}`} aria-labelledby={id} {...data}>
       <div className="tl-panel-head">
         <div>
           <h2 id={id}>{title}</h2>

@@ -78,13 +78,21 @@ export function Loaded<Data>({ query: { data, error, refetch }, empty, children 
   );
 }
 
-export function More({ query }: { query: UseInfiniteQueryResult }): ReactNode {
-  if (!query.hasNextPage) return null;
+type NextPage = Pick<UseInfiniteQueryResult, 'hasNextPage' | 'isFetchingNextPage' | 'fetchNextPage'>;
+
+/** The same for a list that comes in pages, with a button for the next. */
+export function Paged<Data>(props: LoadedProps<Data> & { query: NextPage }): ReactNode {
+  const { hasNextPage, isFetchingNextPage, fetchNextPage } = props.query;
   return (
-    <div className="tl-more">
-      <Button variant="link" isLoading={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
-        Show more
-      </Button>
-    </div>
+    <>
+      <Loaded {...props} />
+      {hasNextPage && (
+        <div className="tl-more">
+          <Button variant="link" isLoading={isFetchingNextPage} onClick={() => void fetchNextPage()}>
+            Show more
+          </Button>
+        </div>
+      )}
+    </>
   );
 }

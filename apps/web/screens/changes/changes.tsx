@@ -6,7 +6,7 @@ import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { ChangeList } from '../../ui/change-list.tsx';
 import { Choices } from '../../ui/choices.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';
-import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Empty, Paged } from '../../ui/states.tsx';
 
 const FILTERS = {
   open: { query: { status: 'open' }, none: 'No change is open' },
@@ -54,10 +54,9 @@ export function Changes(): ReactNode {
           />
         </div>
         <div className="tl-panel-flush">
-          <Loaded query={changes} empty={<Empty title={mine ? 'You have none of these' : FILTERS[show].none} />}>
+          <Paged query={changes} empty={<Empty title={mine ? 'You have none of these' : FILTERS[show].none} />}>
             {(items) => <ChangeList changes={items} />}
-          </Loaded>
-          <More query={changes} />
+          </Paged>
         </div>
       </div>
     </Screen>

@@ -8,7 +8,7 @@ import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { ChoiceField, Form, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Empty, Paged } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';
 
 const DOWNLOADS = { csv: 'CSV', 'json-lines': 'JSON Lines' };
@@ -37,7 +37,7 @@ export function Audit(): ReactNode {
           </Button>
         ))}
       >
-        <Loaded query={entries} empty={<Empty title="Nothing matches these filters" />}>
+        <Paged query={entries} empty={<Empty title="Nothing matches these filters" />}>
           {(rows) => (
             <DataTable<Schemas['AuditEntry']>
               label="Audit trail"
@@ -57,8 +57,7 @@ export function Audit(): ReactNode {
               }}
             />
           )}
-        </Loaded>
-        <More query={entries} />
+        </Paged>
       </Panel>
     </>
   );

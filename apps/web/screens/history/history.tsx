@@ -5,7 +5,7 @@ import { usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { RevisionList } from '../../ui/revision-list.tsx';
 import { Panel, Screen, Tabbed } from '../../ui/screen.tsx';
-import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Empty, Paged } from '../../ui/states.tsx';
 import { Audit } from './audit.tsx';
 
 export function History(): ReactNode {
@@ -47,10 +47,9 @@ function Revisions(): ReactNode {
         />
       }
     >
-      <Loaded query={revisions} empty={<Empty title="No revision is flagged" />}>
+      <Paged query={revisions} empty={<Empty title="No revision is flagged" />}>
         {(items) => <RevisionList revisions={items} />}
-      </Loaded>
-      <More query={revisions} />
+      </Paged>
     </Panel>
   );
 }

@@ -9,7 +9,7 @@ import { Choices } from '../../ui/choices.tsx';
 import { FindingItem } from '../../ui/findings.tsx';
 import { SeverityLabel } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Empty, Loaded, Paged } from '../../ui/states.tsx';
 import { counted } from '../../ui/words.tsx';
 
 type Check = Schemas['Overview']['findingsByCheck'][number];
@@ -76,17 +76,14 @@ function Listed(filter: Partial<Omit<Check, 'count'>>): ReactNode {
   const { name: cluster, revision } = useCluster();
   const query = usePages('/clusters/{cluster}/findings', { path: { cluster }, query: { ...filter, limit: PAGE } });
   return (
-    <>
-      <Loaded query={query}>
-        {(findings) => (
-          <ul className="tl-list">
-            {findings.map((finding) => (
-              <FindingItem key={finding.fingerprint} finding={finding} revision={revision} />
-            ))}
-          </ul>
-        )}
-      </Loaded>
-      <More query={query} />
-    </>
+    <Paged query={query}>
+      {(findings) => (
+        <ul className="tl-list">
+          {findings.map((finding) => (
+            <FindingItem key={finding.fingerprint} finding={finding} revision={revision} />
+          ))}
+        </ul>
+      )}
+    </Paged>
   );
 }

@@ -3,7 +3,7 @@ import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { useMay, useMe } from '../../api/session.ts';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Empty, Paged } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/words.tsx';
 import { Opener, Removal } from './parts.tsx';
@@ -25,7 +25,7 @@ export function Tokens(): ReactNode {
         </>
       }
     >
-      <Loaded query={query} empty={<Empty title="No token is active" />}>
+      <Paged query={query} empty={<Empty title="No token is active" />}>
         {(tokens) => (
           <DataTable
             label="Tokens"
@@ -54,8 +54,7 @@ export function Tokens(): ReactNode {
             }
           />
         )}
-      </Loaded>
-      <More query={query} />
+      </Paged>
     </Panel>
   );
 }

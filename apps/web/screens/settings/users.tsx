@@ -4,7 +4,7 @@ import { useCommand, usePages } from '../../api/queries.ts';
 import { useMay } from '../../api/session.ts';
 import { ChoiceField, Dialog } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Loaded, More } from '../../ui/states.tsx';
+import { Paged } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
 import { TokenDialog } from './token-dialog.tsx';
@@ -36,7 +36,7 @@ export function Users(): ReactNode {
       summary="Of the whole server. Someone becomes a user with their first token or single sign-on."
       actions={mayEdit && <Opener words="Add a user">{(close) => <TokenDialog forOthers onClose={close} />}</Opener>}
     >
-      <Loaded query={query}>
+      <Paged query={query}>
         {(users) => (
           <DataTable
             label="Users"
@@ -51,8 +51,7 @@ export function Users(): ReactNode {
             actions={mayEdit ? actions : undefined}
           />
         )}
-      </Loaded>
-      <More query={query} />
+      </Paged>
     </Panel>
   );
 }

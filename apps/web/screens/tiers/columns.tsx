@@ -5,7 +5,7 @@ import { usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { namespaceOfPolicy, useSees } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Empty, Paged } from '../../ui/states.tsx';
 import { PolicyCard } from './card.tsx';
 import { runsOf, runWords } from './runs.ts';
 
@@ -62,12 +62,11 @@ function Column({ tier, filter, children }: ColumnProps): ReactNode {
       </Empty>
     );
   return (
-    <Panel title={title} summary={summary} className={`tl-tier tl-tier-${tier}`} flush>
+    <Panel title={title} summary={summary} className="tl-tier" data-tier={tier} flush>
       <div className="tl-tier-cards">
-        <Loaded query={policies} empty={empty}>
+        <Paged query={policies} empty={empty}>
           {children}
-        </Loaded>
-        <More query={policies} />
+        </Paged>
       </div>
     </Panel>
   );
@@ -122,7 +121,7 @@ export function BaselineColumn({ filter }: { filter: Filter }): ReactNode {
 
 export function DefaultColumn(): ReactNode {
   return (
-    <Panel title="Default allow" className="tl-tier">
+    <Panel title="Default allow" className="tl-tier" data-tier="default">
       <p>What no tier has decided goes through.</p>
     </Panel>
   );

@@ -5,7 +5,7 @@ import { getAll, usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
-import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Empty, Loaded, Paged } from '../../ui/states.tsx';
 import { YamlView } from '../../ui/yaml.tsx';
 
 type Version = Schemas['PolicyVersion'];
@@ -45,18 +45,15 @@ export function PolicyHistory({ id }: { id: string }): ReactNode {
       ];
     });
   return (
-    <>
-      <Loaded query={versions} empty={<Empty title="No policy of this name has existed here" />}>
-        {(all) =>
-          steps(all).map(({ revision, ...edit }) => (
-            <div key={revision.number} className="tl-version">
-              <RevisionList revisions={[revision]} />
-              <PolicyDiffs edits={[{ policy: id, ...edit }]} />
-            </div>
-          ))
-        }
-      </Loaded>
-      <More query={versions} />
-    </>
+    <Paged query={versions} empty={<Empty title="No policy of this name has existed here" />}>
+      {(all) =>
+        steps(all).map(({ revision, ...edit }) => (
+          <div key={revision.number} className="tl-version">
+            <RevisionList revisions={[revision]} />
+            <PolicyDiffs edits={[{ policy: id, ...edit }]} />
+          </div>
+        ))
+      }
+    </Paged>
   );
 }

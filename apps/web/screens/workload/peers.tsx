@@ -8,7 +8,7 @@ import { exampleOf } from '../../ui/flows.ts';
 import { EndpointLink, TraceLink } from '../../ui/links.tsx';
 import { namespaceOf, PortList } from '../../ui/network.tsx';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
-import { Loaded, More } from '../../ui/states.tsx';
+import { Loaded, Paged } from '../../ui/states.tsx';
 import { Stepwise } from '../../ui/stepwise.tsx';
 import { counted } from '../../ui/words.tsx';
 
@@ -113,29 +113,26 @@ function Leaves({ direction, id, declared, revision, group }: Props & { group: s
   const query = { [own]: [id], [other]: [group], revision: revision ?? last, limit: 25 };
   const connections = usePages('/clusters/{cluster}/matrix', { path: { cluster }, query });
   return (
-    <>
-      <Loaded query={connections}>
-        {(all) => (
-          <ul className="tl-leaves tl-small">
-            {all.map((connection) => (
-              <li key={`${connection.from} ${connection.to}`}>
-                <span className="tl-grow">
-                  <EndpointLink id={connection[other]} revision={revision} />
-                </span>
-                <PortList ports={connection.ports} uncertain={connection.uncertain} />
-                <TraceLink
-                  flow={exampleOf(connection, declared)}
-                  revision={revision}
-                  label={`Trace ${connection.from} to ${connection.to}`}
-                >
-                  Trace
-                </TraceLink>
-              </li>
-            ))}
-          </ul>
-        )}
-      </Loaded>
-      <More query={connections} />
-    </>
+    <Paged query={connections}>
+      {(all) => (
+        <ul className="tl-leaves tl-small">
+          {all.map((connection) => (
+            <li key={`${connection.from} ${connection.to}`}>
+              <span className="tl-grow">
+                <EndpointLink id={connection[other]} revision={revision} />
+              </span>
+              <PortList ports={connection.ports} uncertain={connection.uncertain} />
+              <TraceLink
+                flow={exampleOf(connection, declared)}
+                revision={revision}
+                label={`Trace ${connection.from} to ${connection.to}`}
+              >
+                Trace
+              </TraceLink>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Paged>
   );
 }
