@@ -7,5 +7,6 @@ export { endWords, exampleWords } from './flows.ts';
 export * from './markdown.ts';
 export * from './ports.ts';
 export * from './potential.ts';
+export * from './runs.ts';
 export * from './selectors.ts';
 export * from './text.ts';

@@ -1,7 +1,7 @@
 import type { GitStatus } from '#contracts';
 import { connect } from '../client/index.ts';
 import { print } from '../terminal/output.ts';
-import { counted, indented, table } from '../terminal/text.ts';
+import { counted, factTable, indented, table } from '../terminal/text.ts';
 
 export async function showGit(name: string, { output }: { output: string }): Promise<void> {
   const status = await (await connect()).get('/clusters/{cluster}/git', { path: { cluster: name } });
@@ -12,7 +12,7 @@ export async function showGit(name: string, { output }: { output: string }): Pro
 function statusLines({ state, target, exported, waiting, request, failure, ...edits }: GitStatus): string[] {
   if (!target)
     return ['This cluster exports to no repository. Set one with `tierline cluster set NAME --git-url URL`.'];
-  const facts = {
+  const facts = factTable({
     State: state,
     Repository: target.url,
     Branch: target.branch + (target.pullRequests ? `, through requests on ${target.pullRequests}` : ''),
@@ -22,9 +22,8 @@ function statusLines({ state, target, exported, waiting, request, failure, ...ed
     Request: request && `${request.url} (${request.state})`,
     'Failing since': failure?.since,
     Cause: failure?.cause,
-  };
-  const lines = table(Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : [])));
-  return [...lines, ...handEditLines(edits)];
+  });
+  return [...facts, ...handEditLines(edits)];
 }
 
 function handEditLines({ handEdits, handEditCount }: Pick<GitStatus, 'handEdits' | 'handEditCount'>): string[] {

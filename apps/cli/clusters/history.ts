@@ -3,7 +3,7 @@ import { connect } from '../client/index.ts';
 import { reviewLines } from '../render/review.ts';
 import { CommandError } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
-import { plain, plainLines, table } from '../terminal/text.ts';
+import { plain, plainLines, table, timeWords } from '../terminal/text.ts';
 
 export interface HistoryOptions {
   readonly output: string;
@@ -42,12 +42,7 @@ export async function policies(cluster: string, policy: string | undefined, opti
       path: { cluster },
       query: { revision, namespace, limit: 1000 },
     });
-    const rows = items.map((it) => [
-      it.id,
-      String(it.priority ?? ''),
-      String(it.since),
-      it.managed ? '' : "an operator's: not exported",
-    ]);
+    const rows = items.map((it) => [it.id, it.priority, it.since, it.managed ? '' : "an operator's: not exported"]);
     print(output, { items }, () => table(rows, ['POLICY', 'PRIORITY', 'SINCE', '']));
     return;
   }
@@ -70,11 +65,11 @@ function versionLines({ since, until, yaml }: PolicyVersion): string[] {
 
 function revisionTable(items: readonly RevisionSummary[]): string[] {
   const rows = items.map((it) => [
-    String(it.number),
-    it.at.slice(0, 19).replace('T', ' '),
-    it.by ?? '',
+    it.number,
+    timeWords(it.at),
+    it.by,
     causeWords(it),
-    it.assessing ? 'being assessed' : (it.flags?.join(', ') ?? ''),
+    it.assessing ? 'being assessed' : it.flags?.join(', '),
   ]);
   return table(rows, ['REVISION', 'AT (UTC)', 'BY', 'CAUSE', 'FLAGS']);
 }

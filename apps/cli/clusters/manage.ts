@@ -7,7 +7,7 @@ import { type Body, connect } from '../client/index.ts';
 import { readInput } from '../input/state.ts';
 import { CommandError } from '../terminal/failure.ts';
 import { print, warn } from '../terminal/output.ts';
-import { counted, table } from '../terminal/text.ts';
+import { counted, factTable, table } from '../terminal/text.ts';
 
 type SettingsPatch = Body<'patch', '/clusters/{cluster}/settings'>;
 
@@ -59,7 +59,7 @@ export async function show(name: string, { output }: Output): Promise<void> {
 
 export async function list({ output }: Output): Promise<void> {
   const items = await (await connect()).all('/clusters');
-  const rows = items.map(({ name, profile, revision }) => [name, profile, String(revision)]);
+  const rows = items.map(({ name, profile, revision }) => [name, profile, revision]);
   print(output, { items }, () => table(rows, ['CLUSTER', 'PROFILE', 'REVISION']));
 }
 
@@ -129,9 +129,9 @@ function contentWords({ policies, ...counts }: Record<string, number | undefined
 
 function clusterLines({ name, revision, profile, counts, settings }: Cluster): string[] {
   const { review, git, podCidrs } = settings;
-  const facts = {
+  return factTable({
     Cluster: name,
-    Revision: String(revision),
+    Revision: revision,
     Profile: profile,
     Holds: counts && contentWords(counts),
     'Pod network': podCidrs?.join(', '),
@@ -140,6 +140,5 @@ function clusterLines({ name, revision, profile, counts, settings }: Cluster): s
     'Auto-merge': review.autoMerge ? 'on' : 'off',
     Approvers: review.independentApprovers && 'must be independent of the authors',
     Digest: review.requireDigest && 'required to approve, waive or merge in an emergency',
-  };
-  return table(Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : [])));
+  });
 }

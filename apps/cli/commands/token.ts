@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { IssuedToken, Role, Token } from '#contracts';
+import type { IssuedToken, Page, Role, Token } from '#contracts';
+import type { Body } from '../client/index.ts';
 import { CommandError } from '../terminal/failure.ts';
 import { examples, outputOption, repeatable } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
@@ -8,13 +9,8 @@ import { connect } from './connect.ts';
 
 const ROLES: readonly Role[] = ['admin', 'reviewer', 'member', 'viewer', 'pipeline', 'agent'];
 
-interface CreateOptions {
-  readonly user: string;
-  readonly role: Role;
+interface CreateOptions extends Omit<Body<'post', '/tokens'>, 'tenants'> {
   readonly tenant?: string[];
-  readonly cluster?: string;
-  readonly label?: string;
-  readonly expiresIn?: string;
   readonly output: string;
 }
 
@@ -56,9 +52,7 @@ export function register(program: Command): void {
     .addHelpText('after', examples('token list --user shop-dev'))
     .action(async ({ output, user, all }: { user?: string; all?: boolean; output: string }) => {
       const api = await connect();
-      print(output, { items: await api.all('/tokens', { query: { user, all: all?.toString() } }) }, ({ items }) =>
-        table(items.map(toRow), ['ID', 'USER', 'ROLE', 'STATUS', 'EXPIRES', 'ISSUED BY', 'LABEL']),
-      );
+      print(output, { items: await api.all('/tokens', { query: { user, all: all?.toString() } }) }, tokenTable);
     });
 
   group
@@ -103,14 +97,10 @@ function printIssued(output: string, issued: Pick<IssuedToken, 'id' | 'user' | '
   print(output, issued, ({ token }) => [token]);
 }
 
-function toRow({ id, user, role, status, expiresAt, issuers, source, label }: Token): string[] {
-  return [
-    id,
-    user,
-    role,
-    status,
-    expiresAt?.slice(0, 10) ?? 'never',
-    issuers.at(-1) ?? (source === 'issued' ? user : `(${source})`),
-    label ?? '',
-  ];
+function tokenTable({ items }: Page<Token>): string[] {
+  const rows = items.map(({ id, user, role, status, expiresAt, issuers, source, label }) => {
+    const issuer = issuers.at(-1) ?? (source === 'issued' ? user : `(${source})`);
+    return [id, user, role, status, expiresAt?.slice(0, 10) ?? 'never', issuer, label];
+  });
+  return table(rows, ['ID', 'USER', 'ROLE', 'STATUS', 'EXPIRES', 'ISSUED BY', 'LABEL']);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Webhook } from '#contracts';
+import type { NewWebhook } from '#contracts';
 import { repeatable, wholeNumber } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
@@ -10,10 +10,8 @@ interface Options {
   readonly output: string;
 }
 
-interface CreateOptions extends Options {
-  readonly url: string;
-  readonly secretVariable?: string;
-  readonly type?: Webhook['types'];
+interface CreateOptions extends Options, Pick<NewWebhook, 'url' | 'secretVariable'> {
+  readonly type?: NewWebhook['types'];
   readonly cluster?: string[];
 }
 
@@ -63,13 +61,7 @@ export function register(program: Command): void {
     .action(async (name: string, { output, limit }: Options & { limit: number }) => {
       const api = await connect();
       const { items } = await api.get('/webhooks/{name}/deliveries', { path: { name }, query: { limit } });
-      const rows = items.map((each) => [
-        each.createdAt,
-        each.type,
-        each.status,
-        String(each.attempts),
-        each.failure ?? '',
-      ]);
+      const rows = items.map((each) => [each.createdAt, each.type, each.status, each.attempts, each.failure]);
       print(output, { items }, () => table(rows, ['TIME', 'TYPE', 'STATUS', 'ATTEMPTS', 'FAILURE']));
     });
 

@@ -1,18 +1,12 @@
 import { once } from 'node:events';
 import type { AuditEntry, Page } from '#contracts';
-import { connect } from '../client/index.ts';
+import { connect, type Query } from '../client/index.ts';
 import { CommandError } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
-import { table } from '../terminal/text.ts';
+import { table, timeWords } from '../terminal/text.ts';
 
-export interface AuditOptions {
-  readonly cluster?: string;
-  readonly actor?: string;
+export interface AuditOptions extends Omit<Query<'/audit'>, 'type'> {
   readonly type?: readonly string[];
-  readonly change?: number;
-  readonly since?: string;
-  readonly until?: string;
-  readonly limit?: number;
   readonly output: string;
 }
 
@@ -34,7 +28,7 @@ export async function runAudit({ output, limit, type, ...rest }: AuditOptions): 
     output === 'json' && limit === undefined
       ? { items: await api.all('/audit', { query: { ...filter, limit: 1000 } }) }
       : await api.get('/audit', { query: { ...filter, limit: limit ?? READABLE_LIMIT } });
-  const rows = items.map((it) => [it.at.slice(0, 19).replace('T', ' '), it.actor, it.cluster ?? '', it.summary]);
+  const rows = items.map((it) => [timeWords(it.at), it.actor, it.cluster, it.summary]);
   print(output, { items }, () => [
     ...table(rows, ['AT (UTC)', 'BY', 'CLUSTER', 'WHAT']),
     ...(nextCursor ? ['and more; raise --limit, or export them all with -o csv'] : []),

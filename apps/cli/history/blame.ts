@@ -7,7 +7,7 @@ import { verdictWord } from '../render/words.ts';
 import { CommandError } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { showProgress } from '../terminal/progress.ts';
-import { indented, plain, styled, table } from '../terminal/text.ts';
+import { factTable, indented, plain, styled, timeWords } from '../terminal/text.ts';
 
 export interface BlameOptions {
   readonly cluster?: string;
@@ -51,14 +51,6 @@ function blameLines({ revision, trace, flip }: Blame): string[] {
   const heading = `${verdictWord(trace.verdict)}  ${flowWords(trace)}, at revision ${revision}`;
   if (!flip) return [heading, '', 'No revision has ever changed this verdict.'];
   const { number, cause, at, by, change } = flip.revision;
-  const updater = by ? [['By', by]] : [];
-  const people = change
-    ? [
-        ['Written by', change.authors.join(', ')],
-        ['Approved by', change.approvers.join(', ') || 'nobody'],
-        ...(change.emergencyBy ? [['Emergency', `declared by ${change.emergencyBy}`]] : []),
-      ]
-    : updater;
   return [
     heading,
     '',
@@ -67,12 +59,15 @@ function blameLines({ revision, trace, flip }: Blame): string[] {
       plain(`Since revision ${number}: ${change ? `change ${change.id}, "${change.title}"` : CAUSES[cause]}`),
     ),
     ...indented(
-      table([
-        ['At', `${at.slice(0, 19).replace('T', ' ')} UTC`],
-        ...people,
-        ['Before', flip.before ? `${flip.was}: ${decidingWords(flip.before)}` : 'one of its ends did not exist'],
-        ['After', `${flip.after.verdict}: ${decidingWords(flip.after)}`],
-      ]),
+      factTable({
+        At: `${timeWords(at)} UTC`,
+        By: !change && by,
+        'Written by': change?.authors.join(', '),
+        'Approved by': change && (change.approvers.join(', ') || 'nobody'),
+        Emergency: change?.emergencyBy && `declared by ${change.emergencyBy}`,
+        Before: flip.before ? `${flip.was}: ${decidingWords(flip.before)}` : 'one of its ends did not exist',
+        After: `${flip.after.verdict}: ${decidingWords(flip.after)}`,
+      }),
     ),
   ];
 }

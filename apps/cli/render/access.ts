@@ -1,6 +1,6 @@
 import type { AccessOutcome, AccessPlan, AccessRequest, Connection } from '#contracts';
 import { portWords } from '#wording';
-import { indented, plain, plainLines, table } from '../terminal/text.ts';
+import { factTable, indented, plain, plainLines, table } from '../terminal/text.ts';
 import { traceLines } from './trace.ts';
 import { ruleWords } from './words.ts';
 
@@ -45,21 +45,20 @@ function flowWords({ from, to, protocol, port }: AccessRequest): string {
 }
 
 export function requestTable(requests: readonly AccessRequest[]): string[] {
-  const rows = requests.map((it) => [`${it.id}`, it.status, `${it.change ?? ''}`, it.requester, flowWords(it)]);
+  const rows = requests.map((it) => [it.id, it.status, it.change, it.requester, flowWords(it)]);
   return table(rows, ['REQUEST', 'STATUS', 'CHANGE', 'BY', 'FLOW']);
 }
 
 export function requestLines(request: AccessRequest): string[] {
   const { id, status, requester, reason, until, change, blockedBy, answer } = request;
-  const fields = {
+  return factTable({
     Request: `${id}, ${status}`,
     Flow: flowWords(request),
     By: requester,
     Reason: reason,
     Until: until,
-    Change: change?.toString(),
+    Change: change,
     'Denied by': blockedBy && ruleWords(blockedBy),
     Answer: answer && `${answer.by}: ${answer.text || status}`,
-  };
-  return table(Object.entries(fields).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  });
 }

@@ -15,7 +15,7 @@ export function ovnLines(preview: OvnPreview): string[] {
   ];
   const gauges = metrics.map(({ name, labels, value }) => {
     const pairs = Object.entries(labels).map(([key, text]) => `${key}="${text}"`);
-    return [pairs.length > 0 ? `${name}{${pairs.join()}}` : name, String(value)];
+    return [pairs.length > 0 ? `${name}{${pairs.join()}}` : name, value];
   });
 
   // In the order in which OVN tries them.

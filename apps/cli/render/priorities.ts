@@ -1,4 +1,5 @@
 import type { PriorityMap, Renumbering, Slot } from '#checks';
+import { runsOf } from '#wording';
 import { counted, table } from '../terminal/text.ts';
 
 export function priorityMapLines({ used, proposed, free, band, minimumGap, highest }: PriorityMap): string[] {
@@ -6,16 +7,16 @@ export function priorityMapLines({ used, proposed, free, band, minimumGap, highe
   const rows = [
     ...used.map(({ priority, policy }) => ({
       at: priority,
-      cells: [`${priority}`, 'used', policy, outside(priority)],
+      cells: [priority, 'used', policy, outside(priority)],
     })),
     ...proposed.map(({ priority, policy, change, clashes }) => {
       const note =
         clashes.length > 0 ? `clashes with ${clashes.map((other) => other.policy).join(', ')}` : outside(priority);
-      return { at: priority, cells: [`${priority}`, change ? `change ${change}` : 'proposed', policy, note] };
+      return { at: priority, cells: [priority, change ? `change ${change}` : 'proposed', policy, note] };
     }),
     ...runsOf(free).map(([first, last]) => ({
       at: first,
-      cells: [first === last ? `${first}` : `${first}-${last}`, 'free'],
+      cells: [first === last ? first : `${first}-${last}`, 'free'],
     })),
   ];
   return [
@@ -28,16 +29,6 @@ export function priorityMapLines({ used, proposed, free, band, minimumGap, highe
   ];
 }
 
-function runsOf(values: readonly number[]): [number, number][] {
-  const runs: [number, number][] = [];
-  for (const value of values) {
-    const last = runs.at(-1);
-    if (last?.[1] === value - 1) last[1] = value;
-    else runs.push([value, value]);
-  }
-  return runs;
-}
-
 export function slotLines({ priority, renumbering }: Slot): string[] {
   if (!renumbering) return [`Use priority ${priority}.`];
   return [`No value is free there. After these moves, use priority ${priority}.`, '', ...renumberingLines(renumbering)];
@@ -45,11 +36,9 @@ export function slotLines({ priority, renumbering }: Slot): string[] {
 
 export function renumberingLines({ moves, impactIsEmpty }: Renumbering): string[] {
   if (moves.length === 0) return ['No policy needs to move.'];
+  const rows = moves.map(({ policy, from, to }) => [policy, from, to]);
   return [
-    ...table(
-      moves.map(({ policy, from, to }) => [policy, `${from}`, `${to}`]),
-      ['POLICY', 'FROM', 'TO'],
-    ),
+    ...table(rows, ['POLICY', 'FROM', 'TO']),
     '',
     impactIsEmpty
       ? 'The order stays, and no connection opens or closes. -o yaml writes the moved policies, to submit as one change.'

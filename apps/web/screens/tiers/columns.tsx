@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { Fragment, type ReactNode } from 'react';
+import { runsOf, runWords } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
@@ -7,7 +8,6 @@ import { namespaceOfPolicy, useSees } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Paged } from '../../ui/states.tsx';
 import { PolicyCard } from './card.tsx';
-import { runsOf, runWords } from './runs.ts';
 
 type Policy = Schemas['PolicyInWords'];
 

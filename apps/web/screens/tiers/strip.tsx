@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { CSSProperties, ReactNode } from 'react';
+import { type Run, runsOf, runWords } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
@@ -7,7 +8,6 @@ import { PolicyName } from '../../ui/network.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { StepwiseList } from '../../ui/stepwise.tsx';
 import { list } from '../../ui/words.tsx';
-import { type Run, runsOf, runWords } from './runs.ts';
 
 type PriorityMap = Schemas['PriorityMap'];
 
