@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { examples, outputOption } from '../terminal/options.ts';
 
-/** `example` is what follows the subcommand's name. */
-type AddSubcommand = (usage: string, description: string, example?: string) => Command;
+/** Each example is what follows the subcommand's name. */
+type AddSubcommand = (usage: string, description: string, ...examples: string[]) => Command;
 
 /** Adds a command such as `tierline tenant`. Each of its subcommands gets the `shared` options, `-o` and an example. */
 export function commandGroup(
@@ -12,8 +12,9 @@ export function commandGroup(
 ): AddSubcommand {
   const group = program.command(name).description(description);
   group.addHelpText('after', examples(`${name} ${example}`));
-  return (usage, purpose, args = '') => {
+  return (usage, purpose, first = '', ...more) => {
     const command = shared(group.command(usage).description(purpose)).addOption(outputOption());
-    return command.addHelpText('after', examples(`${name} ${command.name()} ${args}`.trimEnd()));
+    const lines = [first, ...more].map((args) => `${name} ${command.name()} ${args}`.trimEnd());
+    return command.addHelpText('after', examples(...lines));
   };
 }

@@ -3,6 +3,7 @@ import type { HistoryOptions } from '../clusters/history.ts';
 import type { AuditOptions } from '../history/audit.ts';
 import type { BlameOptions } from '../history/blame.ts';
 import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
+import { commandGroup } from './group.ts';
 
 type RevisionOptions = HistoryOptions & { readonly cluster: string };
 
@@ -10,27 +11,21 @@ const revisions = async (options: RevisionOptions): Promise<void> =>
   (await import('../clusters/history.ts')).revisions(options.cluster, options);
 
 export function register(program: Command): void {
-  const group = program
-    .command('revision')
-    .description("Look through a cluster's revisions")
-    .addHelpText('after', examples('revision list --cluster prod --flagged'));
-  group
-    .command('list')
-    .description('List revisions, newest first')
+  const command = commandGroup(program, {
+    name: 'revision',
+    description: "Look through a cluster's revisions",
+    example: 'list --cluster prod --flagged',
+  });
+
+  command('list', 'List revisions, newest first', '--cluster prod --flagged')
     .requiredOption('--cluster <name>', 'whose revisions')
     .option('--flagged', 'only updates that opened connections or broke a guarantee')
     .option('--limit <count>', 'how many to list, at most 1000', wholeNumber, 50)
-    .addOption(outputOption())
-    .addHelpText('after', examples('revision list --cluster prod --flagged'))
     .action(revisions);
 
-  group
-    .command('show')
-    .description('Show what made a revision, with its findings and impact')
+  command('show', 'Show what made a revision, with its findings and impact', '12 --cluster prod')
     .argument('<number>', 'the revision', wholeNumber)
     .requiredOption('--cluster <name>', 'whose revision')
-    .addOption(outputOption())
-    .addHelpText('after', examples('revision show 12 --cluster prod'))
     .action((revision: number, options: RevisionOptions) => revisions({ ...options, revision }));
 
   program

@@ -2,10 +2,11 @@ import { type Command, Option } from 'commander';
 import type { IssuedToken, Page, Role, Token } from '#contracts';
 import type { Body } from '../client/index.ts';
 import { CommandError } from '../terminal/failure.ts';
-import { examples, outputOption, repeatable } from '../terminal/options.ts';
+import { repeatable } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
 import { connect } from './connect.ts';
+import { commandGroup } from './group.ts';
 
 const ROLES: readonly Role[] = ['admin', 'reviewer', 'member', 'viewer', 'pipeline', 'agent'];
 
@@ -15,52 +16,40 @@ interface CreateOptions extends Omit<Body<'post', '/tokens'>, 'tenants'> {
 }
 
 export function register(program: Command): void {
-  const group = program
-    .command('token')
-    .description('Issue, list and revoke tokens')
-    .addHelpText('after', examples('token create --user shop-dev --role member --tenant shop'));
+  const command = commandGroup(program, {
+    name: 'token',
+    description: 'Issue, list and revoke tokens',
+    example: 'create --user shop-dev --role member --tenant shop',
+  });
 
-  group
-    .command('create')
-    .description('Issue a token, creating its user and granting its role if need be')
+  command(
+    'create',
+    'Issue a token, creating its user and granting its role if need be',
+    '--user reviewer --role reviewer',
+    '--user shop-dev --role member --tenant shop',
+    '--user prod-agent --role agent --cluster prod --expires-in never',
+  )
     .requiredOption('--user <name>', 'whose token it is')
     .addOption(new Option('--role <role>', 'the one role that the token acts in').choices(ROLES).makeOptionMandatory())
     .option('--tenant <name>', 'a tenant that the member joins (repeatable)', repeatable)
     .option('--cluster <name>', "an agent's cluster; or the tenant's, if several clusters have one of that name")
     .option('--label <text>', 'what the token is for')
     .option('--expires-in <time>', 'such as 12h or 30d, or never (default: 90d)')
-    .addOption(outputOption())
-    .addHelpText(
-      'after',
-      examples(
-        'token create --user reviewer --role reviewer',
-        'token create --user shop-dev --role member --tenant shop',
-        'token create --user prod-agent --role agent --cluster prod --expires-in never',
-      ),
-    )
     .action(async ({ output, tenant: tenants, ...request }: CreateOptions) => {
       const api = await connect();
       printIssued(output, await api.post('/tokens', { body: { ...request, tenants } }));
     });
 
-  group
-    .command('list')
-    .description("List your tokens, or as an admin everyone's")
+  command('list', "List your tokens, or as an admin everyone's", '--user shop-dev')
     .option('--user <name>', "only this user's")
     .option('--all', 'also those that have expired or been revoked')
-    .addOption(outputOption())
-    .addHelpText('after', examples('token list --user shop-dev'))
     .action(async ({ output, user, all }: { user?: string; all?: boolean; output: string }) => {
       const api = await connect();
       print(output, { items: await api.all('/tokens', { query: { user, all: all?.toString() } }) }, tokenTable);
     });
 
-  group
-    .command('revoke')
-    .description('Revoke a token, and end its sessions')
+  command('revoke', 'Revoke a token, and end its sessions', '4f1c9a7be02d5368')
     .argument('<id>', 'from `tierline token list`')
-    .addOption(outputOption())
-    .addHelpText('after', examples('token revoke 4f1c9a7be02d5368'))
     .action(async (id: string, { output }: { output: string }) => {
       // A secret given by mistake would end up in the server's log of requests.
       if (!/^[0-9a-f]{16}$/.test(id))
@@ -69,16 +58,14 @@ export function register(program: Command): void {
       print(output, { id, status: 'revoked' }, () => [`Revoked token ${id}.`]);
     });
 
-  group
-    .command('recover')
+  command(
+    'recover',
+    'Issue a one-day token for the user admin by writing to the data itself, which leaves an event. ' +
+      'Stop an embedded server first; with DATABASE_URL it may keep running.',
+    '--data /var/lib/tierline',
+  )
     .summary('get back in as admin, from the machine that has the data')
-    .description(
-      'Issue a one-day token for the user admin by writing to the data itself, which leaves an event. ' +
-        'Stop an embedded server first; with DATABASE_URL it may keep running.',
-    )
     .option('--data <dir>', 'folder of the embedded database (default: .tierline)')
-    .addOption(outputOption())
-    .addHelpText('after', examples('token recover --data /var/lib/tierline'))
     .action(async ({ data, output }: { data?: string; output: string }) => {
       const { Config } = await import('../../server/platform/config.ts');
       const { recoverAdmin } = await import('../../server/core/identity/recover-admin.ts');
