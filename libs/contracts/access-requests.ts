@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { Connection } from './connections.ts';
 import { Name, Timestamp } from './names.ts';
-import { pageOf } from './paging.ts';
 import { AtRevision } from './revisions.ts';
 import { Direction, EndpointName, Flow, Trace } from './trace.ts';
 
@@ -74,8 +73,6 @@ export const AccessRequest = z
   })
   .meta({ id: 'AccessRequest' });
 export type AccessRequest = z.infer<typeof AccessRequest>;
-
-export const AccessRequestPage = pageOf(AccessRequest);
 
 export const AccessOutcome = z
   .object({ plan: AccessPlan, request: AccessRequest.optional().describe('Absent if the flow is already allowed') })

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { inRange, Name, Timestamp } from './names.ts';
-import { pageOf, PageQuery } from './paging.ts';
+import { PageQuery } from './paging.ts';
 
 export const AuditEntry = z
   .object({
@@ -15,7 +15,6 @@ export const AuditEntry = z
   })
   .meta({ id: 'AuditEntry' });
 export type AuditEntry = z.infer<typeof AuditEntry>;
-export const AuditPage = pageOf(AuditEntry);
 
 const Moment = z.union(
   [Timestamp, z.iso.date().check(inRange)],

@@ -5,7 +5,7 @@ import { PolicyId } from './change-requests.ts';
 import { Search } from './matrix.ts';
 import { mirrorOf } from './mirror.ts';
 import { Name } from './names.ts';
-import { pageOf, PageQuery } from './paging.ts';
+import { PageQuery } from './paging.ts';
 import { AtRevision } from './revisions.ts';
 import { Direction, Tier } from './trace.ts';
 
@@ -43,7 +43,6 @@ export const PolicyInWords = mirrorOf<Engine.PolicyInWords>()(
     .meta({ id: 'PolicyInWords' }),
 );
 export type PolicyInWords = z.infer<typeof PolicyInWords>;
-export const BoardPage = pageOf(PolicyInWords);
 
 export const BoardQuery = PageQuery.extend({
   ...AtRevision.shape,

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Search } from './matrix.ts';
 import { Name } from './names.ts';
-import { pageOf, PageQuery } from './paging.ts';
+import { PageQuery } from './paging.ts';
 import { AtRevision } from './revisions.ts';
 import { Protocol } from './trace.ts';
 
@@ -22,7 +22,6 @@ export const Endpoint = z
   })
   .meta({ id: 'Endpoint' });
 export type Endpoint = z.infer<typeof Endpoint>;
-export const EndpointPage = pageOf(Endpoint);
 
 export const Namespace = z
   .object({
@@ -33,7 +32,6 @@ export const Namespace = z
   })
   .meta({ id: 'Namespace' });
 export type Namespace = z.infer<typeof Namespace>;
-export const NamespacePage = pageOf(Namespace);
 
 export const Service = z
   .object({
@@ -42,7 +40,6 @@ export const Service = z
   })
   .meta({ id: 'Service' });
 export type Service = z.infer<typeof Service>;
-export const ServicePage = pageOf(Service);
 
 export const LabelQuery = AtRevision.extend({
   namespace: Name.optional().describe('Only the pod labels in this namespace'),

@@ -6,7 +6,6 @@ import { inventorySchema } from '#manifests/schema';
 import { SourceText } from './changes.ts';
 import { GitTarget } from './exports.ts';
 import { Name, Timestamp } from './names.ts';
-import { pageOf } from './paging.ts';
 
 const Profile = z.enum(PROFILES);
 const Cidr = z.string().refine((text) => parseCidr(text) !== undefined, 'Must be a CIDR, such as 10.128.0.0/14');
@@ -67,7 +66,6 @@ export const Cluster = z
   })
   .meta({ id: 'Cluster' });
 export type Cluster = z.infer<typeof Cluster>;
-export const ClusterPage = pageOf(Cluster);
 
 export const InventoryImport = z
   .strictObject({

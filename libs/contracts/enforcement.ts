@@ -16,7 +16,7 @@ export const ZoneStatus = z
   .meta({ id: 'ZoneStatus', description: "What an admin policy's Ready-In-Zone conditions say" });
 export type ZoneStatus = z.infer<typeof ZoneStatus>;
 
-export const PolicyEnforcement = z
+const PolicyEnforcement = z
   .object({
     policy: z.string(),
     state: z
@@ -26,7 +26,6 @@ export const PolicyEnforcement = z
     supersededAt: z.int().optional().describe('The later revision that last edited the policy'),
   })
   .meta({ id: 'PolicyEnforcement' });
-export type PolicyEnforcement = z.infer<typeof PolicyEnforcement>;
 
 export const Enforcement = z
   .object({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Trace } from './trace.ts';
+import { Protocol, Trace } from './trace.ts';
 
 export const Finding = z
   .object({
@@ -12,7 +12,7 @@ export const Finding = z
     file: z.string().optional(),
     line: z.number().int().optional(),
     example: z
-      .object({ from: z.string(), to: z.string(), protocol: z.enum(['TCP', 'UDP', 'SCTP']), port: z.number().int() })
+      .object({ from: z.string(), to: z.string(), protocol: Protocol, port: z.number().int() })
       .optional()
       .describe('A flow that shows it, which can be traced'),
     trace: Trace.optional().describe('Of that flow, where it breaks a guarantee. Not given to a tenant'),

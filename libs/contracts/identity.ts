@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ROLES, SYSTEM_USER, TOKEN_SOURCES } from '#domain';
 import { Line, Name, Timestamp, UserName } from './names.ts';
-import { pageOf, PageQuery } from './paging.ts';
+import { PageQuery } from './paging.ts';
 
 export const Role = z.enum(ROLES).meta({ id: 'Role' });
 export type Role = z.infer<typeof Role>;
@@ -20,7 +20,6 @@ export const User = z
   })
   .meta({ id: 'User' });
 export type User = z.infer<typeof User>;
-export const UserPage = pageOf(User);
 
 export const Token = z
   .object({
@@ -37,7 +36,6 @@ export const Token = z
   })
   .meta({ id: 'Token' });
 export type Token = z.infer<typeof Token>;
-export const TokenPage = pageOf(Token);
 
 export const TokenQuery = PageQuery.extend({
   user: UserName.optional(),

@@ -3,7 +3,7 @@ import { PolicyId, RevisionNumber } from './change-requests.ts';
 import { Finding } from './findings.ts';
 import { Impact } from './impact.ts';
 import { Name, Timestamp } from './names.ts';
-import { pageOf, PageQuery } from './paging.ts';
+import { PageQuery } from './paging.ts';
 
 export const RevisionCause = z.enum(['created', 'settings', 'guarantee', 'inventory', 'adopted', 'merge']);
 export type RevisionCause = z.infer<typeof RevisionCause>;
@@ -28,7 +28,6 @@ const summary = {
 
 export const RevisionSummary = z.object(summary).meta({ id: 'RevisionSummary' });
 export type RevisionSummary = z.infer<typeof RevisionSummary>;
-export const RevisionPage = pageOf(RevisionSummary);
 
 export const Revision = z
   .object({
@@ -66,7 +65,6 @@ export const StoredPolicy = z
   })
   .meta({ id: 'StoredPolicy' });
 export type StoredPolicy = z.infer<typeof StoredPolicy>;
-export const PolicyPage = pageOf(StoredPolicy);
 
 export const PolicyQuery = PageQuery.extend({
   ...AtRevision.shape,
@@ -83,7 +81,6 @@ export const PolicyVersion = z
   })
   .meta({ id: 'PolicyVersion' });
 export type PolicyVersion = z.infer<typeof PolicyVersion>;
-export const PolicyVersionPage = pageOf(PolicyVersion);
 
 export const PolicyHistoryQuery = PageQuery.extend({ policy: PolicyId });
 export type PolicyHistoryQuery = z.infer<typeof PolicyHistoryQuery>;

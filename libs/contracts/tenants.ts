@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { Name, UserName } from './names.ts';
-import { pageOf } from './paging.ts';
 
 const Namespaces = z.array(Name).max(5000);
 const Members = z.array(UserName).max(1000);
@@ -14,7 +13,6 @@ export const Tenant = z
   })
   .meta({ id: 'Tenant' });
 export type Tenant = z.infer<typeof Tenant>;
-export const TenantPage = pageOf(Tenant);
 
 export const NewTenant = z
   .strictObject({ name: Name, namespaces: Namespaces.min(1, 'A tenant needs a namespace') })

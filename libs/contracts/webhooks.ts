@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { NOTICE_TYPES } from '#domain';
 import { Name, Timestamp } from './names.ts';
-import { pageOf } from './paging.ts';
 
 const NoticeType = z.enum(NOTICE_TYPES).meta({ id: 'NoticeType' });
 
@@ -41,7 +40,6 @@ export const Webhook = z
   })
   .meta({ id: 'Webhook' });
 export type Webhook = z.infer<typeof Webhook>;
-export const WebhookPage = pageOf(Webhook);
 
 export const WebhookDelivery = z
   .object({
@@ -55,4 +53,3 @@ export const WebhookDelivery = z
   })
   .meta({ id: 'WebhookDelivery' });
 export type WebhookDelivery = z.infer<typeof WebhookDelivery>;
-export const WebhookDeliveryPage = pageOf(WebhookDelivery);

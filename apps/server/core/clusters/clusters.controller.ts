@@ -3,7 +3,6 @@ import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { Guarantee } from '#checks/schema';
 import {
   Cluster,
-  ClusterPage,
   FileImport,
   FilesImported,
   GuaranteeOwner,
@@ -11,6 +10,7 @@ import {
   NewCluster,
   NewRevision,
   type Page,
+  pageOf,
   PageQuery,
   SettingsPatch,
 } from '#contracts';
@@ -47,7 +47,7 @@ export class ClustersController {
     return this.getCluster(context.caller, body.name);
   }
 
-  @Route('GET /clusters', { summary: 'List clusters', allow: 'read', query: PageQuery, returns: ClusterPage })
+  @Route('GET /clusters', { summary: 'List clusters', allow: 'read', query: PageQuery, returns: pageOf(Cluster) })
   listClusters(@Caller() caller: Actor, @Query() query: PageQuery): Promise<Page<Cluster>> {
     return this.queries.execute(new ListClusters({ caller, query }));
   }

@@ -1,15 +1,16 @@
 import { Controller, Param, Query } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
-import type { Page, PolicyVersion, RevisionSummary, StoredPolicy } from '#contracts';
 import {
+  type Page,
+  pageOf,
   PolicyHistoryQuery,
-  PolicyPage,
   PolicyQuery,
-  PolicyVersionPage,
+  PolicyVersion,
   Revision,
-  RevisionPage,
   RevisionParams,
   RevisionQuery,
+  RevisionSummary,
+  StoredPolicy,
 } from '#contracts';
 import type { Actor } from '#domain';
 import { AskedBy } from '../analysis/asker.ts';
@@ -27,7 +28,7 @@ export class RevisionsController {
     summary: 'List revisions, newest first',
     allow: 'read',
     query: RevisionQuery,
-    returns: RevisionPage,
+    returns: pageOf(RevisionSummary),
   })
   listRevisions(@AskedBy() asker: Asker, @Query() query: RevisionQuery): Promise<Page<RevisionSummary>> {
     return this.queries.execute(new ListRevisions({ ...asker, query }));
@@ -47,7 +48,7 @@ export class RevisionsController {
     summary: "List a revision's policies",
     allow: 'read',
     query: PolicyQuery,
-    returns: PolicyPage,
+    returns: pageOf(StoredPolicy),
   })
   listPolicies(@AskedBy() asker: Asker, @Query() query: PolicyQuery): Promise<Page<StoredPolicy>> {
     return this.queries.execute(new ListPolicies({ ...asker, query }));
@@ -57,7 +58,7 @@ export class RevisionsController {
     summary: 'List the forms that a policy has had, newest first',
     allow: 'read',
     query: PolicyHistoryQuery,
-    returns: PolicyVersionPage,
+    returns: pageOf(PolicyVersion),
   })
   listPolicyVersions(@AskedBy() asker: Asker, @Query() query: PolicyHistoryQuery): Promise<Page<PolicyVersion>> {
     return this.queries.execute(new ListPolicyVersions({ ...asker, query }));

@@ -1,6 +1,6 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
-import { IssuedToken, NewOwnToken, NewToken, type Page, type Token, TokenPage, TokenQuery } from '#contracts';
+import { IssuedToken, NewOwnToken, NewToken, type Page, pageOf, Token, TokenQuery } from '#contracts';
 import { type Actor, Refusal } from '#domain';
 import { type Identity, Caller, Context, Identified, type RequestContext, Route } from '../api/index.ts';
 import { IssueToken } from './commands/issue-token.ts';
@@ -65,7 +65,7 @@ export class TokensController {
     summary: "List your tokens, or as an admin everyone's",
     allow: 'signed-in',
     query: TokenQuery,
-    returns: TokenPage,
+    returns: pageOf(Token),
   })
   listTokens(@Caller() caller: Actor, @Query() query: TokenQuery): Promise<Page<Token>> {
     return this.queries.execute(new ListTokens({ caller, query }));

@@ -1,7 +1,7 @@
 import { Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { z } from 'zod';
-import { Me, type Page, PageQuery, Role, type User, UserPage } from '#contracts';
+import { Me, type Page, pageOf, PageQuery, Role, User } from '#contracts';
 import { type Identity, Context, Identified, type RequestContext, Route } from '../api/index.ts';
 import { RemoveUser } from './commands/remove-user.ts';
 import { RevokeRole } from './commands/revoke-role.ts';
@@ -20,7 +20,7 @@ export class UsersController {
     return meView(identity);
   }
 
-  @Route('GET /users', { summary: 'List users', allow: 'read-all', query: PageQuery, returns: UserPage })
+  @Route('GET /users', { summary: 'List users', allow: 'read-all', query: PageQuery, returns: pageOf(User) })
   listUsers(@Query() query: PageQuery): Promise<Page<User>> {
     return this.queries.execute(new ListUsers({ query }));
   }

@@ -1,6 +1,6 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
-import { NewTenant, type Page, PageQuery, Tenant, TenantEdit, TenantPage } from '#contracts';
+import { NewTenant, type Page, pageOf, PageQuery, Tenant, TenantEdit } from '#contracts';
 import type { Actor, TenantRef } from '#domain';
 import { AskedBy } from '../analysis/asker.ts';
 import type { Asker } from '../analysis/revision-queries.ts';
@@ -37,7 +37,7 @@ export class TenantsController {
     summary: 'List tenants',
     allow: 'read',
     query: PageQuery,
-    returns: TenantPage,
+    returns: pageOf(Tenant),
   })
   listTenants(@AskedBy() asker: Asker, @Query() query: PageQuery): Promise<Page<Tenant>> {
     return this.queries.execute(new ListTenants({ ...asker, query }));

@@ -1,16 +1,17 @@
 import { Controller, Query } from '@nestjs/common';
-import type { Endpoint, Namespace, Page, PolicyInWords, Service } from '#contracts';
 import {
-  BoardPage,
   BoardQuery,
   CatalogueQuery,
-  EndpointPage,
+  Endpoint,
   LabelQuery,
   LabelsInUse,
-  NamespacePage,
+  Namespace,
   OvnPreview,
   OvnQuery,
-  ServicePage,
+  type Page,
+  pageOf,
+  PolicyInWords,
+  Service,
 } from '#contracts';
 import { Route } from '../../core/api/index.ts';
 import { AskedBy } from '../../core/analysis/asker.ts';
@@ -31,7 +32,7 @@ export class CatalogueController {
     summary: 'List workloads and nodes',
     allow: 'read',
     query: CatalogueQuery,
-    returns: EndpointPage,
+    returns: pageOf(Endpoint),
   })
   listEndpoints(@AskedBy() asker: Asker, @Query() query: CatalogueQuery): Promise<Page<Endpoint>> {
     return this.revisionQueries.list('light', endpointsTask, asker, query);
@@ -41,7 +42,7 @@ export class CatalogueController {
     summary: 'List namespaces',
     allow: 'read',
     query: CatalogueQuery,
-    returns: NamespacePage,
+    returns: pageOf(Namespace),
   })
   async listNamespaces(@AskedBy() asker: Asker, @Query() query: CatalogueQuery): Promise<Page<Namespace>> {
     return this.revisionQueries.list(
@@ -56,7 +57,7 @@ export class CatalogueController {
     summary: 'List Services',
     allow: 'read',
     query: CatalogueQuery,
-    returns: ServicePage,
+    returns: pageOf(Service),
   })
   listServices(@AskedBy() asker: Asker, @Query() query: CatalogueQuery): Promise<Page<Service>> {
     return this.revisionQueries.list('light', servicesTask, asker, query);
@@ -76,7 +77,7 @@ export class CatalogueController {
     summary: 'List policies in plain words, in tier order',
     allow: 'read',
     query: BoardQuery,
-    returns: BoardPage,
+    returns: pageOf(PolicyInWords),
   })
   listPoliciesInWords(@AskedBy() asker: Asker, @Query() query: BoardQuery): Promise<Page<PolicyInWords>> {
     return this.revisionQueries.list('light', boardTask, asker, query);

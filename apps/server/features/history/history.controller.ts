@@ -5,13 +5,13 @@ import { z } from 'zod';
 import {
   AuditEntry,
   AuditFilter,
-  AuditPage,
   AuditQuery,
   Blame,
   FlowQuery,
   Impact,
   ImpactQuery,
   type Page,
+  pageOf,
 } from '#contracts';
 import type { Actor } from '#domain';
 import { csvRow } from '#wording';
@@ -61,7 +61,7 @@ export class HistoryController {
     summary: 'List the audit trail, newest first',
     allow: 'read',
     query: AuditQuery,
-    returns: AuditPage,
+    returns: pageOf(AuditEntry),
   })
   async listAuditEntries(@Caller() caller: Actor, @Query() query: AuditQuery): Promise<Page<AuditEntry>> {
     const entries: AuditEntry[] = [];

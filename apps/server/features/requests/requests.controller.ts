@@ -5,11 +5,11 @@ import {
   AccessOutcome,
   AccessPlan,
   AccessRequest,
-  AccessRequestPage,
   Ask,
   ChangeParams,
   NewAccessRequest,
   type Page,
+  pageOf,
   PageQuery,
   TemplateQuery,
   Templates,
@@ -68,7 +68,7 @@ export class RequestsController {
     summary: 'List access requests, made and received, newest first',
     allow: 'read',
     query: PageQuery,
-    returns: AccessRequestPage,
+    returns: pageOf(AccessRequest),
   })
   listAccessRequests(@AskedBy() asker: Asker, @Query() query: PageQuery): Promise<Page<AccessRequest>> {
     return this.queries.execute(new ListRequests({ ...asker, query }));

@@ -1,14 +1,6 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
-import {
-  NewWebhook,
-  type Page,
-  PageQuery,
-  Webhook,
-  type WebhookDelivery,
-  WebhookDeliveryPage,
-  WebhookPage,
-} from '#contracts';
+import { NewWebhook, type Page, pageOf, PageQuery, Webhook, WebhookDelivery } from '#contracts';
 import { Context, type RequestContext, Route } from '../../core/api/index.ts';
 import { CreateWebhook } from './commands/create-webhook.ts';
 import { DeleteWebhook } from './commands/delete-webhook.ts';
@@ -34,7 +26,7 @@ export class WebhooksController {
     return this.commands.execute(new CreateWebhook(context, body));
   }
 
-  @Route('GET /webhooks', { summary: 'List webhooks', allow: 'administer', query: PageQuery, returns: WebhookPage })
+  @Route('GET /webhooks', { summary: 'List webhooks', allow: 'administer', query: PageQuery, returns: pageOf(Webhook) })
   listWebhooks(@Query() query: PageQuery): Promise<Page<Webhook>> {
     return this.queries.execute(new ListWebhooks({ query }));
   }
@@ -53,7 +45,7 @@ export class WebhooksController {
     summary: "List a webhook's deliveries, newest first",
     allow: 'administer',
     query: PageQuery,
-    returns: WebhookDeliveryPage,
+    returns: pageOf(WebhookDelivery),
   })
   listWebhookDeliveries(@Param('name') name: string, @Query() query: PageQuery): Promise<Page<WebhookDelivery>> {
     return this.queries.execute(new ListWebhookDeliveries({ webhook: name, query }));
