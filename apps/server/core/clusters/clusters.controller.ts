@@ -18,11 +18,10 @@ import type { Actor } from '#domain';
 import { Analysis } from '../analysis/analysis.ts';
 import { Caller, Context, MIB, type RequestContext, Route } from '../api/index.ts';
 import { Projector } from '../../platform/index.ts';
-import { CreateCluster } from './commands/create-cluster.ts';
 import { ImportInventory } from './commands/import-inventory.ts';
 import readFilesTask from './commands/read-files.task.ts';
 import { SetGuarantee } from './commands/set-guarantee.ts';
-import { UpdateSettings } from './commands/update-settings.ts';
+import { CreateCluster, UpdateSettings } from './commands/settings.ts';
 import { GetCluster, ListClusters } from './queries/clusters.ts';
 
 @Controller()

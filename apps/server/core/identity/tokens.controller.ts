@@ -4,9 +4,9 @@ import { IssuedToken, NewOwnToken, NewToken, type Page, pageOf, Token, TokenQuer
 import { type Actor, Refusal } from '#domain';
 import { type Identity, Caller, Context, Identified, type RequestContext, Route } from '../api/index.ts';
 import { IssueToken } from './commands/issue-token.ts';
-import { RevokeToken } from './commands/revoke-token.ts';
+import { RevokeToken } from './commands/revoke.ts';
 import { lifetimeMs } from './lifetime.ts';
-import { ListTokens } from './queries/list-tokens.ts';
+import { ListTokens } from './queries.ts';
 
 /** Bounds how long someone keeps their access after the identity provider has dropped them. */
 const LONGEST_OWN_TOKEN = '30d';

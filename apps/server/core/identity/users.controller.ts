@@ -3,9 +3,8 @@ import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { z } from 'zod';
 import { Me, type Page, pageOf, PageQuery, Role, User } from '#contracts';
 import { type Identity, Context, Identified, type RequestContext, Route } from '../api/index.ts';
-import { RemoveUser } from './commands/remove-user.ts';
-import { RevokeRole } from './commands/revoke-role.ts';
-import { ListUsers } from './queries/list-users.ts';
+import { RemoveUser, RevokeRole } from './commands/revoke.ts';
+import { ListUsers } from './queries.ts';
 import { meView } from './views.ts';
 
 @Controller()

@@ -5,11 +5,8 @@ import type { Actor, TenantRef } from '#domain';
 import { AskedBy } from '../analysis/asker.ts';
 import type { Asker } from '../analysis/revision-queries.ts';
 import { Caller, Context, type RequestContext, Route } from '../api/index.ts';
-import { CreateTenant } from './commands/create-tenant.ts';
-import { DeleteTenant } from './commands/delete-tenant.ts';
-import { EditTenant } from './commands/edit-tenant.ts';
-import { GetTenant } from './queries/get-tenant.ts';
-import { ListTenants } from './queries/list-tenants.ts';
+import { CreateTenant, DeleteTenant, EditTenant } from './commands.ts';
+import { GetTenant, ListTenants } from './queries.ts';
 
 @Controller()
 export class TenantsController {

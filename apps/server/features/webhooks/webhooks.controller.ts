@@ -2,11 +2,8 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { NewWebhook, type Page, pageOf, PageQuery, Webhook, WebhookDelivery } from '#contracts';
 import { Context, type RequestContext, Route } from '../../core/api/index.ts';
-import { CreateWebhook } from './commands/create-webhook.ts';
-import { DeleteWebhook } from './commands/delete-webhook.ts';
-import { PingWebhook } from './commands/ping-webhook.ts';
-import { ListWebhookDeliveries } from './queries/list-webhook-deliveries.ts';
-import { ListWebhooks } from './queries/list-webhooks.ts';
+import { CreateWebhook, DeleteWebhook, PingWebhook } from './commands.ts';
+import { ListWebhookDeliveries, ListWebhooks } from './queries.ts';
 
 @Controller()
 export class WebhooksController {

@@ -6,7 +6,7 @@ import { Refusal } from '#domain';
 import { type Identity, Context, Identified, type RequestContext, Route } from '../../api/index.ts';
 import { Config } from '../../../platform/index.ts';
 import { Authenticator } from '../authenticator.ts';
-import { RevokeToken } from '../commands/revoke-token.ts';
+import { RevokeToken } from '../commands/revoke.ts';
 import { meView } from '../views.ts';
 import { Cookies } from './cookies.ts';
 import { Sessions } from './sessions.ts';

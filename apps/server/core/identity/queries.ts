@@ -1,9 +1,10 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
-import type { Page, PageQuery, User } from '#contracts';
-import { ROLES } from '#domain';
+import type { Page, PageQuery, Token, TokenQuery, User } from '#contracts';
+import { type Actor, ROLES } from '#domain';
 import { Database } from '#event-store';
-import { QueryOf, readCursor, toPage } from '../../api/index.ts';
+import { QueryOf, readCursor, toPage } from '../api/index.ts';
+import { tokensOpenTo, tokenView } from './views.ts';
 
 export class ListUsers extends QueryOf<{ query: PageQuery }, Page<User>> {}
 
@@ -32,5 +33,27 @@ export class ListUsersHandler implements IQueryHandler<ListUsers> {
       createdAt: row.createdAt.toISOString(),
     }));
     return toPage(users, query, ({ name }) => name);
+  }
+}
+
+export class ListTokens extends QueryOf<{ caller: Actor; query: TokenQuery }, Page<Token>> {}
+
+@QueryHandler(ListTokens)
+export class ListTokensHandler implements IQueryHandler<ListTokens> {
+  constructor(private readonly db: Database) {}
+
+  async execute({ caller, query }: ListTokens): Promise<Page<Token>> {
+    const active = { revoked: false, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
+    const rows = await this.db.token.findMany({
+      where: {
+        user: query.user,
+        position: { gt: readCursor(query, z.int32()) },
+        AND: [tokensOpenTo(caller), query.all ? {} : active],
+      },
+      orderBy: { position: 'asc' },
+      take: query.limit + 1,
+    });
+    const page = toPage(rows, query, ({ position }) => position);
+    return { ...page, items: page.items.map(tokenView) };
   }
 }

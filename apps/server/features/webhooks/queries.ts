@@ -1,9 +1,27 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
-import type { Page, PageQuery, WebhookDelivery } from '#contracts';
-import { unknownWebhook } from '#domain';
+import type { Page, PageQuery, Webhook, WebhookDelivery } from '#contracts';
+import { type NoticeType, unknownWebhook } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { QueryOf, readCursor, toPage } from '../../../core/api/index.ts';
+import { QueryOf, readCursor, toPage } from '../../core/api/index.ts';
+
+export class ListWebhooks extends QueryOf<{ query: PageQuery }, Page<Webhook>> {}
+
+@QueryHandler(ListWebhooks)
+export class ListWebhooksHandler implements IQueryHandler<ListWebhooks> {
+  constructor(private readonly db: Database) {}
+
+  async execute({ query }: ListWebhooks): Promise<Page<Webhook>> {
+    const rows = await this.db.webhook.findMany({
+      where: { name: { gt: readCursor(query, z.string()) } },
+      omit: { address: true },
+      orderBy: { name: 'asc' },
+      take: query.limit + 1,
+    });
+    const webhooks = rows.map((row) => ({ ...row, types: row.types as NoticeType[] }));
+    return toPage(webhooks, query, ({ name }) => name);
+  }
+}
 
 export class ListWebhookDeliveries extends QueryOf<{ webhook: string; query: PageQuery }, Page<WebhookDelivery>> {}
 

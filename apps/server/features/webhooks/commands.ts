@@ -1,12 +1,12 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { NewWebhook, Webhook } from '#contracts';
-import { createWebhook, Refusal, webhooks } from '#domain';
+import { createWebhook, deleteWebhook, pingWebhook, Refusal, webhooks } from '#domain';
 import { Blobs, EventStore } from '#event-store';
-import { CommandOf } from '../../../core/api/index.ts';
-import { loadCluster } from '../../../core/clusters/log.ts';
-import { newSecret } from '../../../core/identity/secrets.ts';
-import { Config } from '../../../platform/index.ts';
-import { BLOBS } from '../../../core/upcasters.ts';
+import { CommandOf } from '../../core/api/index.ts';
+import { loadCluster } from '../../core/clusters/log.ts';
+import { newSecret } from '../../core/identity/secrets.ts';
+import { BLOBS } from '../../core/upcasters.ts';
+import { Config } from '../../platform/index.ts';
 
 export class CreateWebhook extends CommandOf<NewWebhook, Webhook> {}
 
@@ -36,5 +36,31 @@ export class CreateWebhookHandler implements ICommandHandler<CreateWebhook> {
       await work.decide(webhooks, name, (state) => createWebhook(state, name, { ...settings, address }));
     });
     return { name, ...settings };
+  }
+}
+
+export class PingWebhook extends CommandOf<{ name: string }> {}
+
+@CommandHandler(PingWebhook)
+export class PingWebhookHandler implements ICommandHandler<PingWebhook> {
+  constructor(private readonly store: EventStore) {}
+
+  async execute({ context, name }: PingWebhook): Promise<void> {
+    await this.store.execute(context, async (work) => {
+      await work.decide(webhooks, name, (state) => pingWebhook(state, name));
+    });
+  }
+}
+
+export class DeleteWebhook extends CommandOf<{ name: string }> {}
+
+@CommandHandler(DeleteWebhook)
+export class DeleteWebhookHandler implements ICommandHandler<DeleteWebhook> {
+  constructor(private readonly store: EventStore) {}
+
+  async execute({ context, name }: DeleteWebhook): Promise<void> {
+    await this.store.execute(context, async (work) => {
+      await work.decide(webhooks, name, (state) => deleteWebhook(state, name));
+    });
   }
 }

@@ -1,0 +1,65 @@
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Refusal, removeUser, revokeRole, revokeToken, type Role, users } from '#domain';
+import { Database, EventStore } from '#event-store';
+import { CommandOf } from '../../api/index.ts';
+import { leaveAllTenants } from '../../tenants/memberships.ts';
+import { tokensOpenTo } from '../views.ts';
+
+export class RevokeToken extends CommandOf<{ tokenId: string }> {}
+
+@CommandHandler(RevokeToken)
+export class RevokeTokenHandler implements ICommandHandler<RevokeToken> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly db: Database,
+  ) {}
+
+  async execute({ context, tokenId }: RevokeToken): Promise<void> {
+    const token = await this.db.token.findFirst({ where: { id: tokenId, AND: tokensOpenTo(context.caller) } });
+    if (!token) {
+      throw new Refusal(
+        'not-found',
+        'unknown-token-id',
+        'You can see no token with that id.',
+        'Find the id with `tierline token list`. It is not the secret.',
+      );
+    }
+    await this.store.execute(context, async (work) => {
+      await work.decide(users, token.user, (user) => revokeToken(user, token.user, tokenId));
+    });
+  }
+}
+
+export class RevokeRole extends CommandOf<{ user: string; role: Role }> {}
+
+@CommandHandler(RevokeRole)
+export class RevokeRoleHandler implements ICommandHandler<RevokeRole> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly db: Database,
+  ) {}
+
+  async execute({ context, user, role }: RevokeRole): Promise<void> {
+    await this.store.execute(context, async (work) => {
+      await work.decide(users, user, (state) => revokeRole(state, user, { role, by: context.actor }));
+      if (role === 'member') await leaveAllTenants(work, this.db, user);
+    });
+  }
+}
+
+export class RemoveUser extends CommandOf<{ user: string }> {}
+
+@CommandHandler(RemoveUser)
+export class RemoveUserHandler implements ICommandHandler<RemoveUser> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly db: Database,
+  ) {}
+
+  async execute({ context, user }: RemoveUser): Promise<void> {
+    await this.store.execute(context, async (work) => {
+      await work.decide(users, user, (state) => removeUser(state, user, context.actor));
+      await leaveAllTenants(work, this.db, user);
+    });
+  }
+}
