@@ -1,44 +1,43 @@
 import { Module } from '@nestjs/common';
+import { AnalysisModule } from './core/analysis/analysis.module.ts';
 import { ClustersModule } from './core/clusters/clusters.module.ts';
 import { GateModule } from './core/gate/gate.module.ts';
 import { IdentityModule } from './core/identity/identity.module.ts';
 import { TenantsModule } from './core/tenants/tenants.module.ts';
-import { CatalogueModule } from './features/catalogue/catalogue.module.ts';
+import { CatalogueController } from './features/catalogue/catalogue.controller.ts';
 import { ChangesModule } from './features/changes/changes.module.ts';
 import { ConnectionsModule } from './features/connections/connections.module.ts';
 import { DemoModule } from './features/demo/demo.module.ts';
 import { ExportsModule } from './features/exports/exports.module.ts';
-import { GuaranteesModule } from './features/guarantees/guarantees.module.ts';
+import { GuaranteesController } from './features/guarantees/guarantees.controller.ts';
 import { HistoryModule } from './features/history/history.module.ts';
 import { ObservationsModule } from './features/observations/observations.module.ts';
 import { OperationsModule } from './features/operations/operations.module.ts';
-import { OverviewModule } from './features/overview/overview.module.ts';
-import { PrioritiesModule } from './features/priorities/priorities.module.ts';
+import { OverviewController } from './features/overview/overview.controller.ts';
+import { PrioritiesController } from './features/priorities/priorities.controller.ts';
 import { RequestsModule } from './features/requests/requests.module.ts';
-import { UpdatesModule } from './features/updates/updates.module.ts';
+import { UpdatesController } from './features/updates/updates.controller.ts';
 import { WebhooksModule } from './features/webhooks/webhooks.module.ts';
 
 /** The features. Each finds what it needs of the platform by injection. */
 @Module({
   imports: [
     GateModule,
+    AnalysisModule,
     IdentityModule,
     TenantsModule,
     ClustersModule,
     ChangesModule,
     ConnectionsModule,
-    CatalogueModule,
-    PrioritiesModule,
-    OverviewModule,
     RequestsModule,
-    GuaranteesModule,
     HistoryModule,
     ExportsModule,
     ObservationsModule,
     DemoModule,
     OperationsModule,
     WebhooksModule,
-    UpdatesModule,
   ],
+  // These features only answer questions, and have no providers of their own.
+  controllers: [CatalogueController, PrioritiesController, OverviewController, GuaranteesController, UpdatesController],
 })
 export class AppModule {}

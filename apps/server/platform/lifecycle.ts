@@ -52,6 +52,11 @@ export class Lifecycle {
     });
   }
 
+  /** Where people reach this server. Never taken from a request, whose sender chooses its Host header. */
+  publicUrlOf(path: string): string {
+    return (this.config.publicUrl ?? this.url) + path;
+  }
+
   attach(app: NestFastifyApplication): void {
     const fastify = app.getHttpAdapter().getInstance();
     this.requestLog.attach(fastify);

@@ -1,5 +1,4 @@
 import { Module } from '@nestjs/common';
-import { PublicAddress } from '../../platform/http/public-address.ts';
 import { Authenticator } from './authenticator.ts';
 import { IssueTokenHandler } from './commands/issue-token.ts';
 import { RemoveUserHandler, RevokeRoleHandler, RevokeTokenHandler } from './commands/revoke.ts';
@@ -31,7 +30,6 @@ import { UsersController } from './users.controller.ts';
     Sessions,
     Cookies,
     IdentityProvider,
-    PublicAddress,
   ],
   exports: [Authenticator, Sessions, Cookies],
 })

@@ -4,8 +4,7 @@ import { z } from 'zod';
 import { UserName } from '#contracts';
 import { Refusal } from '#domain';
 import { API_PREFIX } from '../../api/index.ts';
-import { PublicAddress } from '../../../platform/http/public-address.ts';
-import { Config, Log, type OidcSettings } from '../../../platform/index.ts';
+import { Config, Lifecycle, Log, type OidcSettings } from '../../../platform/index.ts';
 
 const CALLBACK_PATH = `${API_PREFIX}/sign-in/oidc/callback`;
 const TIMEOUT_S = 10;
@@ -28,7 +27,7 @@ export class IdentityProvider {
 
   constructor(
     private readonly config: Config,
-    private readonly address: PublicAddress,
+    private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
 
@@ -41,7 +40,7 @@ export class IdentityProvider {
     const attempt = { verifier: oidc.randomPKCECodeVerifier(), state: oidc.randomState(), nonce: oidc.randomNonce() };
     const url = await this.ask(async (client) =>
       oidc.buildAuthorizationUrl(client, {
-        redirect_uri: this.address.of(CALLBACK_PATH),
+        redirect_uri: this.lifecycle.publicUrlOf(CALLBACK_PATH),
         scope: this.settings.scopes,
         state: attempt.state,
         nonce: attempt.nonce,
@@ -56,7 +55,7 @@ export class IdentityProvider {
   async finish(callback: string, { verifier, state, nonce }: Attempt): Promise<Account> {
     const { userClaim, groupsClaim } = this.settings;
     const claims = await this.ask(async (client): Promise<oidc.UserInfoResponse> => {
-      const tokens = await oidc.authorizationCodeGrant(client, new URL(this.address.of(callback)), {
+      const tokens = await oidc.authorizationCodeGrant(client, new URL(this.lifecycle.publicUrlOf(callback)), {
         pkceCodeVerifier: verifier,
         expectedState: state,
         expectedNonce: nonce,

@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 import type { SignInLink } from '#contracts';
 import { Refusal } from '#domain';
 import { Database } from '#event-store';
-import { PublicAddress } from '../../../platform/http/public-address.ts';
+import { Lifecycle } from '../../../platform/index.ts';
 import type { Identity } from '../../api/index.ts';
 import { Authenticator } from '../authenticator.ts';
 import { lifetimeMs } from '../lifetime.ts';
@@ -19,7 +19,7 @@ export class Sessions {
     private readonly db: Database,
     private readonly cookies: Cookies,
     private readonly authenticator: Authenticator,
-    private readonly address: PublicAddress,
+    private readonly lifecycle: Lifecycle,
   ) {}
 
   async open(reply: FastifyReply, tokenId: string): Promise<Identity> {
@@ -38,7 +38,7 @@ export class Sessions {
   /** The code is in the fragment, which a browser keeps out of requests, and so out of logs and link previews. */
   async createLink(tokenId: string, lifetime: string): Promise<SignInLink> {
     const { secret, expiresAt } = await this.create('link', tokenId, lifetime);
-    return { url: this.address.of(`/sign-in#link=${secret}`), expiresAt: expiresAt.toISOString() };
+    return { url: this.lifecycle.publicUrlOf(`/sign-in#link=${secret}`), expiresAt: expiresAt.toISOString() };
   }
 
   /** Uses a link up, and returns its token's id. */
