@@ -119,9 +119,14 @@ const summary = {
   title: z.string(),
   author: z.string(),
   status: ChangeStatus,
-  stale: z.boolean().describe('The cluster has moved, and the change is being evaluated again'),
+  stale: z.boolean().describe('Its basis has changed, and the change is being evaluated again'),
   version: z.number().int().describe('1 as submitted, and one more each time it is revised'),
-  digest: z.string().optional().describe('Of the content, impact and findings. Send it back to approve exactly these'),
+  digest: z
+    .string()
+    .optional()
+    .describe(
+      'Names what you are shown: the content, potential, needs and findings. Send it back to approve exactly that',
+    ),
   evaluatedAt: z.number().int().optional().describe('The revision that the impact and findings hold for'),
   policies: z.array(z.string()),
   counts: z.object({ opened: z.number(), closed: z.number() }).optional().describe('Given only with the whole view'),

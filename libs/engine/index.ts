@@ -23,8 +23,6 @@ export { explain, type Explanation, type Touch } from './explain/explain.ts';
 export { outsideExposure, type Exposure } from './explain/exposure.ts';
 export { describeAddresses, describeSelection, policyInWords, type PolicyInWords } from './explain/words.ts';
 export type { Half } from './impact/differences.ts';
-export { farEndsOf } from './impact/far-ends.ts';
-export { foresee } from './impact/foresee.ts';
 export { editBetween, Impact, propose } from './impact/impact.ts';
 export { widenedByRelabelling } from './impact/relabelling.ts';
 export {
@@ -38,7 +36,7 @@ export { priorityOf } from './lowering/admin-rules.ts';
 export { obstaclesTo } from './lowering/installation.ts';
 export { DIRECTIONS, TIERS, type Tier } from './lowering/rule.ts';
 export { ascending, groupBy, memo } from './memo.ts';
-export { compile, ENGINE_VERSION, Model, type Edit } from './model.ts';
+export { compile, ENGINE_VERSION, Model, type Edit, type State } from './model.ts';
 export { defaultProfile, isOvn, PROFILES, type Profile } from './profile.ts';
 export { sourcesOf } from './rows/cells.ts';
 export type { Verdict } from './rows/tiers.ts';
@@ -59,6 +57,7 @@ export {
   type PortSet,
 } from './sets/ports.ts';
 export { describeRanges } from './sets/addresses.ts';
+export { impactReadsPlacement, readsPlacement, shapeOf } from './shape.ts';
 export { splitCriteriaOf } from './terms/split-criteria.ts';
 export type { CompiledPolicy } from './terms/term.ts';
 export type { Endpoint, EndpointSet, WorkloadEndpoint } from './topology/endpoint.ts';

@@ -14,7 +14,7 @@ import { recut } from './topology/recut.ts';
 import type { Topology } from './topology/topology.ts';
 
 /** Raised whenever the same input could get another verdict or digest. Recorded with every outcome. */
-export const ENGINE_VERSION = 1;
+export const ENGINE_VERSION = 2;
 
 /** Everything that decides a cluster's connections. */
 export interface State extends Setting {

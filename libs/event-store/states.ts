@@ -45,18 +45,20 @@ export class States {
 
   private async readSnapshot<S, E>(aggregate: Aggregate<S, E>, stream: string): Promise<Folded<S>> {
     const [snapshot] = await this.db.lookUp<Snapshot>`SELECT * FROM snapshots WHERE stream = ${stream}`;
-    if (snapshot?.foldedBy !== foldedBy(aggregate)) return { state: aggregate.initial, version: 0 };
+    if (snapshot?.foldedBy !== foldedBy(aggregate, this.upcasters)) return { state: aggregate.initial, version: 0 };
     return { state: deserialize(snapshot.state) as S, version: snapshot.streamVersion };
   }
 
   private async writeSnapshot<S, E>(aggregate: Aggregate<S, E>, stream: string, folded: Folded<S>): Promise<void> {
     const state = new Uint8Array(serialize(folded.state));
-    const snapshot = { streamVersion: folded.version, foldedBy: foldedBy(aggregate), state };
+    const snapshot = { streamVersion: folded.version, foldedBy: foldedBy(aggregate, this.upcasters), state };
     await this.db.snapshot.upsert({ where: { stream }, create: { stream, ...snapshot }, update: snapshot });
   }
 }
 
 /** A snapshot is trusted only by the code that made it, so nobody has to remember to invalidate one. */
-function foldedBy<S, E>(aggregate: Aggregate<S, E>): string {
-  return sha256(JSON.stringify([PROGRAM_VERSION, process.versions.v8, aggregate.evolve.toString(), aggregate.initial]));
+function foldedBy<S, E>(aggregate: Aggregate<S, E>, upcasters: Upcasters): string {
+  const versions = Object.entries(upcasters).map(([type, steps]) => [type, steps.length]);
+  const fold = [aggregate.evolve.toString(), aggregate.initial, versions];
+  return sha256(JSON.stringify([PROGRAM_VERSION, process.versions.v8, ...fold]));
 }

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import type { AdoptedPolicy, ChangeContent, ClusterEvent, LoggedChangeEvent } from '#domain';
+import type { Finding } from '#checks';
+import type { AdoptedPolicy, Basis, ChangeContent, ClusterEvent, LoggedChangeEvent } from '#domain';
 import { Blobs, type Database, type Rows, verifyLog } from '#event-store';
 import type { Deployment } from '../../bench/server/deployment.ts';
 import { spawnTierline } from '../../bench/server/process.ts';
 import { dumpReadTables } from '../../libs/event-store/testing/dump.ts';
+import type { Report } from '../../apps/server/core/analysis/reports.ts';
 import { BLOBS } from '../../apps/server/core/upcasters.ts';
 import type { Ledger, Sent } from './ledger.ts';
 import type { Branch, Remote } from './remote.ts';
@@ -25,6 +27,10 @@ export interface Evidence {
   readonly events: readonly Logged[];
   /** By hash. */
   readonly contents: ReadonlyMap<string, ChangeContent>;
+  /** By the hash of their report. */
+  readonly findings: ReadonlyMap<string, readonly Finding[]>;
+  /** For each change, the last revision on which it was evaluated without a new outcome. */
+  readonly recheckedAt: ReadonlyMap<number, number>;
   readonly adopted: readonly AdoptedPolicy[];
   /** What the product's own verification of events and blobs found. */
   readonly unverified: readonly string[];
@@ -38,6 +44,7 @@ export async function gatherEvidence(deployment: Deployment, ledger: Ledger, rem
   await Promise.all(deployment.processes.map((each) => each.kill()));
   return deployment.withStorage(async ({ db }) => {
     const liveTables = await dumpReadTables(db);
+    const rechecks = await db.recheck.findMany();
     await rebuild(deployment);
     const rows = await db.event.findMany({ orderBy: { position: 'asc' } });
     const events = rows.map(({ type, data, requestId }) => ({ ...JSON.parse(data), type, requestId }) as Logged);
@@ -48,6 +55,7 @@ export async function gatherEvidence(deployment: Deployment, ledger: Ledger, rem
       rows,
       events,
       ...(await readBlobs(db, events)),
+      recheckedAt: new Map(rechecks.map(({ change, basis }) => [change, (JSON.parse(basis) as Basis).revision])),
       unverified: (await verifyLog(db)).faults,
       branch: remote.read(),
       liveTables,
@@ -56,15 +64,21 @@ export async function gatherEvidence(deployment: Deployment, ledger: Ledger, rem
   });
 }
 
-async function readBlobs(db: Database, events: readonly Logged[]): Promise<Pick<Evidence, 'contents' | 'adopted'>> {
+async function readBlobs(
+  db: Database,
+  events: readonly Logged[],
+): Promise<Pick<Evidence, 'contents' | 'findings' | 'adopted'>> {
   const blobs = new Blobs(db);
   const contents = new Map<string, ChangeContent>();
+  const findings = new Map<string, readonly Finding[]>();
   let adopted: AdoptedPolicy[] = [];
   for (const event of events) {
     if (event.type === 'PoliciesAdopted') adopted = await blobs.get(BLOBS.adoption, event.policies);
     if (event.type === 'PoliciesMerged') contents.set(event.content, await blobs.get(BLOBS.change, event.content));
+    const report = event.type === 'ChangeEvaluated' && event.evaluation.report;
+    if (report) findings.set(report, (await blobs.get<Report>(BLOBS.report, report)).findings);
   }
-  return { contents, adopted };
+  return { contents, findings, adopted };
 }
 
 async function rebuild({ env }: Deployment): Promise<void> {

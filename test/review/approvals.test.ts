@@ -74,9 +74,9 @@ describe.each([
 });
 
 describe('an approval', () => {
-  it('stays while the impact does, and goes when it changes', async () => {
-    const { submit, act, rest, reimport, shopDev, shopLead, reviewer } = await newCluster(server, TWO);
-    const { id, digest } = await submit(shopDev, [scraping()]);
+  it('stays while the potential does, although the impact grows', async () => {
+    const { submit, act, rest, reimport, shopDev, shopLead } = await newCluster(server, TWO);
+    const { id, digest, counts } = await submit(shopDev, [scraping()]);
     await act(shopLead, id, 'approve', { digest });
 
     const restarted = INVENTORY.map((it) =>
@@ -87,12 +87,11 @@ describe('an approval', () => {
 
     await reimport([...restarted, pod('blog/comments', '10.128.0.9')]);
     const moved = await rest(id);
-    expect(moved).toMatchObject({ status: 'in-review', approvals: [] });
-    expect(moved.activity.at(-1).kind).toBe('approvals-dismissed');
-    expect(await refusal(reviewer, `/changes/${id}/approve`, { digest })).toBe('stale-review');
+    expect(moved).toMatchObject({ digest, approvals: [{}] });
+    expect(moved.counts.closed).toBeGreaterThan(counts.closed);
   });
 
-  it("outlasts another tenant's merge, unless that decides the same flows", async () => {
+  it("outlasts another tenant's merge, even one that decides the same flows", async () => {
     const policies = [policy('shop/closed', 'web', { to: ['shop/db', 5432] })];
     const { submit, act, merge, rest, shopDev, shopLead, blogDev } = await newCluster(server, { policies });
     const { id, digest } = await submit(shopDev, [
@@ -107,7 +106,7 @@ describe('an approval', () => {
     await merge(blogDev, [policy('blog/in', 'site', { from: ['shop/web', 80] })]);
     expect(await rest(id)).toMatchObject({ digest, evaluatedAt: 4, approvals: [{}] });
     await merge(blogDev, [policy('blog/in', 'site', { from: ['shop/web', 443] })]);
-    expect(await rest(id)).toMatchObject({ approvals: [] });
+    expect(await rest(id)).toMatchObject({ digest, counts: { opened: 1 }, approvals: [{}] });
   });
 
   it('no longer counts once its role is revoked', async () => {

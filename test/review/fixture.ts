@@ -18,6 +18,20 @@ export function pod(id, address, name = id.split('/')[1]) {
   };
 }
 
+/** One of several pods of a workload, with labels of its own. */
+export function replica(id, index, labels) {
+  const { metadata, ...rest } = pod(id, `10.128.1.${10 + index}`);
+  const name = metadata.name.replace(/0$/, index);
+  return { ...rest, metadata: { ...metadata, name, labels: { ...metadata.labels, ...labels } } };
+}
+
+export const node = (name, number, labels = {}) => ({
+  apiVersion: 'v1',
+  kind: 'Node',
+  metadata: { name, labels, annotations: { 'k8s.ovn.org/host-cidrs': `["192.0.2.${number}/24"]` } },
+  status: { addresses: [{ type: 'InternalIP', address: `192.0.2.${number}` }] },
+});
+
 /** `policy('shop/name', 'web', { from: ['blog/site', 80] })`; a peer is a namespace, or one app in it. */
 export function policy(id, selects, { from, to }: any = {}) {
   const [space, name] = id.split('/');

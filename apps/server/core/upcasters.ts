@@ -8,6 +8,7 @@ import type { BlobKind, Upcasters } from '#event-store';
 export const UPCASTERS: Upcasters = {
   ClusterCreated: [withOptionalDigest],
   SettingsUpdated: [withOptionalDigest],
+  ChangeEvaluated: [withUnknownTenants],
 };
 
 /** Blobs are never rewritten either, and take steps in the same way. The names are stored. */
@@ -30,6 +31,11 @@ export const STORED_FORMATS = { upcasters: UPCASTERS, blobKinds: Object.values(B
 function withOptionalDigest(v1: Record<string, unknown>): Record<string, unknown> {
   const settings = v1.settings as ClusterSettings;
   return { ...v1, settings: { ...settings, review: { ...settings.review, requireDigest: false } } };
+}
+
+/** Version 1 did not say which tenants it had read, so its basis is never current. */
+function withUnknownTenants(v1: Record<string, unknown>): Record<string, unknown> {
+  return { ...v1, evaluation: { ...(v1.evaluation as object), tenants: '', readsPlacement: true } };
 }
 
 /** Version 1 held a hash of each policy's YAML. */

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import {
   Bitset,
-  foldsOf,
   groupBy,
-  lastingName,
   memo,
   NODES,
+  setOf,
+  type Endpoint,
   type EndpointSet,
   type PortSet,
   type Topology,
@@ -60,6 +60,11 @@ function disjoint(blocks: readonly Block[]): Cell[] {
   return cells;
 }
 
+function lastingName(endpoint: Endpoint): string {
+  if (endpoint.type === 'workload') return endpoint.workload;
+  return endpoint.type === 'node' ? NODES : endpoint.id;
+}
+
 const namings = new WeakMap<Topology, Naming>();
 
 /** All nodes go by one name, and so do the pods of a workload that is listed pod by pod. */
@@ -68,7 +73,8 @@ class Naming {
   private readonly digests = new WeakMap<EndpointSet, string>();
 
   constructor(private readonly topology: Topology) {
-    this.folds = foldsOf(topology);
+    const sharing = topology.endpoints.filter((endpoint) => lastingName(endpoint) !== endpoint.id);
+    this.folds = [...groupBy(sharing, lastingName).values()].map(setOf);
   }
 
   /** The set, with all that share a name with one of its members. */

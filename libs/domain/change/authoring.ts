@@ -54,7 +54,7 @@ export function reviseChange(change: ChangeState, revising: Revising): ChangeEve
   const cosmetic = samePolicies && proposal.expiresAt === change.proposal.expiresAt;
   return [
     { type: 'ChangeRevised', author: signatureOf(author), proposal, ...(cosmetic && { cosmetic }) },
-    ...dismissReview(change, 'revised'),
+    ...dismissReview(change, () => 'revised'),
     // Whoever revises becomes an author, and no author may waive.
     ...lapseWaivers(change, ({ by }) => by === author.user),
   ];

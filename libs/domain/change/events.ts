@@ -1,5 +1,6 @@
 import type { Policy } from '#manifests';
 import type { Signer } from '../actor.ts';
+import type { Basis } from './basis.ts';
 
 export interface PolicyEdit {
   readonly policy: string;
@@ -53,15 +54,15 @@ export interface Blocker {
   readonly waivable: boolean;
 }
 
-/** One version of a change, held against one revision of its cluster. */
-export interface Evaluation {
+/** What an evaluation finds. */
+export interface Outcome {
   readonly version: number;
-  readonly revision: number;
-  readonly engine: number;
-  /** The hash of the impact and findings; absent after a failure. */
+  /** The hash of the impact, potential and findings; absent after a failure. */
   readonly report?: string;
-  /** Covers the content, the impact and the findings. Approvals are bound to it. */
+  /** Names what a reviewer is shown. It changes whenever an approval of that would lapse. */
   readonly digest: string;
+  /** The digest of the potential; absent after a failure, and from what version 0.1.0 recorded. */
+  readonly potential?: string;
   readonly blockers: readonly Blocker[];
   /** The policies that someone else has edited since the change was proposed. */
   readonly conflicts: readonly string[];
@@ -70,6 +71,15 @@ export interface Evaluation {
   readonly closesIn: readonly string[];
   /** Why there is no impact to show. Such a change cannot merge. */
   readonly failure?: string;
+}
+
+/** One version of a change, held against one basis. */
+export interface Evaluation extends Outcome, Basis {}
+
+/** What a reviewer had before them. */
+export interface Shown {
+  readonly revision: number;
+  readonly report: string;
 }
 
 export interface Approval {
@@ -91,6 +101,12 @@ export interface Remark {
   readonly text: string;
 }
 
+interface Agreement {
+  readonly digest: string;
+  /** The revision that the change had last been evaluated on; by default, the last that an event names. */
+  readonly shownAt?: number;
+}
+
 export interface ChangeSubmitted {
   readonly type: 'ChangeSubmitted';
   readonly change: number;
@@ -105,27 +121,37 @@ export type ChangeEvent =
   /** `cosmetic`: it would do just what it did before, so it answers no request for changes. */
   | { readonly type: 'ChangeRevised'; readonly author: Signer; readonly proposal: Proposal; readonly cosmetic?: true }
   | { readonly type: 'ChangeEvaluated'; readonly evaluation: Evaluation }
-  /** The revisions up to this one cannot affect the change, so its evaluation was carried over. */
+  /** Only version 0.1.0 wrote this and `NeedsChanged`. */
   | { readonly type: 'EvaluationConfirmed'; readonly revision: number }
   | { readonly type: 'NeedsChanged'; readonly needs: readonly ApprovalRequirement[] }
   | ({ readonly type: 'ChangeCommented' } & Remark)
   | ({ readonly type: 'ChangesRequested' } & Remark)
   /** Those who asked for changes have lost the role or membership that let them. */
   | { readonly type: 'ObjectionsLapsed'; readonly users: readonly string[] }
-  | { readonly type: 'ChangeApproved'; readonly approval: Approval; readonly digest: string; readonly text?: string }
+  | ({ readonly type: 'ChangeApproved'; readonly approval: Approval; readonly text?: string } & Agreement)
   | { readonly type: 'ApprovalsDismissed'; readonly users: readonly string[]; readonly cause: DismissalCause }
   | ({ readonly type: 'FindingWaived' } & Waiver)
   | { readonly type: 'WaiversLapsed'; readonly fingerprints: readonly string[] }
-  | ({ readonly type: 'EmergencyDeclared'; readonly digest: string } & Remark)
+  | ({ readonly type: 'EmergencyDeclared' } & Agreement & Remark)
   | { readonly type: 'EmergencyLapsed'; readonly cause: DismissalCause }
   | ({ readonly type: 'EmergencyReviewed' } & Remark)
   | ({ readonly type: 'ChangeRejected' } & Remark)
   | ({ readonly type: 'ChangeWithdrawn' } & Remark)
-  | { readonly type: 'ChangeMerged'; readonly revision: number; readonly digest: string }
+  /** `basis` is the one on which it was last evaluated. Version 0.1.0 left it out: it was the last evaluation's. */
+  | { readonly type: 'ChangeMerged'; readonly revision: number; readonly digest: string; readonly basis?: Basis }
   /** `revert` is absent when later changes had already undone this one. */
   | { readonly type: 'ChangeExpired'; readonly revert?: number };
 
 /** In the log, each event also says whose it is, for the readers that follow every stream. */
 export type LoggedChangeEvent = ChangeEvent & { readonly cluster: string; readonly change: number };
 
-export type DismissalCause = 'revised' | 'outcome-changed' | 'not-entitled';
+export type DismissalCause =
+  | 'revised'
+  | 'potential-changed'
+  | 'needs-changed'
+  | 'new-finding'
+  | 'relabelled'
+  | 'evaluation-failed'
+  | 'not-entitled'
+  /** Only version 0.1.0 wrote this. */
+  | 'outcome-changed';

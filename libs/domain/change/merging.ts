@@ -1,29 +1,12 @@
 // The steps that jobs take. They run late, twice and out of order, so they ignore what is no longer due.
-import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '#engine';
 import type { ClusterEvent, ClusterState } from '../cluster/state.ts';
+import type { Tenant } from '../tenancy.ts';
 import { SYSTEM_USER } from '../user.ts';
-import type { ChangeEvent, DismissalCause, Evaluation, ApprovalRequirement, ReviewerRoles, Waiver } from './events.ts';
+import { type Basis, isCurrent } from './basis.ts';
+import type { ChangeEvent, DismissalCause, ReviewerRoles, Shown, Waiver } from './events.ts';
 import type { ChangeState } from './state.ts';
 import { authorsOf, statusOf } from './state.ts';
-
-export function recordEvaluation(change: ChangeState, evaluation: Evaluation): ChangeEvent[] {
-  if (change.outcome || evaluation.version !== change.version) return [];
-  if (evaluation.revision < (change.confirmedAt ?? 0) || evaluation.revision === change.evaluation?.revision) return [];
-  const found = new Set(evaluation.blockers.map(({ fingerprint }) => fingerprint));
-  return [
-    { type: 'ChangeEvaluated', evaluation },
-    ...(evaluation.digest === change.evaluation?.digest ? [] : dismissReview(change, 'outcome-changed')),
-    ...lapseWaivers(change, ({ fingerprint }) => !found.has(fingerprint)),
-  ];
-}
-
-export function confirmEvaluation(
-  change: ChangeState,
-  { digest, revision }: { digest: string; revision: number },
-): ChangeEvent[] {
-  const due = !change.outcome && change.evaluation?.digest === digest && revision > (change.confirmedAt ?? 0);
-  return due ? [{ type: 'EvaluationConfirmed', revision }] : [];
-}
 
 /** What a user may do now, by every role that they hold. */
 export interface Entitlement extends ReviewerRoles {
@@ -36,18 +19,17 @@ export function reviewersOf({ approvals, objections, waivers, emergency }: Chang
   return [...new Set(emergency ? [...users, emergency.by] : users)];
 }
 
-interface Present {
-  readonly needs: readonly ApprovalRequirement[];
+interface Roles {
   /** The tenants whose policies the change edits. */
   readonly owners: readonly string[];
   readonly entitlements: ReadonlyMap<string, Entitlement>;
 }
 
-/** Tenants and roles change without a new revision, so the review is checked against their current state. */
-export function reconsiderReview(change: ChangeState, { needs, owners, entitlements }: Present): ChangeEvent[] {
+/** Roles are no part of a basis, so the review is checked against their current state. */
+export function reconsiderReview(change: ChangeState, { owners, entitlements }: Roles): ChangeEvent[] {
   const { outcome, evaluation, approvals, objections, emergency } = change;
   if (outcome || !evaluation) return [];
-  const events: ChangeEvent[] = isDeepStrictEqual(needs, evaluation.needs) ? [] : [{ type: 'NeedsChanged', needs }];
+  const events: ChangeEvent[] = [];
   const users = approvals
     .filter(({ by, standing }) => !upholds(entitlements.get(by.user), standing))
     .map(({ by }) => by.user);
@@ -68,17 +50,22 @@ function upholds(now: ReviewerRoles | undefined, then: ReviewerRoles): boolean {
   return now.platform || (!then.platform && then.tenants.every((tenant) => now.tenants.includes(tenant)));
 }
 
-/**
- * The events of both streams, to be appended together; nothing while the change may not merge.
- * A confirmation is not enough here: the evaluation itself must be against the cluster's present revision.
- */
+interface Merging {
+  /** The one on which the change was last evaluated. */
+  readonly basis: Basis | undefined;
+  readonly cluster: ClusterState;
+  readonly tenants: readonly Tenant[];
+  readonly now: Date;
+}
+
+/** The events of both streams, to be appended together; nothing unless it is approved on the current basis. */
 export function mergeChange(
   change: ChangeState,
-  cluster: ClusterState,
-  now: Date,
+  { basis, cluster, tenants, now }: Merging,
 ): { change: ChangeEvent[]; cluster: ClusterEvent[] } {
   const { id, proposal, evaluation, approvals, emergency } = change;
-  if (statusOf(change) !== 'approved' || evaluation?.revision !== cluster.revision) return { change: [], cluster: [] };
+  const isFresh = evaluation && basis && isCurrent(basis, { ...cluster, tenants });
+  if (!isFresh || statusOf(change) !== 'approved') return { change: [], cluster: [] };
   // The job that withdraws it may not have come round yet, and access that has run out would stay until its revert.
   if (hasRunOut(change, now)) return { change: expireChange(change, { by: SYSTEM_USER, now }), cluster: [] };
   const revision = cluster.revision + 1;
@@ -91,7 +78,7 @@ export function mergeChange(
     ...(emergency && { emergencyBy: emergency.by }),
   };
   return {
-    change: [{ type: 'ChangeMerged', revision, digest }],
+    change: [{ type: 'ChangeMerged', revision, digest, basis }],
     cluster: [{ type: 'PoliciesMerged', cluster: cluster.name, revision, content: proposal.content, report, merge }],
   };
 }
@@ -110,10 +97,16 @@ export function expireChange(
   return change.outcome === 'merged' ? [{ type: 'ChangeExpired', revert }] : [];
 }
 
-export function dismissReview({ approvals, emergency }: ChangeState, cause: DismissalCause): ChangeEvent[] {
-  const events: ChangeEvent[] = emergency ? [{ type: 'EmergencyLapsed', cause }] : [];
-  if (approvals.length === 0) return events;
-  return [{ type: 'ApprovalsDismissed', users: approvals.map(({ by }) => by.user), cause }, ...events];
+/** Dismisses the approvals, and the emergency, for which `lapseOf` gives a cause. */
+export function dismissReview(
+  { approvals, emergency }: ChangeState,
+  lapseOf: (shown: Shown) => DismissalCause | undefined,
+): ChangeEvent[] {
+  const events = [...groupBy(approvals, ({ shown }) => lapseOf(shown))].flatMap(([cause, lapsed]): ChangeEvent[] =>
+    cause ? [{ type: 'ApprovalsDismissed', users: lapsed.map(({ by }) => by.user), cause }] : [],
+  );
+  const cause = emergency && lapseOf(emergency.shown);
+  return cause ? [...events, { type: 'EmergencyLapsed', cause }] : events;
 }
 
 export function lapseWaivers({ waivers }: ChangeState, lapses: (waiver: Waiver) => boolean): ChangeEvent[] {

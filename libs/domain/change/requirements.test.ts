@@ -8,14 +8,16 @@ const TENANTS = [
 ];
 const SHOP = { kind: 'tenant', tenant: 'shop', count: 1 };
 
-function needs(policies, { settings = {}, reach = {}, authors = ['shop-dev'] } = {}) {
-  const quiet = {
-    namespaces: ['shop', 'shop-staging'],
-    leavesNamespaces: false,
-    opensOutside: false,
-    hasFindings: false,
-  };
-  const change = { edits: policies.map((policy) => ({ policy })), authors, reach: { ...quiet, ...reach } };
+const inside = (...values) => ({
+  namespaceSelector: { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'In', values }] },
+});
+const entry = (from, more = {}) => ({ from, to: inside('shop'), ...more });
+const OUTSIDE = entry({ addresses: ['203.0.113.0/24'] }, { outside: true });
+
+function needs(policies, { settings = {}, opened = [], closed = [], effects = {}, authors = ['shop-dev'] } = {}) {
+  const potential = { opened: [entry(inside('shop', 'shop-staging')), ...opened], closed };
+  const all = { potential, opensOutsideToday: false, hasFindings: false, ...effects };
+  const change = { edits: policies.map((policy) => ({ policy })), authors, effects: all };
   return approvalRequirements(change, { ...DEFAULT_SETTINGS.review, ...settings }, TENANTS);
 }
 
@@ -30,9 +32,13 @@ it('asks each owner once', () => {
 
 it('asks the platform for a namespace with no tenant, and for a new outside connection', () => {
   expect(needs(['NetworkPolicy/tools/a'])).toEqual([{ kind: 'platform', count: 1 }]);
-  expect(needs(['NetworkPolicy/shop/a'], { reach: { opensOutside: true } })).toEqual([
+  expect(needs(['NetworkPolicy/shop/a'], { opened: [OUTSIDE], effects: { opensOutsideToday: true } })).toEqual([
     SHOP,
     { kind: 'outside', count: 1 },
+  ]);
+  expect(needs(['NetworkPolicy/shop/a'], { opened: [OUTSIDE] })).toEqual([
+    SHOP,
+    { kind: 'outside', count: 1, later: true },
   ]);
 });
 
@@ -42,9 +48,11 @@ it("asks nobody for a tenant's clean change inside its own namespaces, where the
 });
 
 it.each([
-  { reach: { hasFindings: true } },
-  { reach: { leavesNamespaces: true } },
-  { reach: { namespaces: ['shop', 'payments'] } },
+  { effects: { hasFindings: true } },
+  { closed: [OUTSIDE] },
+  { opened: [entry({ nodeSelector: {} })] },
+  { opened: [entry(inside('shop', 'payments'))] },
+  { opened: [entry({ namespaceSelector: { matchLabels: { team: 'shop' } } })] },
   { authors: ['shop-dev', 'ci'] },
 ])('does not merge at once with %o', (more) => {
   expect(needs(['NetworkPolicy/shop/a'], { settings: { autoMerge: true }, ...more })).toEqual([SHOP]);

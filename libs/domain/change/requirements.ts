@@ -1,3 +1,4 @@
+import { type Ends, type Half, namespacesNamedIn, type Potential } from '#engine';
 import type { Actor } from '../actor.ts';
 import type { ReviewSettings } from '../cluster/settings.ts';
 import { ownerOf, type Tenant } from '../tenancy.ts';
@@ -5,14 +6,10 @@ import type { Approval, PolicyEdit, ApprovalRequirement, ReviewerRoles } from '.
 
 /** How far a change's effects go, as its evaluation found. */
 export interface ChangeEffects {
-  /** Every namespace in which a connection opens or closes. */
-  readonly namespaces: readonly string[];
-  /** A connection to or from a node or an outside address opens or closes. */
-  readonly leavesNamespaces: boolean;
-  readonly opensOutside: boolean;
+  readonly potential: Pick<Potential, Half>;
+  /** A connection between one of today's workloads and the outside opens. */
+  readonly opensOutsideToday: boolean;
   readonly hasFindings: boolean;
-  /** What it would open for workloads that are deployed later. Not worked out once it opens the outside today. */
-  readonly later?: Pick<ChangeEffects, 'namespaces' | 'opensOutside'>;
 }
 
 /** The namespace in a policy's id; absent for the cluster-scoped kinds. */
@@ -36,11 +33,15 @@ export function reviewerRolesOf(actor: Actor, cluster: string, edits: readonly P
 }
 
 export function approvalRequirements(
-  change: { readonly edits: readonly PolicyEdit[]; readonly authors: readonly string[]; readonly reach: ChangeEffects },
+  change: {
+    readonly edits: readonly PolicyEdit[];
+    readonly authors: readonly string[];
+    readonly effects: ChangeEffects;
+  },
   settings: ReviewSettings,
   tenants: readonly Tenant[],
 ): ApprovalRequirement[] {
-  const { edits, authors, reach } = change;
+  const { edits, authors, effects } = change;
   const owners = new Set(
     edits.map(({ policy }) => {
       const namespace = namespaceOf(policy);
@@ -48,7 +49,7 @@ export function approvalRequirements(
     }),
   );
   const [owner] = owners;
-  if (settings.autoMerge && owners.size === 1 && owner && isHousekeeping(owner, authors, reach)) return [];
+  if (settings.autoMerge && owners.size === 1 && owner && isHousekeeping(owner, authors, effects)) return [];
 
   const requirements: ApprovalRequirement[] = [];
   // What no tenant owns is the platform's: the admin tiers, and NetworkPolicies in unassigned namespaces.
@@ -56,20 +57,24 @@ export function approvalRequirements(
   for (const tenant of [...owners].flatMap((each) => each?.name ?? []).sort()) {
     requirements.push({ kind: 'tenant', tenant, count: settings.tenantApprovals });
   }
-  if (reach.opensOutside) requirements.push({ kind: 'outside', count: settings.outsideApprovals });
-  else if (reach.later?.opensOutside)
-    requirements.push({ kind: 'outside', count: settings.outsideApprovals, later: true });
+  if (effects.potential.opened.some(({ outside }) => outside)) {
+    const when = effects.opensOutsideToday ? {} : ({ later: true } as const);
+    requirements.push({ kind: 'outside', count: settings.outsideApprovals, ...when });
+  }
   return requirements;
 }
 
-function isHousekeeping(tenant: Tenant, authors: readonly string[], reach: ChangeEffects): boolean {
+function isHousekeeping(
+  tenant: Tenant,
+  authors: readonly string[],
+  { potential, hasFindings }: ChangeEffects,
+): boolean {
+  // Only a name confines a selector: a namespace of another tenant may get any label.
+  const isOwn = ({ namespaceSelector }: Ends): boolean =>
+    namespacesNamedIn(namespaceSelector)?.every((namespace) => tenant.namespaces.includes(namespace)) ?? false;
   return (
-    !reach.hasFindings &&
-    !reach.leavesNamespaces &&
-    !reach.later?.opensOutside &&
-    [...reach.namespaces, ...(reach.later?.namespaces ?? [])].every((namespace) =>
-      tenant.namespaces.includes(namespace),
-    ) &&
+    !hasFindings &&
+    [...potential.opened, ...potential.closed].every(({ from, to }) => isOwn(from) && isOwn(to)) &&
     authors.every((author) => tenant.members.includes(author))
   );
 }

@@ -12,14 +12,20 @@ interface Word {
   readonly text: string;
 }
 
-interface Vouching extends Word {
+interface Agreeing extends Word {
   /** The digest that the reviewer saw. */
   readonly digest?: string;
+  /** The revision that the change was last evaluated on. */
+  readonly shownAt?: number;
+}
+
+interface Vouching extends Agreeing {
   /** The cluster's `independentApprovers` setting. */
   readonly independent: boolean;
 }
 
-export function approveChange(change: ChangeState, { actor, text, digest, independent }: Vouching): ChangeEvent[] {
+export function approveChange(change: ChangeState, command: Vouching): ChangeEvent[] {
+  const { actor, text, digest, shownAt, independent } = command;
   const roles = requireOwner(change, actor);
   requireSecondPerson(change, actor, independent);
   const evaluation = requireEvaluation(change, digest);
@@ -38,7 +44,7 @@ export function approveChange(change: ChangeState, { actor, text, digest, indepe
     (author) => author.issuers.includes(actor.user) || actor.issuers.includes(author.user),
   );
   const approval = { by: signatureOf(actor), standing: roles, related };
-  return [{ type: 'ChangeApproved', approval, digest: evaluation.digest, ...(text && { text }) }];
+  return [{ type: 'ChangeApproved', approval, digest: evaluation.digest, shownAt, ...(text && { text }) }];
 }
 
 /** Holds the change until its policies or its expiry are revised, or until the same reviewer approves. */
@@ -77,8 +83,8 @@ export function waiveFinding(change: ChangeState, command: Vouching & { fingerpr
 }
 
 /** Stands in for approvals and waivers. Like them, it lapses when what the admin saw no longer holds. */
-export function declareEmergency(change: ChangeState, command: Word & { digest?: string }): ChangeEvent[] {
-  const { actor, text, digest } = command;
+export function declareEmergency(change: ChangeState, command: Agreeing): ChangeEvent[] {
+  const { actor, text, digest, shownAt } = command;
   if (actor.role !== 'admin') throw notEntitled('Only an admin may merge in an emergency.', 'Ask an admin.');
   const evaluation = requireEvaluation(change, digest);
   if (isBeyondWaiving(evaluation)) {
@@ -89,7 +95,9 @@ export function declareEmergency(change: ChangeState, command: Word & { digest?:
       'Revise the change to mend it.',
     );
   }
-  return change.emergency ? [] : [{ type: 'EmergencyDeclared', by: actor.user, text, digest: evaluation.digest }];
+  return change.emergency
+    ? []
+    : [{ type: 'EmergencyDeclared', by: actor.user, text, digest: evaluation.digest, shownAt }];
 }
 
 export function reviewEmergency(change: ChangeState, { actor, text, independent }: Vouching): ChangeEvent[] {

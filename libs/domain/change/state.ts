@@ -7,13 +7,14 @@ import type {
   Evaluation,
   Proposal,
   Remark,
+  Shown,
   Waiver,
 } from './events.ts';
 import { stillMissing } from './requirements.ts';
 
 export const OPEN_STATUSES = ['evaluating', 'blocked', 'in-review', 'approved'] as const;
-type Outcome = 'merged' | 'rejected' | 'withdrawn';
-export type ChangeStatus = (typeof OPEN_STATUSES)[number] | Outcome;
+type Ending = 'merged' | 'rejected' | 'withdrawn';
+export type ChangeStatus = (typeof OPEN_STATUSES)[number] | Ending;
 
 /** Plain JSON, so that the read tables can hold it as it is. */
 export interface ChangeState {
@@ -28,13 +29,15 @@ export interface ChangeState {
   readonly reverts?: number;
   /** Of the present version. */
   readonly evaluation?: Evaluation;
-  /** The last revision for which the evaluation is known to hold. */
-  readonly confirmedAt?: number;
-  readonly approvals: readonly Approval[];
+  /** How many have been recorded, over all versions. */
+  readonly evaluations: number;
+  /** The last revision for which the log says that the evaluation holds. */
+  readonly evaluatedAt?: number;
+  readonly approvals: readonly (Approval & { readonly shown: Shown })[];
   readonly objections: readonly Remark[];
   readonly waivers: readonly Waiver[];
-  readonly emergency?: Remark & { readonly review?: Remark };
-  readonly outcome?: Outcome;
+  readonly emergency?: Remark & { readonly shown: Shown; readonly review?: Remark };
+  readonly outcome?: Ending;
   readonly mergedAs?: number;
   readonly expired?: { readonly revert?: number };
 }
@@ -48,7 +51,7 @@ export const changes = {
 };
 
 function begin({ change: id, cluster, author, proposal, reverts }: ChangeSubmitted): ChangeState {
-  const review = { approvals: [], objections: [], waivers: [] };
+  const review = { evaluations: 0, approvals: [], objections: [], waivers: [] };
   return { id, cluster, author: author.user, authors: [author], version: 1, proposal, reverts, ...review };
 }
 
@@ -61,13 +64,15 @@ function evolve(change: ChangeState, event: Exclude<ChangeEvent, ChangeSubmitted
         version: change.version + 1,
         proposal: event.proposal,
         evaluation: undefined,
-        confirmedAt: undefined,
+        evaluatedAt: undefined,
         objections: event.cosmetic ? change.objections : [],
       };
-    case 'ChangeEvaluated':
-      return { ...change, evaluation: event.evaluation, confirmedAt: event.evaluation.revision };
+    case 'ChangeEvaluated': {
+      const { evaluation } = event;
+      return { ...change, evaluation, evaluations: change.evaluations + 1, evaluatedAt: evaluation.revision };
+    }
     case 'EvaluationConfirmed':
-      return { ...change, confirmedAt: event.revision };
+      return { ...change, evaluatedAt: event.revision };
     case 'NeedsChanged':
       return { ...change, evaluation: change.evaluation && { ...change.evaluation, needs: event.needs } };
     case 'ChangeCommented':
@@ -82,9 +87,10 @@ function evolve(change: ChangeState, event: Exclude<ChangeEvent, ChangeSubmitted
       return { ...change, objections: change.objections.filter(({ by }) => !event.users.includes(by)) };
     case 'ChangeApproved': {
       const { user } = event.approval.by;
+      const approval = { ...event.approval, shown: shownBy(change, event) };
       return {
         ...change,
-        approvals: [...change.approvals.filter(({ by }) => by.user !== user), event.approval],
+        approvals: [...change.approvals.filter(({ by }) => by.user !== user), approval],
         objections: change.objections.filter(({ by }) => by !== user),
       };
     }
@@ -100,7 +106,7 @@ function evolve(change: ChangeState, event: Exclude<ChangeEvent, ChangeSubmitted
         waivers: change.waivers.filter((waiver) => !event.fingerprints.includes(waiver.fingerprint)),
       };
     case 'EmergencyDeclared':
-      return { ...change, emergency: { by: event.by, text: event.text } };
+      return { ...change, emergency: { by: event.by, text: event.text, shown: shownBy(change, event) } };
     case 'EmergencyLapsed':
       return { ...change, emergency: undefined };
     case 'EmergencyReviewed':
@@ -113,10 +119,15 @@ function evolve(change: ChangeState, event: Exclude<ChangeEvent, ChangeSubmitted
     case 'ChangeWithdrawn':
       return { ...change, outcome: 'withdrawn', emergency: undefined };
     case 'ChangeMerged':
-      return { ...change, outcome: 'merged', mergedAs: event.revision };
+      return { ...change, outcome: 'merged', mergedAs: event.revision, evaluatedAt: event.revision - 1 };
     case 'ChangeExpired':
       return { ...change, expired: { revert: event.revert } };
   }
+}
+
+/** Nobody can agree to a change that has no report. */
+function shownBy({ evaluation, evaluatedAt }: ChangeState, { shownAt }: { shownAt?: number }): Shown {
+  return { revision: shownAt ?? evaluatedAt!, report: evaluation!.report! };
 }
 
 export function statusOf(change: ChangeState): ChangeStatus {

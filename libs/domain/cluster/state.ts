@@ -12,6 +12,8 @@ export interface StatedGuarantee {
 /** An inventory's hash, and what can be said of it without fetching it. */
 export interface StoredInventory {
   readonly hash: string;
+  /** Equal for inventories that differ only in where their pods run. Absent from those that version 0.1.0 stored. */
+  readonly shape?: string;
   readonly defaultProfile: Profile;
   readonly counts: Readonly<Record<'namespaces' | 'workloads' | 'pods' | 'nodes', number>>;
   /** Given if it is stored as differences from an earlier one: how many, and how many items they hold. */
@@ -54,15 +56,18 @@ export type ClusterEvent = { readonly cluster: string; readonly revision: number
 
 /**
  * Holds no policies, so that it stays small however many there are. No decision needs them: an evaluation reads them
- * at one revision, and a merge is refused unless that revision is still the last.
+ * at one revision, and a merge is refused unless that basis is still current.
  */
 export interface ClusterState {
   readonly name: string;
   readonly revision: number;
+  /** The last revision that did more than move pods. */
+  readonly shapedAt: number;
   readonly settings: ClusterSettings;
   readonly guarantees: readonly StatedGuarantee[];
   /** Absent until the first import. */
   readonly inventory?: string;
+  readonly shape?: string;
   /** The hash of the policies that it started from. */
   readonly adopted?: string;
   readonly hasMerged: boolean;
@@ -73,10 +78,16 @@ export const clusters = {
   initial: undefined as ClusterState | undefined,
   evolve(cluster: ClusterState | undefined, event: ClusterEvent): ClusterState | undefined {
     const { revision } = event;
-    if (event.type !== 'ClusterCreated') return cluster && { ...cluster, ...changedBy(event, cluster), revision };
-    return { name: event.cluster, revision, settings: event.settings, guarantees: [], hasMerged: false };
+    const shapedAt = cluster && onlyMovesPods(event, cluster) ? cluster.shapedAt : revision;
+    if (event.type !== 'ClusterCreated')
+      return cluster && { ...cluster, ...changedBy(event, cluster), revision, shapedAt };
+    return { name: event.cluster, revision, shapedAt, settings: event.settings, guarantees: [], hasMerged: false };
   },
 };
+
+export function onlyMovesPods(event: ClusterEvent, before: { readonly shape?: string } | undefined): boolean {
+  return event.type === 'InventoryReplaced' && before?.shape !== undefined && event.inventory.shape === before.shape;
+}
 
 function changedBy(event: ClusterEvent, { guarantees }: ClusterState): Partial<ClusterState> {
   switch (event.type) {
@@ -91,9 +102,9 @@ function changedBy(event: ClusterEvent, { guarantees }: ClusterState): Partial<C
     case 'GuaranteeRemoved':
       return { guarantees: guarantees.filter((stated) => !isNamed(stated, event.tenant, event.name)) };
     case 'InventoryReplaced':
-      return { inventory: event.inventory.hash };
+      return { inventory: event.inventory.hash, shape: event.inventory.shape };
     case 'PoliciesAdopted':
-      return { inventory: event.inventory.hash, adopted: event.policies };
+      return { inventory: event.inventory.hash, shape: event.inventory.shape, adopted: event.policies };
     case 'OperatorPoliciesModelled':
       return {};
     case 'PoliciesMerged':

@@ -1,3 +1,5 @@
+import { basisAt } from '../change/basis.ts';
+
 export const NOW = new Date('2030-01-01T00:00:00Z');
 
 export const actor = (user, role, more = {}) => ({ user, role, issuers: [], memberships: [], ...more });
@@ -12,10 +14,10 @@ export const proposal = (more = {}) => ({
   ...more,
 });
 
-export const evaluation = (more = {}) => ({
+export const BASIS = basisAt({ revision: 5, shapedAt: 5, tenants: [] }, false);
+
+export const outcome = (more = {}) => ({
   version: 1,
-  revision: 5,
-  engine: 1,
   report: 'report',
   digest: 'digest-1',
   blockers: [],
@@ -38,7 +40,7 @@ export const revised = (user) => ({
   author: { user, issuers: [] },
   proposal: proposal({ content: 'content-2' }),
 });
-export const evaluated = (more = {}) => ({ type: 'ChangeEvaluated', evaluation: evaluation(more) });
+export const evaluated = (more = {}) => ({ type: 'ChangeEvaluated', evaluation: { ...BASIS, ...outcome(more) } });
 export const approved = (user, standing = { platform: true, tenants: [] }) => ({
   type: 'ChangeApproved',
   approval: { by: { user, issuers: [] }, standing, related: false },

@@ -3,7 +3,6 @@ import { describe, expect, it } from 'vitest';
 import { policyId } from '#manifests';
 import {
   Bitset,
-  cidrSet,
   compare,
   compile,
   connectionOf,
@@ -183,24 +182,6 @@ describe('on random clusters', () => {
         const denies = (decisions) => decisions.some(({ outcome }) => outcome !== 'allow');
         expect(opened.filter(({ before, after }) => !denies(before) || !allows(after))).toEqual([]);
         expect(closed.filter(({ before, after }) => !allows(before) || !denies(after))).toEqual([]);
-      }),
-      RUNS,
-    );
-  });
-
-  it('the digest ignores how unrelated policies cut and number the endpoints', () => {
-    const unrelated = {
-      addressSets: [],
-      selections: [{ podSelector: { matchLabels: { app: 'a' } } }],
-      portNames: ['http', 'admin'],
-    };
-    fc.assert(
-      fc.property(edits, ({ cluster, edit }) => {
-        const finer = compile(cluster, {
-          ...unrelated,
-          addressSets: [cidrSet(['10.128.0.0/24', '8.8.0.0/16', '203.0.113.4/30', '2001:db8:1::/48'])],
-        });
-        expect(propose(finer, edit).digest()).toBe(propose(compile(cluster), edit).digest());
       }),
       RUNS,
     );

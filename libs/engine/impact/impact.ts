@@ -10,7 +10,6 @@ import { NO_PORTS } from '../sets/ports.ts';
 import { mergeSplitCriteria, type SplitCriteria } from '../topology/split-criteria.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
 import { differencesOfEdit, differencesOfStates, editedTerms, type Difference, type Half } from './differences.ts';
-import { digestOf } from './digest.ts';
 import { StandIns } from './stand-ins.ts';
 
 /** The connections that open and close between two models, whose endpoints are numbered alike. */
@@ -28,21 +27,16 @@ export class Impact {
 
   /** On the endpoints of `after`. */
   get opened(): Connections {
-    return this.half('opened', (cells, destination) => this.allowingForHosts(cells, destination));
+    return this.half('opened');
   }
 
   /** On the endpoints of `before`. */
   get closed(): Connections {
-    return this.half('closed', (cells, destination) => this.allowingForHosts(cells, destination));
+    return this.half('closed');
   }
 
   get isEmpty(): boolean {
     return this.opened.isEmpty && this.closed.isEmpty;
-  }
-
-  /** Equal for impacts that are the same in terms of workloads, wherever their pods happen to run. */
-  digest(): string {
-    return digestOf([this.half('opened', (cells) => cells), this.half('closed', (cells) => cells)]);
   }
 
   /** The sorted namespaces with a workload at either end of a connection. */
@@ -75,11 +69,11 @@ export class Impact {
     return (this.#differences ??= this.findDifferences(this));
   }
 
-  private half(half: Half, adjust: (cells: readonly Cell[], destination: Endpoint) => readonly Cell[]): Connections {
+  private half(half: Half): Connections {
     const { topology } = half === 'opened' ? this.after : this.before;
     const { differences } = this;
     const cellsTo = (destination: Endpoint, among: EndpointSet): readonly Cell[] =>
-      adjust(restrict(differences.get(destination.index)![half], among), destination);
+      this.allowingForHosts(restrict(differences.get(destination.index)![half], among), destination);
     return new Connections(topology, cellsTo, topology.all, Bitset.of([...differences.keys()]));
   }
 

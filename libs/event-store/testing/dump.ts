@@ -8,6 +8,7 @@ const NOT_READ_TABLES = [
   'counters',
   'idempotency_keys',
   'snapshots',
+  'rechecks',
 ];
 
 /** Every row of every read table, for comparing live tables with rebuilt ones. */

@@ -8,24 +8,25 @@ import { type Check, eventsOf, rewriting } from './check.ts';
 
 interface Review {
   readonly authors: Set<string>;
-  /** The digest that each approver approved. */
-  readonly approvals: Map<string, string>;
+  /** The evaluation that each approver approved. */
+  readonly approvals: Map<string, Evaluation>;
   readonly objectors: Set<string>;
   proposal: Proposal;
   evaluation?: Evaluation;
-  holdsAt?: number;
   closed?: boolean;
 }
 
 export const changesComeToRest: Check = {
   claim: 'Every change has come to rest',
-  *breaches({ events }) {
+  *breaches(evidence) {
+    const { events, recheckedAt } = evidence;
     const reviews = new Map<number, Review>();
-    for (const event of events) follow(reviews, event);
+    for (const event of events) follow(reviews, event, evidence);
     const last = events.filter(isRevision).length;
     for (const [id, review] of reviews) {
       if (review.closed) continue;
-      if (review.holdsAt !== last) yield `Change ${id} has no evaluation that holds for revision ${last}.`;
+      const isFresh = review.evaluation && [review.evaluation.revision, recheckedAt.get(id)].includes(last);
+      if (!isFresh) yield `Change ${id} has no evaluation that holds for revision ${last}.`;
       else if (review.evaluation?.failure) yield `Change ${id} could not be evaluated: ${review.evaluation.failure}`;
       else if (!obstacleTo(review)) yield `Change ${id} is approved, and has not merged.`;
     }
@@ -53,10 +54,16 @@ export const mergesAreReviewed: Check = {
         yield `Revision ${revision} is numbered ${event.revision}.`;
       if (event.type === 'PoliciesMerged') {
         const review = reviews.get(event.merge.change)!;
-        const obstacle = obstacleTo(review) ?? staleness(review, event.content, revision - 1);
+        const obstacle =
+          obstacleTo(review) ?? (event.content === review.proposal.content ? undefined : 'other content was proposed');
         if (obstacle) yield `Change ${event.merge.change} merged, although ${obstacle}.`;
       }
-      follow(reviews, event);
+      follow(reviews, event, evidence);
+    }
+    // Every import in this fixture changes labels, so no evaluation outlasts a revision.
+    for (const { change, revision: made, basis } of eventsOf(evidence, 'ChangeMerged')) {
+      if (basis?.revision !== made - 1)
+        yield `Change ${change} merged, although it was not evaluated against revision ${made - 1}.`;
     }
     const ofChanges = eventsOf(evidence, 'ChangeMerged').map((it) => [it.change, it.revision]);
     const ofCluster = eventsOf(evidence, 'PoliciesMerged').map((it) => [it.merge.change, it.revision]);
@@ -73,8 +80,8 @@ export const mergesAreReviewed: Check = {
         ),
     ),
     'an approval of something else': rewriting('ChangeApproved', (it) => [{ ...it, digest: 'another' }]),
-    'a stale evaluation': rewriting('ChangeEvaluated', (it) => [
-      { ...it, evaluation: { ...it.evaluation, revision: it.evaluation.revision - 1 } },
+    'a stale evaluation': rewriting('ChangeMerged', (it) => [
+      { ...it, basis: { ...it.basis!, revision: it.revision - 2 } },
     ]),
     'half a merge': rewriting('ChangeMerged', () => []),
   },
@@ -111,7 +118,7 @@ function isRevision(event: Logged): event is Logged & { revision: number } {
   return ['ClusterCreated', 'PoliciesAdopted', 'InventoryReplaced', 'PoliciesMerged'].includes(event.type);
 }
 
-function follow(reviews: Map<number, Review>, event: Logged): void {
+function follow(reviews: Map<number, Review>, event: Logged, evidence: Evidence): void {
   if (event.type === 'ChangeSubmitted') {
     const { change, author, proposal } = event;
     reviews.set(change, { authors: new Set([author.user]), approvals: new Map(), objectors: new Set(), proposal });
@@ -124,19 +131,16 @@ function follow(reviews: Map<number, Review>, event: Logged): void {
       review.authors.add(event.author.user);
       review.approvals.clear();
       review.objectors.clear();
-      Object.assign(review, { proposal: event.proposal, evaluation: undefined, holdsAt: undefined });
+      Object.assign(review, { proposal: event.proposal, evaluation: undefined });
       break;
     case 'ChangeEvaluated':
       // Not from the dismissal event: a dismissal that failed to happen must show here.
-      for (const [user, digest] of review.approvals)
-        if (digest !== event.evaluation.digest) review.approvals.delete(user);
-      Object.assign(review, { evaluation: event.evaluation, holdsAt: event.evaluation.revision });
-      break;
-    case 'EvaluationConfirmed':
-      review.holdsAt = event.revision;
+      for (const [user, shown] of review.approvals)
+        if (!covers(shown, event.evaluation, evidence)) review.approvals.delete(user);
+      review.evaluation = event.evaluation;
       break;
     case 'ChangeApproved':
-      review.approvals.set(event.approval.by.user, event.digest);
+      if (event.digest === review.evaluation?.digest) review.approvals.set(event.approval.by.user, review.evaluation);
       review.objectors.delete(event.approval.by.user);
       break;
     case 'ChangesRequested':
@@ -158,16 +162,21 @@ function obstacleTo({ closed, evaluation, proposal, approvals, authors, objector
   if (!evaluation || evaluation.failure) return 'it was not evaluated';
   if (evaluation.blockers.length + evaluation.conflicts.length > 0) return 'it was blocked';
   if (objectors.size > 0) return 'changes were requested';
-  const valid = [...approvals].filter(
-    ([user, digest]) =>
-      digest === evaluation.digest &&
-      !authors.has(user) &&
-      proposal.edits.every(({ policy }) => approversOf(policy).includes(user)),
+  const valid = [...approvals.keys()].filter(
+    (user) => !authors.has(user) && proposal.edits.every(({ policy }) => approversOf(policy).includes(user)),
   );
   return valid.length < APPROVALS ? `it had ${valid.length} valid approvals` : undefined;
 }
 
-function staleness({ proposal, evaluation }: Review, content: string, revision: number): string | undefined {
-  if (content !== proposal.content) return 'other content was proposed';
-  return evaluation?.revision === revision ? undefined : `it was not evaluated against revision ${revision}`;
+/** No policy in this fixture reads the label that the imports change, so they widen nothing. */
+function covers(shown: Evaluation, now: Evaluation, { findings }: Evidence): boolean {
+  const concernsOf = ({ report = '' }: Evaluation): string[] =>
+    (findings.get(report) ?? []).flatMap(({ rule, severity, policy }) =>
+      severity === 'info' ? [] : `${rule} ${severity} ${policy}`,
+    );
+  return (
+    shown.potential === now.potential &&
+    isDeepStrictEqual(shown.needs, now.needs) &&
+    concernsOf(now).every((concern) => concernsOf(shown).includes(concern))
+  );
 }

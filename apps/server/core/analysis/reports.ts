@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Finding } from '#checks';
 import type { Impact } from '#contracts';
-import type { ChangeContent, ChangeEffects, Scope } from '#domain';
+import type { ChangeContent, Scope } from '#domain';
 import { type BlobKind, Blobs } from '#event-store';
 import { countBeyondToday } from '#wording';
 import { discloseImpact } from '../access/disclosure.ts';
@@ -14,12 +14,6 @@ import impactTask, { type ImpactSource } from './impact.task.ts';
 export interface Report {
   readonly findings: readonly Finding[];
   readonly impact: { readonly hash: string; readonly total: Impact['total']; readonly beyondToday?: Impact['total'] };
-}
-
-export interface ChangeReport extends Report {
-  /** The engine's digest of the whole impact. */
-  readonly impactDigest: string;
-  readonly reach: ChangeEffects;
 }
 
 const CACHE_CHARACTERS = 32_000_000;
@@ -40,7 +34,7 @@ export class Reports {
     return this.blobs.put(BLOBS.report, { ...rest, impact: { hash, total: impact.total, beyondToday } });
   }
 
-  report<Kind extends Report = Report>(hash: string): Promise<Kind> {
+  report(hash: string): Promise<Report> {
     return this.read(BLOBS.report, hash);
   }
 

@@ -7,8 +7,9 @@ import type {
   ClusterState,
   OperatorEdit,
   RevisionAssessed,
+  StoredInventory,
 } from '#domain';
-import { clusters, footprintOf } from '#domain';
+import { clusters, footprintOf, onlyMovesPods } from '#domain';
 import { Blobs, type Prisma, type Projection, type Recorded, type Rows, type Transaction } from '#event-store';
 import { hashOf, policyId } from '#manifests';
 import { Projects } from '../../platform/index.ts';
@@ -33,7 +34,7 @@ type Step = Partial<Prisma.RevisionCreateInput>;
 @Projects()
 export class ClustersProjection implements Projection<ClusterEvent | RevisionAssessed> {
   readonly name = 'clusters';
-  readonly version = 3;
+  readonly version = 4;
 
   constructor(private readonly blobs: Blobs) {}
 
@@ -59,6 +60,8 @@ export class ClustersProjection implements Projection<ClusterEvent | RevisionAss
       inventory: last?.inventory ?? undefined,
       configuredAt: last?.configuredAt ?? number,
       policyCount: last?.policyCount ?? 0,
+      shapedAt:
+        last && onlyMovesPods(event, (last.inventory as StoredInventory | null) ?? undefined) ? last.shapedAt : number,
     };
     const own = { cluster, number, cause: CAUSES[event.type], actor, at, assessing: false, flags: [] };
     await tx.revision.create({ data: { ...inherited, ...own, ...(await this.step(tx, event, last)) } });

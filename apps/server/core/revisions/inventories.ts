@@ -1,5 +1,5 @@
 import type { StoredInventory } from '#domain';
-import { countsOf, defaultProfile } from '#engine';
+import { countsOf, defaultProfile, shapeOf } from '#engine';
 import { differenceOf, type Inventory, type InventoryDifference, sizeOfDifference } from '#manifests';
 
 /** What an inventory's hash names: all of it, or how it differs from the one with the hash `base`. */
@@ -16,7 +16,7 @@ const MAX_DIFFERENCES = 256;
 const FREE_ITEMS = 5000;
 
 export function summaryOfInventory(inventory: Inventory): Omit<StoredInventory, 'hash'> {
-  return { defaultProfile: defaultProfile(inventory), counts: countsOf(inventory) };
+  return { shape: shapeOf(inventory), defaultProfile: defaultProfile(inventory), counts: countsOf(inventory) };
 }
 
 /** Nothing if `after` is what is stored; else the difference, or the whole once the chain has grown long or heavy. */

@@ -14,6 +14,8 @@ export interface RevisionRef {
 
 /** All of a revision but its bulk: the inventory is named by its hash, and the policies are asked for apart. */
 export interface RevisionFacts extends RevisionRef {
+  /** The last revision up to this one that did more than move pods. */
+  readonly shapedAt: number;
   readonly settings: ClusterSettings;
   readonly guarantees: readonly StatedGuarantee[];
   readonly profile: Profile;
@@ -46,16 +48,18 @@ export class Revisions {
     const known = this.known.get(key);
     if (known) return known;
 
-    const [row] = await this.db.lookUp<Pick<Rows.Revision, 'inventory' | 'policyCount' | 'at'> & { state: string }>`
-      SELECT inventory, policy_count, at, state
+    const [row] = await this.db.lookUp<
+      Pick<Rows.Revision, 'inventory' | 'shapedAt' | 'policyCount' | 'at'> & { state: string }
+    >`
+      SELECT inventory, shaped_at, policy_count, at, state
       FROM revisions JOIN configurations ON configurations.cluster = revisions.cluster AND revision = configured_at
       WHERE revisions.cluster = ${cluster} AND number = ${revision}`;
     if (!row) throw new Error(`The read tables have no revision ${revision} of ${cluster}.`);
     const { settings, guarantees } = JSON.parse(row.state) as ClusterState;
     const inventory = (row.inventory as StoredInventory | null) ?? undefined;
     const profile = settings.profile ?? inventory?.defaultProfile ?? defaultProfile(EMPTY_INVENTORY);
-    const { policyCount, at } = row;
-    const facts = { cluster, revision, settings, guarantees, profile, inventory, policyCount, at };
+    const { shapedAt, policyCount, at } = row;
+    const facts = { cluster, revision, shapedAt, settings, guarantees, profile, inventory, policyCount, at };
     this.known.set(key, facts);
     return facts;
   }

@@ -18,6 +18,8 @@ export interface Words {
   readonly text?: string;
   readonly digest?: string;
   readonly fingerprint?: string;
+  /** Not sent: the revision that the change was last evaluated on. */
+  readonly shownAt?: number;
 }
 
 interface ActionInput extends Words {

@@ -8,8 +8,9 @@ import { ReviewChangeHandler } from './commands/review-change.ts';
 import { ReviseChangeHandler } from './commands/revise-change.ts';
 import { SubmitChangeHandler } from './commands/submit-change.ts';
 import { Drafts } from './drafts.ts';
-import { Confirmer } from './evaluation/confirmer.ts';
+import { Bases } from './evaluation/bases.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
+import { Standings } from './evaluation/standings.ts';
 import { EvaluateNew, EvaluateStale, EvaluateHeavy } from './jobs/evaluate.ts';
 import { ExpireChanges } from './jobs/expire.ts';
 import { MergeApproved } from './jobs/merge.ts';
@@ -29,7 +30,8 @@ import { TryChangeHandler } from './queries/try-change.ts';
     ReviseChangeHandler,
     SubmitChangeHandler,
     Drafts,
-    Confirmer,
+    Bases,
+    Standings,
     Evaluator,
     EvaluateNew,
     EvaluateStale,

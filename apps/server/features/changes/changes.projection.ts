@@ -1,12 +1,17 @@
 import type { Activity } from '#contracts';
 import type { ChangeState, DismissalCause, LoggedChangeEvent } from '#domain';
-import { changes, editedNamespaces, statusOf } from '#domain';
+import { basisOf, changes, editedNamespaces, statusOf } from '#domain';
 import { type BatchProjection, type Recorded, type Rows, type Transaction, writeRows } from '#event-store';
 import { Projects } from '../../platform/index.ts';
 import { laneFor } from './evaluation/evaluator.ts';
 
 const CAUSES: Readonly<Record<DismissalCause, string>> = {
   revised: 'the change was revised',
+  'potential-changed': 'what it opens or closes for any pod has changed',
+  'needs-changed': 'the approvals that it needs have changed',
+  'new-finding': 'it has a new error or warning',
+  relabelled: 'relabelling has made it open connections that it did not open then',
+  'evaluation-failed': 'it could not be evaluated again',
   'outcome-changed': 'its impact or findings changed',
   'not-entitled': 'the role or membership behind it has ended',
 };
@@ -18,11 +23,12 @@ export function stateOf({ state }: Pick<Rows.Change, 'state'>): ChangeState {
 @Projects()
 export class ChangesProjection implements BatchProjection<LoggedChangeEvent> {
   readonly name = 'changes';
-  readonly version = 1;
+  readonly version = 2;
 
   async reset(tx: Transaction): Promise<void> {
     await tx.change.deleteMany();
     await tx.changeActivity.deleteMany();
+    await tx.recheck.deleteMany();
   }
 
   async applyAll(tx: Transaction, batch: readonly Recorded<LoggedChangeEvent>[]): Promise<void> {
@@ -67,7 +73,9 @@ function columnsOf(change: ChangeState): Columns {
     closesIn: [...(evaluation?.closesIn ?? [])],
     priorities: proposal.edits.flatMap(({ priority }) => priority ?? []),
     heavy: laneFor(proposal.edits) === 'heavy',
-    confirmedAt: change.confirmedAt ?? 0,
+    version: change.version,
+    evaluations: change.evaluations,
+    basis: evaluation ? JSON.stringify(basisOf(evaluation)) : null,
     flagged: outcome === 'merged' && emergency !== undefined && !emergency.review,
     expiresAt: mayExpire && proposal.expiresAt ? new Date(proposal.expiresAt) : null,
   };

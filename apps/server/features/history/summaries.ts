@@ -33,6 +33,11 @@ type Summaries = {
 
 const CAUSES: Readonly<Record<DismissalCause, string>> = {
   revised: 'it was revised',
+  'potential-changed': 'its potential changed',
+  'needs-changed': 'the approvals that it needs changed',
+  'new-finding': 'it has a new error or warning',
+  relabelled: 'relabelling widened it',
+  'evaluation-failed': 'it could not be evaluated again',
   'outcome-changed': 'its impact or findings changed',
   'not-entitled': 'the role behind it is gone',
 };

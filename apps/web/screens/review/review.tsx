@@ -27,6 +27,8 @@ import './review.css';
 
 type Change = Schemas['Change'];
 
+const STALE_POLL_MS = 1000;
+
 export function ReviewAtAddress(): ReactNode {
   const { cluster, id = '' } = useParams({ strict: false });
   const isNumber = integer(id) !== undefined;
@@ -40,7 +42,9 @@ export function ReviewAtAddress(): ReactNode {
     enabled: isNumber,
     // The page keeps the first version that it shows, which must not be one from the cache.
     staleTime: 0,
-    refetchInterval: ({ state }) => (state.data?.delivery?.enforcement ? AGENT_POLL_MS : false),
+    // An evaluation that finds nothing new makes no event, so no update announces that it is done.
+    refetchInterval: ({ state: { data } }) =>
+      data?.stale ? STALE_POLL_MS : data?.delivery?.enforcement && AGENT_POLL_MS,
   });
   if (!isNumber) return <NotFound />;
   if (change && change.cluster !== cluster) {

@@ -2,6 +2,7 @@ import { compare } from '#analysis';
 import { type Finding, reviewChange } from '#checks';
 import type { Impact as ImpactView } from '#contracts';
 import type { Tenant } from '#domain';
+import { readsPlacement } from '#engine';
 import { checkContext, splitCriteriaAt } from '../../analysis/checking.ts';
 import { NO_IMPACT, viewOfImpact } from '../../analysis/impact-view.ts';
 import { differOnlyInPolicies } from '../../analysis/pool/models.ts';
@@ -10,6 +11,7 @@ import type { RevisionRef } from '../../revisions/revisions.ts';
 
 interface Input {
   readonly at: RevisionRef;
+  readonly shapedAt: number;
   readonly tenants: readonly Tenant[];
 }
 
@@ -20,11 +22,17 @@ interface Assessed {
   readonly opensBetweenExisting: boolean;
 }
 
-export default defineTask(import.meta.url, async ({ at, tenants }: Input, models): Promise<Assessed> => {
+const NOTHING: Assessed = { impact: NO_IMPACT, findings: [], opensBetweenExisting: false };
+
+export default defineTask(import.meta.url, async ({ at, shapedAt, tenants }: Input, models): Promise<Assessed> => {
+  // Asked of the model from before the pods moved, so that no restart has to be compiled.
+  const onlyMovesPods = shapedAt < at.revision;
+  if (onlyMovesPods && !readsPlacement((await models.at({ ...at, revision: shapedAt })).model)) return NOTHING;
+
   const before = await models.at({ cluster: at.cluster, revision: at.revision - 1 });
   const after = await models.at(at);
   const isSame = differOnlyInPolicies(before, after) && (await models.haveSamePolicies(before, after));
-  if (isSame) return { impact: NO_IMPACT, findings: [], opensBetweenExisting: false };
+  if (isSame) return NOTHING;
 
   const { impact } = compare(before.state, after.state, (state) => splitCriteriaAt(state, after));
   return {

@@ -6,7 +6,7 @@ import { Reports } from '../../analysis/reports.ts';
 import { AnalysisFailed } from '../../analysis/task.ts';
 import { Job, type JobHandler, Log, type OwedJob, SYSTEM } from '../../../platform/index.ts';
 import { REVISION_EVENTS } from '../clusters.projection.ts';
-import type { RevisionRef } from '../../revisions/revisions.ts';
+import { type RevisionRef, Revisions } from '../../revisions/revisions.ts';
 import assessTask from './assess.task.ts';
 
 /** An inventory or settings update cannot be refused, so it is looked at afterwards. */
@@ -18,6 +18,7 @@ export class AssessRevisions implements JobHandler<RevisionRef> {
   constructor(
     private readonly db: Database,
     private readonly store: EventStore,
+    private readonly revisions: Revisions,
     private readonly analysis: Analysis,
     private readonly reports: Reports,
     private readonly log: Log,
@@ -46,7 +47,8 @@ export class AssessRevisions implements JobHandler<RevisionRef> {
   }
 
   private async assess(at: RevisionRef): Promise<Omit<Assessment, 'engine'>> {
-    const input = { at, tenants: await this.store.load(tenancy, at.cluster) };
+    const { shapedAt } = await this.revisions.facts(at);
+    const input = { at, shapedAt, tenants: await this.store.load(tenancy, at.cluster) };
     try {
       const { opensBetweenExisting, ...report } = await this.analysis.run(assessTask, input, {
         lane: 'heavy',

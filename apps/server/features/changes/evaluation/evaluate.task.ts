@@ -1,7 +1,7 @@
 import { type Finding, reviewChange } from '#checks';
 import type { Impact as ImpactView } from '#contracts';
 import type { ChangeContent, ChangeEffects, Tenant } from '#domain';
-import { besideImpact, type Edit, foresee, type Impact, type Model, potentialOf } from '#engine';
+import { besideImpact, impactReadsPlacement, potentialOf } from '#engine';
 import { readManifests } from '#manifests';
 import { checkContext, proposeAt } from '../../../core/analysis/checking.ts';
 import { viewOfImpact } from '../../../core/analysis/impact-view.ts';
@@ -10,9 +10,10 @@ import type { RevisionRef } from '../../../core/revisions/revisions.ts';
 
 export interface Evaluated {
   readonly impact: ImpactView;
-  readonly impactDigest: string;
+  readonly potentialDigest: string;
   readonly findings: readonly Finding[];
-  readonly reach: ChangeEffects;
+  readonly effects: ChangeEffects;
+  readonly readsPlacement: boolean;
   readonly closesIn: readonly string[];
 }
 
@@ -31,30 +32,13 @@ export default defineTask(import.meta.url, async ({ at, content, tenants }: Inpu
     faults: manifests.faults,
     locate: manifests.locate.bind(manifests),
   });
-  const opensOutside = impact.opensOutside();
+  const potential = potentialOf(compiled.state, content);
   return {
-    impact: { ...viewOfImpact(impact), potential: besideImpact(potentialOf(compiled.state, content), impact) },
-    impactDigest: impact.digest(),
+    impact: { ...viewOfImpact(impact), potential: besideImpact(potential, impact) },
+    potentialDigest: potential.digest,
     findings,
-    reach: {
-      namespaces: impact.namespaces(),
-      leavesNamespaces: leavesNamespaces(impact),
-      opensOutside,
-      hasFindings: findings.length > 0,
-      later: opensOutside ? undefined : laterReach(compiled.model, content),
-    },
+    effects: { potential, opensOutsideToday: impact.opensOutside(), hasFindings: findings.length > 0 },
+    readsPlacement: impactReadsPlacement(impact),
     closesIn: impact.namespaces('closed'),
   };
 });
-
-function leavesNamespaces({ opened, closed }: Impact): boolean {
-  return [opened, closed].some(
-    (half) => !half.filter({ touching: half.topology.allNodes.or(half.topology.allRanges) }).isEmpty,
-  );
-}
-
-/** What cannot be foreseen is taken to open the outside, so that the platform looks at it. */
-function laterReach(model: Model, edit: Edit): ChangeEffects['later'] {
-  const impact = foresee(model, edit);
-  return { namespaces: impact?.namespaces('opened') ?? [], opensOutside: impact?.opensOutside() ?? true };
-}

@@ -1,17 +1,27 @@
-import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { ChangeState, PolicyEdit, Evaluation, ApprovalRequirement, Proposal } from '#domain';
-import { authorsOf, editedNamespaces, namespaceOf, approvalRequirements, recordEvaluation, tenancy } from '#domain';
-import { ENGINE_VERSION } from '#engine';
+import type { ApprovalRequirement, Basis, ChangeState, Evaluated as Finished, PolicyEdit, Present } from '#domain';
+import {
+  approvalRequirements,
+  authorsOf,
+  basisAt,
+  editedNamespaces,
+  hasOutcome,
+  isCurrent,
+  namespaceOf,
+  nextDigest,
+  recordEvaluation,
+} from '#domain';
 import { EventStore } from '#event-store';
 import { Analysis, type Lane } from '../../../core/analysis/analysis.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
-import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Log, SYSTEM } from '../../../platform/index.ts';
 import { conflictsOf, type Drafted } from '../drafts.ts';
 import { decideOnChange } from '../log.ts';
+import { Bases } from './bases.ts';
 import evaluateTask, { type Evaluated } from './evaluate.task.ts';
+import { Standings } from './standings.ts';
 
 const MAX_LIGHT_NAMESPACES = 10;
 
@@ -25,7 +35,7 @@ export interface Examination extends Evaluated {
   readonly needs: ApprovalRequirement[];
 }
 
-/** Holds changes against revisions. */
+/** Holds changes against their cluster's basis. */
 @Injectable()
 export class Evaluator {
   constructor(
@@ -33,17 +43,20 @@ export class Evaluator {
     private readonly revisions: Revisions,
     private readonly analysis: Analysis,
     private readonly reports: Reports,
+    private readonly bases: Bases,
+    private readonly standings: Standings,
     private readonly log: Log,
   ) {}
 
   /** Everything that a review shows. It stores nothing. */
   async examine(
-    at: RevisionRef,
+    cluster: string,
+    { revision, tenants }: Present,
     { content, edits }: Drafted,
     authors: readonly string[],
     turn: string,
   ): Promise<Examination> {
-    const tenants = await this.store.load(tenancy, at.cluster);
+    const at = { cluster, revision };
     const evaluated = await this.analysis.run(evaluateTask, { at, content, tenants }, { lane: laneFor(edits), turn });
     const { settings } = await this.revisions.facts(at);
     const present = await this.revisions.policies(
@@ -53,49 +66,73 @@ export class Evaluator {
     return {
       ...evaluated,
       conflicts: conflictsOf({ content, edits }, present),
-      needs: approvalRequirements({ edits, authors, reach: evaluated.reach }, settings.review, tenants),
+      needs: approvalRequirements({ edits, authors, effects: evaluated.effects }, settings.review, tenants),
     };
   }
 
-  /** Evaluates a change in full, and records the outcome. */
-  async evaluate(change: ChangeState, revision: number, turn: string): Promise<void> {
-    const heading = { version: change.version, revision, engine: ENGINE_VERSION };
-    const outcome = await this.outcomeOf(change, revision, turn).catch((error: unknown) => {
+  /** Evaluates an open change, unless it has been on the current basis. Only a new outcome makes an event. */
+  async refresh(change: ChangeState, turn: string): Promise<void> {
+    if (change.outcome) return;
+    const last = await this.bases.of(change);
+    const present = await this.bases.present(change.cluster);
+    if (last && isCurrent(last, present)) return;
+
+    const evaluated = await this.evaluate(change, last, present, turn).catch((error: unknown): Finished => {
       if (!(error instanceof AnalysisFailed)) throw error;
-      this.log.error({ err: error, change: change.id, revision }, 'A change could not be evaluated');
-      return { digest: 'failed', blockers: [], conflicts: [], needs: [], closesIn: [], failure: error.message };
+      this.log.error({ err: error, change: change.id, revision: present.revision }, 'A change could not be evaluated');
+      const nothing = {
+        version: change.version,
+        digest: 'failed',
+        blockers: [],
+        conflicts: [],
+        needs: [],
+        closesIn: [],
+      };
+      return {
+        began: change,
+        basis: basisAt(present, false),
+        outcome: { ...nothing, failure: error.message },
+        standings: [],
+      };
     });
+    if (hasOutcome(change, evaluated.outcome)) return this.bases.note(change, evaluated.basis);
     await this.store.execute(SYSTEM, async (work) => {
-      await decideOnChange(work, change.id, (state) => recordEvaluation(state, { ...heading, ...outcome }));
+      await decideOnChange(work, change.id, (state) => recordEvaluation(state, evaluated));
     });
   }
 
-  private async outcomeOf(
+  private async evaluate(
     change: ChangeState,
-    revision: number,
+    last: Basis | undefined,
+    present: Present,
     turn: string,
-  ): Promise<Omit<Evaluation, 'version' | 'revision' | 'engine'>> {
-    const { cluster, proposal } = change;
-    const drafted = { content: await this.reports.content(proposal.content), edits: proposal.edits };
-    const examination = await this.examine({ cluster, revision }, drafted, authorsOf(change), turn);
-    const { conflicts, needs, closesIn, ...report } = examination;
-    return {
-      report: await this.reports.save(report),
-      digest: digestOf(proposal, examination),
-      blockers: report.findings
+  ): Promise<Finished> {
+    const { cluster, version, proposal } = change;
+    const { edits } = proposal;
+    const content = await this.reports.content(proposal.content);
+    const examination = await this.examine(cluster, present, { content, edits }, authorsOf(change), turn);
+    const { impact, findings, potentialDigest: potential, conflicts, needs, closesIn } = examination;
+
+    const terms = { potential, needs, findings };
+    const now = {
+      at: { cluster, revision: present.revision },
+      edit: { put: content.put, delete: content.delete },
+      terms,
+      scheduling: { lane: laneFor(edits), turn },
+    };
+    const standings = last ? await this.standings.of(change, last.revision, now) : [];
+    const outcome = {
+      version,
+      report: await this.reports.save({ impact, findings }),
+      digest: nextDigest(change, terms, standings),
+      potential,
+      blockers: findings
         .filter(({ severity }) => severity === 'error')
         .map(({ fingerprint, waivable }) => ({ fingerprint, waivable })),
       conflicts,
       needs,
       closesIn,
     };
+    return { began: change, basis: basisAt(present, examination.readsPlacement), outcome, standings };
   }
-}
-
-/** What an approval is bound to. Findings count by their fingerprints, so a restarted pod dismisses nothing. */
-function digestOf({ content, expiresAt }: Proposal, { impactDigest, findings, conflicts }: Examination): string {
-  const found = findings.map(({ fingerprint, severity }) => `${fingerprint} ${severity}`).sort();
-  return createHash('sha256')
-    .update(JSON.stringify([content, expiresAt, impactDigest, found, conflicts]))
-    .digest('hex');
 }

@@ -1,33 +1,17 @@
-import type { ChangeState, ClusterSettings, Entitlement } from '#domain';
-import {
-  authorsOf,
-  editedNamespaces,
-  approvalRequirements,
-  ownerOf,
-  reconsiderReview,
-  reviewersOf,
-  tenancy,
-  users,
-} from '#domain';
+import type { ChangeState, Entitlement } from '#domain';
+import { editedNamespaces, ownerOf, reconsiderReview, reviewersOf, tenancy, users } from '#domain';
 import type { Work } from '#event-store';
-import type { ChangeReport, Reports } from '../../../core/analysis/reports.ts';
 import { decideOnChange, loadChange } from '../log.ts';
 
 /**
  * Holds a change's review against today's tenants and roles. Their streams are read through `work`, so a role that is
  * revoked before it commits makes it start over.
  */
-export async function reconsider(
-  work: Work,
-  id: number,
-  settings: ClusterSettings,
-  reports: Reports,
-): Promise<ChangeState> {
+export async function reconsider(work: Work, id: number): Promise<ChangeState> {
   const change = await loadChange(work, id);
   const { outcome, evaluation, proposal } = change;
   if (outcome || !evaluation?.report) return change;
 
-  const { reach } = await reports.report<ChangeReport>(evaluation.report);
   const tenants = await work.load(tenancy, change.cluster);
   const entitlements = new Map<string, Entitlement>();
   for (const user of reviewersOf(change)) {
@@ -40,11 +24,6 @@ export async function reconsider(
         .map(({ name }) => name),
     });
   }
-  const needs = approvalRequirements(
-    { edits: proposal.edits, authors: authorsOf(change), reach },
-    settings.review,
-    tenants,
-  );
   const owners = editedNamespaces(proposal.edits).flatMap((namespace) => ownerOf(tenants, namespace)?.name ?? []);
-  return decideOnChange(work, id, (state) => reconsiderReview(state, { needs, owners, entitlements }));
+  return decideOnChange(work, id, (state) => reconsiderReview(state, { owners, entitlements }));
 }

@@ -1,65 +1,68 @@
 import { Injectable } from '@nestjs/common';
-import { editedNamespaces } from '#domain';
+import { type Basis, editedNamespaces, isCurrent, type Present } from '#domain';
 import { Database, EventStore, Prisma } from '#event-store';
-import { AnalysisFailed } from '../../../core/analysis/task.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
-import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Job, type JobHandler, type OwedJob } from '../../../platform/index.ts';
-import { Confirmer } from '../evaluation/confirmer.ts';
+import { Bases } from '../evaluation/bases.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
 import { loadChange } from '../log.ts';
 
-interface Due {
+interface Open {
   readonly id: number;
   readonly cluster: string;
-  readonly version: string;
-  readonly revision: number;
+  readonly version: number;
   readonly namespaces: string[];
+  readonly basis: string | null;
 }
 
+const TENANCY_EVENTS = ['TenantCreated', 'TenantNamespacesChanged', 'TenantDeleted', 'MemberAdded', 'MemberRemoved'];
+
 /**
- * Brings an open change's evaluation up to its cluster's last revision. There are three queues of this, so that a
+ * Evaluates the open changes that have no evaluation on the current basis. There are three queues of this, so that a
  * tenant's new change waits neither behind an admin's nor behind all that a merge has made stale.
  */
 @Injectable()
 abstract class Evaluate implements JobHandler<{ change: number }> {
   abstract readonly name: string;
   protected abstract readonly condition: Prisma.Sql;
-  readonly wakeOn = ['ChangeSubmitted', 'ChangeRevised', ...REVISION_EVENTS];
+  readonly wakeOn = ['ChangeSubmitted', 'ChangeRevised', ...REVISION_EVENTS, ...TENANCY_EVENTS];
 
   constructor(
     private readonly db: Database,
     private readonly store: EventStore,
-    private readonly revisions: Revisions,
-    private readonly confirmer: Confirmer,
+    private readonly bases: Bases,
     private readonly evaluator: Evaluator,
   ) {}
 
   /** An approved change is not among them: its merge evaluates it. */
   async owed(): Promise<OwedJob<{ change: number }>[]> {
-    const due = await this.db.$queryRaw<Due[]>`
-      SELECT id, cluster, state::json ->> 'version' AS version, revision, namespaces
-      FROM changes JOIN clusters ON clusters.name = changes.cluster
-      WHERE status IN ('evaluating', 'blocked', 'in-review') AND confirmed_at < revision AND ${this.condition}
+    const open = await this.db.$queryRaw<Open[]>`
+      SELECT id, cluster, version, namespaces, coalesce(rechecks.basis, changes.basis) AS basis
+      FROM changes LEFT JOIN rechecks ON rechecks.change = id AND rechecks.evaluations = changes.evaluations
+      WHERE status IN ('evaluating', 'blocked', 'in-review') AND ${this.condition}
       ORDER BY id`;
-    return due.map(({ id, cluster, version, revision, namespaces }) => ({
-      id: `${id}.${version}@${revision}`,
-      data: { change: id },
-      fairness: `${cluster}/${namespaces[0] ?? ''}`,
-    }));
+    const present = new Map<string, Present>();
+    for (const cluster of new Set(open.map((it) => it.cluster)))
+      present.set(cluster, await this.bases.present(cluster));
+
+    return open.flatMap(({ id, cluster, version, namespaces, basis: text }) => {
+      const basis = text === null ? undefined : (JSON.parse(text) as Basis);
+      if (basis && isCurrent(basis, present.get(cluster)!)) return [];
+      return {
+        // Named after the revision that it leaves behind, so that any number of merges queue it once.
+        id: `${id}.${version}@${basis?.revision ?? 0}`,
+        data: { change: id },
+        // Stale changes go first come, first served: in turns, a tenant's second would wait for as long as merges go on.
+        fairness: basis ? String(id) : `${cluster}/${namespaces[0] ?? ''}`,
+      };
+    });
   }
 
   async run({ change: id }: { change: number }): Promise<void> {
     const change = await loadChange(this.store, id);
-    const { revision } = await this.revisions.resolve(change.cluster);
-    if (change.outcome || (change.confirmedAt ?? 0) >= revision) return;
-    // All that is stale shares one turn, so that it holds up a new change by one evaluation at most.
+    // All that is stale shares one turn, so that it holds up a new change or a merge by one evaluation at most.
     const turn = change.evaluation ? 'stale' : `${change.cluster}/${editedNamespaces(change.proposal.edits)[0] ?? ''}`;
-    const confirmed = await this.confirmer.confirm(change, revision, turn).catch((error: unknown) => {
-      if (error instanceof AnalysisFailed) return false;
-      throw error;
-    });
-    if (!confirmed) await this.evaluator.evaluate(change, revision, turn);
+    await this.evaluator.refresh(change, turn);
   }
 }
 
@@ -67,14 +70,14 @@ abstract class Evaluate implements JobHandler<{ change: number }> {
 export class EvaluateNew extends Evaluate {
   readonly name = 'evaluate';
   readonly concurrency = 12;
-  protected readonly condition = Prisma.sql`NOT heavy AND confirmed_at = 0`;
+  protected readonly condition = Prisma.sql`NOT heavy AND status = 'evaluating'`;
 }
 
 @Job()
 export class EvaluateStale extends Evaluate {
   readonly name = 'evaluate-stale';
   readonly concurrency = 2;
-  protected readonly condition = Prisma.sql`NOT heavy AND confirmed_at > 0`;
+  protected readonly condition = Prisma.sql`NOT heavy AND status <> 'evaluating'`;
 }
 
 @Job()

@@ -1,10 +1,10 @@
 import AsyncLock from 'async-lock';
-import { clusters, mergeChange, statusOf } from '#domain';
+import { clusters, mergeChange, statusOf, tenancy } from '#domain';
 import { Database, EventStore } from '#event-store';
-import { Reports } from '../../../core/analysis/reports.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
 import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
+import { Bases } from '../evaluation/bases.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
 import { reconsider } from '../evaluation/reconsider.ts';
 import { decideOnChange, loadChange } from '../log.ts';
@@ -18,7 +18,6 @@ export class MergeApproved implements JobHandler<{ change: number }> {
     'ChangeEvaluated',
     'FindingWaived',
     'EmergencyDeclared',
-    'NeedsChanged',
     'ObjectionsLapsed',
     ...REVISION_EVENTS,
   ];
@@ -32,7 +31,7 @@ export class MergeApproved implements JobHandler<{ change: number }> {
     private readonly store: EventStore,
     private readonly projector: Projector,
     private readonly evaluator: Evaluator,
-    private readonly reports: Reports,
+    private readonly bases: Bases,
   ) {}
 
   async owed(): Promise<OwedJob<{ change: number }>[]> {
@@ -53,11 +52,9 @@ export class MergeApproved implements JobHandler<{ change: number }> {
     await this.merging.acquire(cluster, async () => {
       const change = await loadChange(this.store, id);
       if (statusOf(change) !== 'approved') return;
-      const { revision } = await loadCluster(this.store, cluster);
-      if (change.evaluation?.revision !== revision) {
-        await this.projector.caughtUp();
-        await this.evaluator.evaluate(change, revision, `${cluster}/merge`);
-      }
+      // The read tables must show the last merge, or the evaluation would be on a basis that has already passed.
+      await this.projector.caughtUp();
+      await this.evaluator.refresh(change, `${cluster}/merge`);
       await this.merge(id, cluster);
     });
   }
@@ -66,7 +63,9 @@ export class MergeApproved implements JobHandler<{ change: number }> {
   private async merge(id: number, name: string): Promise<void> {
     await this.store.execute(SYSTEM, async (work) => {
       const cluster = await loadCluster(work, name);
-      const events = mergeChange(await reconsider(work, id, cluster.settings, this.reports), cluster, new Date());
+      const tenants = await work.load(tenancy, name);
+      const change = await reconsider(work, id);
+      const events = mergeChange(change, { basis: await this.bases.of(change), cluster, tenants, now: new Date() });
       work.append(clusters, name, events.cluster);
       await decideOnChange(work, id, () => events.change);
     });

@@ -4,11 +4,12 @@ import { type Actor, scopeOf } from '#domain';
 import { Database, type Rows } from '#event-store';
 import { seesPolicy } from '../../../core/access/disclosure.ts';
 import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
-import { type ChangeReport, Reports } from '../../../core/analysis/reports.ts';
+import { Reports } from '../../../core/analysis/reports.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { exportsOf } from '../../exports/delivery.ts';
 import { Enforcements } from '../../enforcement/enforcements.ts';
 import { stateOf } from '../changes.projection.ts';
+import { Bases } from '../evaluation/bases.ts';
 import { unknownChange } from '../log.ts';
 import { rivalsOf } from './rivals.ts';
 import { editViews, summaryOf } from './summary.ts';
@@ -28,6 +29,7 @@ export class GetChangeHandler implements IQueryHandler<GetChange> {
     private readonly db: Database,
     private readonly revisions: Revisions,
     private readonly reports: Reports,
+    private readonly bases: Bases,
     private readonly enforcements: Enforcements,
   ) {}
 
@@ -43,18 +45,20 @@ export class GetChangeHandler implements IQueryHandler<GetChange> {
     const change = stateOf(row);
     const { cluster, proposal, evaluation } = change;
     const head = await this.revisions.facts({ cluster, revision: row.head });
-    const report = evaluation?.report ? await this.reports.report<ChangeReport>(evaluation.report) : undefined;
+    const report = evaluation?.report ? await this.reports.report(evaluation.report) : undefined;
     const scope = scopeOf(caller, cluster);
     const enforcement = (await this.enforcements.of(head, [change], scope)).get(id);
     const exported = (await exportsOf(this.db, cluster, [change], scope)).get(id);
-    const summary = summaryOf(caller, { row, change, report, head, exported, enforcement });
+    const freshness = await this.bases.freshness(change, head);
+    const summary = summaryOf(caller, { row, change, report, head, freshness, exported, enforcement });
 
     const [whole, party] = [summary.view === 'whole', summary.view !== 'affected'];
     const content = await this.reports.content(proposal.content);
     const edits = proposal.edits.filter(({ policy }) => seesPolicy(scope, policy));
     // A NetworkPolicy decides only connections with an end in its namespace, so its owner is owed all of the impact.
     const edit = { put: content.put, delete: content.delete };
-    const source = evaluation && !whole ? { from: { cluster, revision: evaluation.revision }, edit } : undefined;
+    const { workedOutAt: revision } = freshness;
+    const source = revision !== undefined && !whole ? { from: { cluster, revision }, edit } : undefined;
     return {
       ...summary,
       description: party ? proposal.description : '',

@@ -8,6 +8,7 @@ import impactTask from '../../../core/analysis/impact.task.ts';
 import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { stateOf } from '../changes.projection.ts';
+import { Bases } from '../evaluation/bases.ts';
 import { laneFor } from '../evaluation/evaluator.ts';
 import { unknownChange } from '../log.ts';
 
@@ -27,6 +28,7 @@ export class GetChangeImpactHandler implements IQueryHandler<GetChangeImpact> {
   constructor(
     private readonly db: Database,
     private readonly reports: Reports,
+    private readonly bases: Bases,
     private readonly analysis: Analysis,
   ) {}
 
@@ -38,7 +40,8 @@ export class GetChangeImpactHandler implements IQueryHandler<GetChangeImpact> {
     if (!evaluation?.report) return NO_IMPACT;
 
     const { put, delete: deleted } = await this.reports.content(proposal.content);
-    const source = { from: { cluster, revision: evaluation.revision }, edit: { put, delete: deleted } };
+    const { revision } = (await this.bases.of(change)) ?? evaluation;
+    const source = { from: { cluster, revision }, edit: { put, delete: deleted } };
     const scheduling = { lane: laneFor(proposal.edits), turn: caller.user };
     return this.analysis.run(impactTask, { ...source, scope: scopeOf(caller, cluster), part }, scheduling);
   }

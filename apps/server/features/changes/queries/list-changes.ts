@@ -10,6 +10,7 @@ import { exportsOf } from '../../exports/delivery.ts';
 import { readCursor, toPage } from '../../../core/api/index.ts';
 import { Enforcements } from '../../enforcement/enforcements.ts';
 import { stateOf } from '../changes.projection.ts';
+import { Bases } from '../evaluation/bases.ts';
 import { summaryOf } from './summary.ts';
 
 const FINDINGS_LISTED = 5;
@@ -32,6 +33,7 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
     private readonly db: Database,
     private readonly revisions: Revisions,
     private readonly reports: Reports,
+    private readonly bases: Bases,
     private readonly enforcements: Enforcements,
   ) {}
 
@@ -65,7 +67,8 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
     for (const { row, change } of listed) {
       const report = change.evaluation?.report ? await this.reports.report(change.evaluation.report) : undefined;
       const [exported, enforcement] = [exports.get(row.id), enforcements.get(row.id)];
-      const summary = summaryOf(caller, { row, change, report, head, exported, enforcement });
+      const freshness = await this.bases.freshness(change, head);
+      const summary = summaryOf(caller, { row, change, report, head, freshness, exported, enforcement });
       items.push(query.allFindings ? summary : { ...summary, findings: gravest(summary.findings) });
     }
     return { ...page, items };

@@ -16,6 +16,7 @@ import type { Report } from '../../../core/analysis/reports.ts';
 import type { RevisionFacts } from '../../../core/revisions/revisions.ts';
 import { actionsOpenTo } from '../actions.ts';
 import { byId, type Drafted } from '../drafts.ts';
+import type { Freshness } from '../evaluation/bases.ts';
 import { unknownChange } from '../log.ts';
 import { deliveryOf } from './delivery.ts';
 
@@ -25,13 +26,14 @@ export interface Sources {
   readonly report: Report | undefined;
   /** The cluster's last revision. */
   readonly head: RevisionFacts;
+  readonly freshness: Freshness;
   readonly exported: ChangeExport | undefined;
   readonly enforcement: Enforcement | undefined;
 }
 
 /** A change as the caller may see it, without its bulk. */
 export function summaryOf(caller: Actor, sources: Sources): ChangeSummary {
-  const { row, change, head } = sources;
+  const { row, change, freshness } = sources;
   const view = viewOf(caller, change);
   if (!view) throw unknownChange(change.id);
   const particulars = view === 'affected' ? asBystander(change) : asParty(caller, view, sources);
@@ -40,9 +42,9 @@ export function summaryOf(caller: Actor, sources: Sources): ChangeSummary {
     cluster: change.cluster,
     view,
     status: statusOf(change),
-    stale: !change.outcome && change.confirmedAt !== undefined && change.confirmedAt < head.revision,
+    stale: freshness.stale,
     version: change.version,
-    evaluatedAt: change.confirmedAt,
+    evaluatedAt: freshness.evaluatedAt,
     mergedAs: change.mergedAs,
     delivery: change.outcome === 'merged' ? deliveryOf(sources.exported, sources.enforcement) : null,
     createdAt: row.createdAt.toISOString(),
@@ -79,7 +81,7 @@ function asBystander({ author, proposal }: ChangeState): Particulars {
 }
 
 function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }: Sources): Particulars {
-  const { proposal, evaluation, approvals, waivers } = change;
+  const { proposal, evaluation, approvals, waivers, emergency } = change;
   const scope = scopeOf(caller, change.cluster);
   const own = (policy: string): boolean => seesPolicy(scope, policy);
   return {
@@ -98,7 +100,7 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
     needs: requirementViews(evaluation?.needs ?? [], approvals),
     approvals: approvals.map(({ by, related }) => ({ by: by.user, related })),
     objections: [...change.objections],
-    emergency: change.emergency,
+    emergency: emergency && { by: emergency.by, text: emergency.text, review: emergency.review },
     expiresAt: proposal.expiresAt,
     reverts: change.reverts,
     expiryRevert: change.expired?.revert,

@@ -5,6 +5,7 @@ import { Database } from '#event-store';
 import { discloseFindings, discloseImpact } from '../../../core/access/disclosure.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Drafts } from '../drafts.ts';
+import { Bases } from '../evaluation/bases.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
 import { rivalsOf } from './rivals.ts';
 import { editViews, requirementViews } from './summary.ts';
@@ -26,15 +27,23 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
     private readonly db: Database,
     private readonly revisions: Revisions,
     private readonly drafts: Drafts,
+    private readonly bases: Bases,
     private readonly evaluator: Evaluator,
   ) {}
 
   async execute({ caller, cluster, draft }: TryChange): Promise<DryRun> {
     const drafted = await this.drafts.read(scopeOf(caller, cluster), cluster, draft);
-    const at = await this.revisions.resolve(cluster);
+    const present = await this.bases.present(cluster);
+    const at = { cluster, revision: present.revision };
     const scope = scopeOf(caller, cluster);
     const turn = `dry-run/${scope.everything ? caller.user : `${cluster}/${scope.tenants.join()}`}`;
-    const { findings, conflicts, impact, needs } = await this.evaluator.examine(at, drafted, [caller.user], turn);
+    const { findings, conflicts, impact, needs } = await this.evaluator.examine(
+      cluster,
+      present,
+      drafted,
+      [caller.user],
+      turn,
+    );
     return {
       revision: at.revision,
       blocked: conflicts.length > 0 || findings.some(({ severity }) => severity === 'error'),

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { type Basis, basisOf, type ChangeState, isCurrent, type Present, tenancy } from '#domain';
+import { Database, EventStore, type Rows } from '#event-store';
+import { type RevisionFacts, Revisions } from '../../../core/revisions/revisions.ts';
+
+export interface Freshness {
+  /** The last revision that the evaluation is known to hold for. */
+  readonly evaluatedAt: number | undefined;
+  /** The revision that it was last worked out on. */
+  readonly workedOutAt: number | undefined;
+  readonly stale: boolean;
+}
+
+/**
+ * Knows on which basis each open change was last evaluated. An evaluation that finds the outcome as it was appends no
+ * event, and is noted beside the log. Losing such a note costs only an evaluation.
+ */
+@Injectable()
+export class Bases {
+  constructor(
+    private readonly db: Database,
+    private readonly store: EventStore,
+    private readonly revisions: Revisions,
+  ) {}
+
+  async present(cluster: string): Promise<Present> {
+    return this.presentAt(await this.revisions.facts(await this.revisions.resolve(cluster)));
+  }
+
+  /** Nothing while the change has no evaluation. */
+  async of({ id, evaluation, evaluations }: ChangeState): Promise<Basis | undefined> {
+    if (!evaluation) return undefined;
+    const [row] = await this.db.lookUp<Pick<Rows.Recheck, 'basis'>>`
+      SELECT basis FROM rechecks WHERE change = ${id} AND evaluations = ${evaluations}`;
+    return row ? (JSON.parse(row.basis) as Basis) : basisOf(evaluation);
+  }
+
+  /** Notes that the change's evaluation came out the same on another basis. */
+  async note({ id: change, evaluations }: ChangeState, on: Basis): Promise<void> {
+    const note = { evaluations, basis: JSON.stringify(on) };
+    await this.db.recheck.upsert({ where: { change }, create: { change, ...note }, update: note });
+  }
+
+  async freshness(change: ChangeState, head: RevisionFacts): Promise<Freshness> {
+    const basis = change.outcome ? undefined : await this.of(change);
+    if (!basis) return { evaluatedAt: change.evaluatedAt, workedOutAt: change.evaluation?.revision, stale: false };
+    const stale = !isCurrent(basis, await this.presentAt(head));
+    return { evaluatedAt: stale ? basis.revision : head.revision, workedOutAt: basis.revision, stale };
+  }
+
+  private async presentAt({ cluster, revision, shapedAt }: RevisionFacts): Promise<Present> {
+    return { revision, shapedAt, tenants: await this.store.load(tenancy, cluster) };
+  }
+}

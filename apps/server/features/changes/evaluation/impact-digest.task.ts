@@ -1,7 +1,0 @@
-import { type Edit, propose } from '#engine';
-import { defineTask } from '../../../core/analysis/task.ts';
-import type { RevisionRef } from '../../../core/revisions/revisions.ts';
-
-export default defineTask(import.meta.url, async ({ at, edit }: { at: RevisionRef; edit: Edit }, models) =>
-  propose((await models.at(at)).model, edit).digest(),
-);

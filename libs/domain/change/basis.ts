@@ -1,0 +1,38 @@
+import { ENGINE_VERSION, memo } from '#engine';
+import { hashOf } from '#manifests';
+import type { ClusterState } from '../cluster/state.ts';
+import type { Tenant } from '../tenancy.ts';
+
+/** All that an evaluation read, beside the change's content. */
+export interface Basis {
+  /** It stands for the policies, inventory, settings and guarantees. */
+  readonly revision: number;
+  /** Whether it also read where the pods run. If not, it holds for later revisions that only move pods. */
+  readonly readsPlacement: boolean;
+  /** The hash of the cluster's tenants. */
+  readonly tenants: string;
+  readonly engine: number;
+}
+
+/** A cluster as it is now. */
+export interface Present extends Pick<ClusterState, 'revision' | 'shapedAt'> {
+  readonly tenants: readonly Tenant[];
+}
+
+/** The basis alone, of an evaluation. */
+export function basisOf({ revision, readsPlacement, tenants, engine }: Basis): Basis {
+  return { revision, readsPlacement, tenants, engine };
+}
+
+const hashes = new WeakMap<readonly Tenant[], string>();
+
+export function basisAt({ revision, tenants }: Present, readsPlacement: boolean): Basis {
+  return { revision, readsPlacement, tenants: memo(hashes, tenants, () => hashOf(tenants)), engine: ENGINE_VERSION };
+}
+
+/** Whether an evaluation now would read just what was read then. */
+export function isCurrent(basis: Basis, present: Present): boolean {
+  const { tenants, engine } = basisAt(present, basis.readsPlacement);
+  const since = basis.readsPlacement ? present.revision : present.shapedAt;
+  return basis.revision >= since && basis.tenants === tenants && basis.engine === engine;
+}

@@ -1,0 +1,104 @@
+// What an approval is bound to, and what a new evaluation does to the review so far.
+import type { Finding } from '#checks';
+import { hashOf } from '#manifests';
+import type { Basis } from './basis.ts';
+import type { ApprovalRequirement, ChangeEvent, DismissalCause, Outcome, PolicyEdit, Shown } from './events.ts';
+import { dismissReview, lapseWaivers } from './merging.ts';
+import type { ChangeState } from './state.ts';
+
+/** What a reviewer agrees to, beside the content. It names no pod. */
+export interface Terms {
+  /** The digest of the potential. */
+  readonly potential: string;
+  readonly needs: readonly ApprovalRequirement[];
+  readonly findings: readonly Finding[];
+}
+
+/** Why an agreement to `then` does not cover `now`. A finding that has gone takes nothing from it. */
+export function changeOfTerms(then: Terms, now: Terms, edits: readonly PolicyEdit[]): DismissalCause | undefined {
+  if (then.potential !== now.potential) return 'potential-changed';
+  if (needsKey(then) !== needsKey(now)) return 'needs-changed';
+  const known = new Set(concernsOf(then, edits));
+  return concernsOf(now, edits).some((concern) => !known.has(concern)) ? 'new-finding' : undefined;
+}
+
+/** Without `later`, which only says whether a workload has been deployed yet. */
+function needsKey({ needs }: Terms): string {
+  return needs.map((need) => [need.kind, need.kind === 'tenant' ? need.tenant : '', need.count].join()).join(' ');
+}
+
+/** Errors and warnings by kind and place. In another's policy the rules may move, so there the place is the policy. */
+function concernsOf({ findings }: Terms, edits: readonly PolicyEdit[]): string[] {
+  const own = new Set<string | undefined>(edits.map(({ policy }) => policy));
+  const concerns = findings
+    .filter(({ severity }) => severity !== 'info')
+    .map(({ rule, severity, policy, field }) => [rule, severity, policy, own.has(policy) ? field : ''].join(' '));
+  return [...new Set(concerns)].sort();
+}
+
+/** Whether an agreement to something that was shown still stands, and if not, why. */
+export interface Standing {
+  readonly shown: Shown;
+  readonly lapse: DismissalCause | undefined;
+}
+
+/** What the reviewers so far were shown. First comes what anyone is shown now, who may be about to approve it. */
+export function shownOf(change: ChangeState, revision: number): Shown[] {
+  const { evaluation, approvals, emergency } = change;
+  const all = [{ revision, report: evaluation?.report }, ...approvals.map(({ shown }) => shown), emergency?.shown];
+  return all.filter(
+    (it, i): it is Shown => it?.report !== undefined && all.findIndex((other) => isSame(it, other)) === i,
+  );
+}
+
+function isSame(one: Partial<Shown>, other: Partial<Shown> | undefined): boolean {
+  return one.revision === other?.revision && one.report === other?.report;
+}
+
+/**
+ * The digest stays for as long as every agreement does. The next one is chained to it, since relabelling ends an
+ * agreement without changing its terms.
+ */
+export function nextDigest(change: ChangeState, terms: Terms, standings: readonly Standing[]): string {
+  const { version, proposal, evaluation } = change;
+  if (evaluation?.report && standings.every(({ lapse }) => !lapse)) return evaluation.digest;
+  const { content, expiresAt = '', edits } = proposal;
+  const agreed = [terms.potential, needsKey(terms), concernsOf(terms, edits)];
+  return hashOf([version, content, expiresAt, agreed, evaluation?.digest ?? '']);
+}
+
+export interface Evaluated {
+  /** The change as it was when its evaluation began. */
+  readonly began: Pick<ChangeState, 'version' | 'evaluations'>;
+  readonly basis: Basis;
+  readonly outcome: Outcome;
+  /** Of all that `shownOf` gave, in its order. */
+  readonly standings: readonly Standing[];
+}
+
+/** Whether the change already has this outcome, so that there is nothing to record. */
+export function hasOutcome({ evaluation }: ChangeState, outcome: Outcome): boolean {
+  if (!evaluation) return false;
+  const { revision: _revision, readsPlacement: _placement, tenants: _tenants, engine: _engine, ...held } = evaluation;
+  return hashOf(held) === hashOf(outcome);
+}
+
+/** Nothing if the change has been closed, revised or evaluated by another job in the meantime. */
+export function recordEvaluation(change: ChangeState, { began, basis, outcome, standings }: Evaluated): ChangeEvent[] {
+  const { version, evaluations } = change;
+  if (change.outcome || version !== began.version || evaluations !== began.evaluations) return [];
+  if (hasOutcome(change, outcome)) return [];
+  // An approval that came in during the evaluation was given to what was shown last.
+  const lapseOf = (shown: Shown): DismissalCause | undefined =>
+    outcome.failure === undefined
+      ? (standings.find((it) => isSame(it.shown, shown)) ?? standings[0])?.lapse
+      : 'evaluation-failed';
+  const found = new Set(outcome.blockers.map(({ fingerprint }) => fingerprint));
+  // A fingerprint knows all nodes by one name, so it would let a waiver for one node pass on to the others.
+  const widened = standings.some(({ lapse }) => lapse === 'relabelled');
+  return [
+    { type: 'ChangeEvaluated', evaluation: { ...basis, ...outcome } },
+    ...dismissReview(change, lapseOf),
+    ...lapseWaivers(change, ({ fingerprint }) => widened || !found.has(fingerprint)),
+  ];
+}
