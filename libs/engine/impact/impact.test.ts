@@ -16,7 +16,8 @@ import {
   summarize,
   trace,
 } from '../internal.ts';
-import { listingOf } from '../testing/listing.ts';
+import { listingOf, verdictIn } from '../testing/listing.ts';
+import { np, stateOf } from '../testing/manifests.ts';
 import { inventory, policies, RUNS, state } from '../testing/random-cluster.ts';
 
 const edits = fc.record({ cluster: state, put: policies(2), drop: fc.nat(2) }).map(({ cluster, put, drop }) => {
@@ -40,16 +41,46 @@ function gains(before, after) {
   );
 }
 
-/** Where both families can be used, or a pod has moved, an impact may add uncertain ports that two matrices hide. */
-function mismatches(connections, expected, exact) {
-  const listed = listingOf(connections);
+/**
+ * A matrix joins the families, and a node's own replicas with the others. An impact keeps them apart, so it may add
+ * uncertain ports that two matrices hide.
+ */
+function mismatches(connections, before, after, singleStack) {
+  const [listed, expected] = [listingOf(connections), gains(before, after)];
+  const unsure = ({ allowed, possible } = NONE) => possible.minus(allowed);
+  const hidden = (pair) =>
+    pair.startsWith('node:') ? unsure(before.get(pair)).and(unsure(after.get(pair))) : NO_PORTS;
   const missed = [...expected].filter(([pair, access]) => !listed.get(pair)?.possible.covers(access.possible));
   const wrong = [...listed].filter(([pair, { allowed, possible }]) => {
     const wanted = expected.get(pair) ?? NONE;
-    return allowed.key !== wanted.allowed.key || (exact && possible.key !== wanted.possible.key);
+    return allowed.key !== wanted.allowed.key || (singleStack && !wanted.possible.or(hidden(pair)).covers(possible));
   });
   return [...missed, ...wrong].map(([pair]) => pair);
 }
+
+it("may close a node's way to the replica on another node, though both matrices are uncertain of that pair", () => {
+  const inventory = {
+    ...stateOf([]).inventory,
+    namespaces: [{ name: 'red', labels: {} }],
+    nodes: [
+      { name: 'n0', labels: {}, addresses: ['192.0.2.1', '198.51.100.1'], podCidrs: ['10.128.0.0/24'] },
+      { name: 'n1', labels: {}, addresses: ['192.0.2.2'], podCidrs: ['10.128.1.0/24'] },
+    ],
+    pods: [0, 1].map((i) => ({
+      name: `web-${i}`,
+      namespace: 'red',
+      labels: {},
+      ports: [],
+      owner: { kind: 'Deployment', name: 'web' },
+      node: `n${i}`,
+      addresses: [`10.128.${i}.5`],
+    })),
+  };
+  const allowing = np('red/one', 'podSelector: {}, ingress: [{from: [{ipBlock: {cidr: 192.0.2.1/32}}]}]');
+  const cluster = { ...stateOf([allowing, np('red/two', 'podSelector: {}')], 'kubernetes'), inventory };
+  const { closed } = propose(compile(cluster), { delete: ['NetworkPolicy/red/one'] });
+  expect(verdictIn(listingOf(closed).get('node:n0>red/web'), { protocol: 'TCP', port: 80 })).toBe('uncertain');
+});
 
 describe('on random clusters', () => {
   it('an incremental impact is the difference of two full matrices', () => {
@@ -60,8 +91,8 @@ describe('on random clusters', () => {
         const fresh = compare(cluster, edited);
         const [before, after] = [fresh.before, fresh.after].map((model) => listingOf(matrixOf(model)));
         const singleStack = cluster.inventory.nodes[0].podCidrs.length < FAMILIES.length;
-        expect(mismatches(impact.opened, gains(before, after), singleStack)).toEqual([]);
-        expect(mismatches(impact.closed, gains(after, before), singleStack)).toEqual([]);
+        expect(mismatches(impact.opened, before, after, singleStack)).toEqual([]);
+        expect(mismatches(impact.closed, after, before, singleStack)).toEqual([]);
         changed += Number(!impact.isEmpty);
       }),
       RUNS,
@@ -125,8 +156,8 @@ describe('on random clusters', () => {
         const [before, after] = [impact.before, impact.after].map((model) => listingOf(offHosts(matrixOf(model))));
         const singleStack = [cluster.inventory, other].every(({ nodes }) => nodes[0].podCidrs.length === 1);
         fc.pre(cluster.inventory.nodes[0].podCidrs.length === other.nodes[0].podCidrs.length);
-        expect(mismatches(offHosts(impact.opened), gains(before, after), singleStack)).toEqual([]);
-        expect(mismatches(offHosts(impact.closed), gains(after, before), singleStack)).toEqual([]);
+        expect(mismatches(offHosts(impact.opened), before, after, singleStack)).toEqual([]);
+        expect(mismatches(offHosts(impact.closed), after, before, singleStack)).toEqual([]);
       }),
       RUNS,
     );
