@@ -1,6 +1,6 @@
 import { inEvaluationOrder } from '../lowering/clause.ts';
 import { TIERS, type Direction, type Rule } from '../lowering/rule.ts';
-import { groupBy } from '../memo.ts';
+import { ascending, groupBy } from '../memo.ts';
 import { Box } from './box.ts';
 import { choiceOf } from './dimensions.ts';
 import { widestFirst, type RuleBox } from './rule-boxes.ts';
@@ -42,16 +42,12 @@ export class Side {
   constructor(rules: readonly RuleBox[]) {
     this.rules = rules.toSorted(inOrder);
     const ranks = groupBy(this.rules, (it) => `${stageOf(it)} ${it.rank}`);
-    this.places = [...ranks].flatMap(([rank, owners]) => {
+    this.places = [...ranks.values()].flatMap((owners) => {
       const plain = owners.map((owner) => ({ owner, box: owner.box }));
       const rivals = owners.filter((owner) => owners[0].rule.tier !== 'network' && hasRival(owner, owners));
       this.unsure.push(...new Set([...rivals, ...owners.filter(({ doubt }) => doubt)]));
       if (rivals.length === 0) return plain;
-      const first = choiceOf(`first at ${rank}`);
-      return [
-        ...owners.map((owner) => ({ owner, box: owner.box.with(first, Values.of(owner.rule.policy)) })),
-        ...plain,
-      ];
+      return [...owners.map((owner) => ({ owner, box: whenFirst(owner, owners) })), ...plain];
     });
   }
 
@@ -107,14 +103,34 @@ function hurdlesOf(places: readonly Place[], skipsThrough: (rule: RuleBox) => nu
   });
 }
 
-/** NetworkPolicies have no order. With the widest first, the fewest of them decide. */
+/** NetworkPolicies have no order. With the widest first, the fewest of them decide. A tie goes by name, not by kind. */
 function inOrder(a: RuleBox, b: RuleBox): number {
-  if (a.rule.tier !== 'network' || b.rule.tier !== 'network') return inEvaluationOrder(a, b);
-  return isolates(a.rule) - isolates(b.rule) || widestFirst(a.box, b.box) || inEvaluationOrder(a, b);
+  if (a.rule.tier !== b.rule.tier) return inEvaluationOrder(a, b);
+  const first =
+    a.rule.tier === 'network'
+      ? isolates(a.rule) - isolates(b.rule) || widestFirst(a.box, b.box)
+      : a.rank - b.rank || ascending(nameOf(a.rule.policy), nameOf(b.rule.policy));
+  return first || inEvaluationOrder(a, b);
 }
 
 function isolates({ action }: Rule): number {
   return Number(action === 'Deny');
+}
+
+/**
+ * One tie at most decides a flow in a tier, so the choice is the tier's, and it names a policy without its kind if it
+ * can. That way a tie falls alike after its policies have moved together, or have been converted.
+ */
+function whenFirst({ rule, box }: RuleBox, tied: readonly RuleBox[]): Box {
+  const hasNamesake = tied.some(
+    ({ rule: { policy } }) => policy !== rule.policy && nameOf(policy) === nameOf(rule.policy),
+  );
+  const first = choiceOf(`first in ${rule.tier} ${rule.direction}`);
+  return box.with(first, Values.of(hasNamesake ? rule.policy : nameOf(rule.policy)));
+}
+
+function nameOf(policy: string): string {
+  return policy.slice(policy.indexOf('/') + 1);
 }
 
 function hasRival({ rule, box }: RuleBox, sameRank: readonly RuleBox[]): boolean {
