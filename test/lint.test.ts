@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { anp, app, banp, CLUSTER, networks, np, to, yamlOf } from '../libs/checks/testing/cluster.ts';
+import { anp, app, banp, CLUSTER, networks, np, pods, to, yamlOf } from '../libs/checks/testing/cluster.ts';
 import { runCli, tempDir } from './support/index.ts';
 
 const cut = banp({ egress: [to('Deny', networks('0.0.0.0/0'))] });
@@ -10,6 +10,10 @@ const dir = await tempDir({
   'closed.yaml': yamlOf([np('closed')]),
   'export.yaml': yamlOf([
     np('export', { ingress: [{ from: [{ namespaceSelector: {}, podSelector: app('export') }] }] }, 'bank'),
+  ]),
+  'tight.yaml': yamlOf([
+    anp('first', 40, { egress: [to('Allow', pods({}, app('later')))] }),
+    anp('second', 41, { egress: [to('Deny', pods({}, {}))] }),
   ]),
   'crowded.yaml': yamlOf([anp('first', 40), anp('second', 42)]),
   'lenient.yaml': 'severities:\n  lifeline-cut: warning\n  cidr-covers-pods: off\nlabels:\n  - {key: app, on: pod}\n',
@@ -69,6 +73,12 @@ it('refuses bad settings with the file, line and field of each fault', async () 
 
 it('says when the input is too little to check', async () => {
   expect((await run('lint -f cut.yaml')).stderr).toContain('no pods or workloads');
+});
+
+it('proves a renumbering for any pod, so it needs no workloads', async () => {
+  const { code, stdout } = await run('priorities -f tight.yaml --renumber');
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/second +41 +42[^]*nothing opens or closes for any pod/);
 });
 
 it('maps priorities, and makes room where there is none', async () => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type * as Checks from '#checks';
 import { mirrorOf } from './mirror.ts';
+import { Potential } from './potential.ts';
 import { AtRevision } from './revisions.ts';
 
 const Priority = z.number().int();
@@ -30,6 +31,7 @@ export const Renumbering = mirrorOf<Checks.Renumbering>()(
       moves: z.array(z.object({ policy: z.string(), from: Priority, to: Priority })).readonly(),
       manifests: z.string().describe('The policies that move, as YAML to submit as a change'),
       impactIsEmpty: z.boolean().describe('Proved over the whole matrix'),
+      potential: Potential,
       freed: Priority.optional().describe('The value that it frees, where room was asked for'),
     })
     .meta({ id: 'Renumbering' }),

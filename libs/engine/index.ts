@@ -74,6 +74,7 @@ export type { Ends, Flows } from './potential/flows.ts';
 export {
   isEmptyPotential,
   potentialOf,
+  proofBy,
   type Potential,
   type PotentialEntry,
   type PotentialException,

@@ -52,9 +52,16 @@ describe('tierline convert', () => {
     expect(after.stdout).toBe(before.stdout);
   });
 
-  it('claims no proof without workloads', async () => {
+  it('proves it for any pod, so it needs no workloads', async () => {
     const { stdout } = await run(['convert', '--to', 'cnp', '-o', 'json'], anp({}));
-    expect(JSON.parse(stdout)).toMatchObject({ manifests: [cnp({})], proof: { proved: false, workloads: 0 } });
+    expect(JSON.parse(stdout)).toMatchObject({ manifests: [cnp({})], proof: { proved: true, workloads: 0 } });
+  });
+
+  it('proves that a tie stays as it was', async () => {
+    const tied = ['Allow', 'Deny'].map((action) =>
+      anp({ ingress: [onPort(action, 80)] }, { name: action.toLowerCase() }),
+    );
+    expect((await run(['convert', '--to', 'cnp'], ...tied)).stdout).toMatch(/^# Proved: .* for any pod\.\n/);
   });
 
   it('prints nothing when something cannot be expressed', async () => {

@@ -1,9 +1,10 @@
 import { diff } from '#analysis';
-import { listsAny, obstaclesTo } from '#engine';
+import { listsAny, obstaclesTo, proofBy } from '#engine';
 import { type AdminPolicy, type ConversionTarget, convertPolicies, policyId, writePolicy } from '#manifests';
 import type { InputOptions } from '../input/options.ts';
 import { readState } from '../input/state.ts';
 import { impactLines } from '../render/impact.ts';
+import { potentialLines } from '../render/potential.ts';
 import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { printJson, printLines, warn } from '../terminal/output.ts';
 import { counted } from '../terminal/text.ts';
@@ -18,8 +19,8 @@ const LISTED_DIFFERENCES = 50;
 export async function runConvert({ to, output, ...options }: ConvertOptions): Promise<void> {
   // The chosen profile only warns of ANPs that have no effect today. Both API versions count under `kubernetes` alone.
   const given = await readState(to === 'cnp' ? options : { ...options, profile: 'kubernetes' });
-  const before = { ...given, profile: 'kubernetes' } as const;
-  const { policies, notes, refusals } = convertPolicies(before.policies, to);
+  const { policies, renamed, notes, refusals } = convertPolicies(given.policies, to);
+  const before = { ...given, policies: renamed, profile: 'kubernetes' } as const;
   if (refusals.length > 0) {
     const reasons = refusals.map(({ policy, message, remedy }) => `  ${policy}: ${message} ${remedy}`);
     throw new CommandError(['Nothing was converted, since not all of it can be expressed:', ...reasons].join('\n'));
@@ -29,24 +30,29 @@ export async function runConvert({ to, output, ...options }: ConvertOptions): Pr
   const unchanged = before.policies.filter(({ kind }) => kind === 'NetworkPolicy');
   const { result, impact } = diff(before, { ...before, policies: [...policies, ...unchanged] }, LISTED_DIFFERENCES);
   const { caveats: _alreadyPrinted, ...summary } = result;
-  const isSame = !listsAny(summary);
+  const proof = proofBy(summary.potential!);
+  const isSame = !listsAny(summary) && proof !== 'refuted';
   const workloads = impact.before.topology.workloads.length;
-  // Without workloads there is no connection to change, and an empty diff shows nothing.
-  const proved = isSame && workloads > 0;
+  const proved = isSame && proof === 'proved';
 
   for (const { policy, message } of notes) warn(`${policy}: ${message}`);
   warnOfOvn(policies, to);
   if (!isSame) process.exitCode = EXIT_NEGATIVE;
   if (output === 'json') {
-    const proof = { profile: before.profile, proved, workloads, ...summary };
-    printJson({ manifests: isSame ? policies : [], notes, proof });
+    printJson({
+      manifests: isSame ? policies : [],
+      notes,
+      proof: { profile: before.profile, proved, workloads, ...summary },
+    });
   } else if (isSame) {
-    const proof = proved
-      ? `Proved: under the kubernetes profile, no connection of the ${counted(workloads, 'workload')} in the input changes.`
-      : 'Not proved: the input has no workloads whose connections could be compared.';
-    printLines([`# ${proof}`, ...policies.map((policy) => `---\n${writePolicy(policy).trimEnd()}`)]);
+    const today = `no connection of the ${counted(workloads, 'workload')} in the input changes`;
+    const header = proved
+      ? `Proved: under the kubernetes profile, nothing opens or closes for any pod${workloads > 0 ? `, and ${today}` : ''}.`
+      : `Not proved for any pod: there are too many rules to settle it. Under the kubernetes profile, ${today}.`;
+    printLines([`# ${header}`, ...policies.map((policy) => `---\n${writePolicy(policy).trimEnd()}`)]);
   } else {
-    printLines(['Nothing was converted, since these connections would change:', '', ...impactLines(summary)]);
+    const changes = [...impactLines(summary), ...potentialLines(summary.potential!, LISTED_DIFFERENCES)];
+    printLines(['Nothing was converted, since this would change:', '', ...changes]);
   }
 }
 

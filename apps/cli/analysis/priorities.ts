@@ -10,9 +10,9 @@ import {
 import { readCheckSettings } from '../input/check-files.ts';
 import type { SourceOptions } from '../input/options.ts';
 import { readModel } from '../input/state.ts';
-import { priorityMapLines, renumberingLines, slotLines } from '../render/priorities.ts';
+import { isHarmful, priorityMapLines, renumberingLines, slotLines } from '../render/priorities.ts';
 import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
-import { print } from '../terminal/output.ts';
+import { print, warn } from '../terminal/output.ts';
 import { Remote } from './remote.ts';
 
 export interface PrioritiesOptions extends SourceOptions {
@@ -77,5 +77,7 @@ function printMoves<T>(
 ): void {
   if (format === 'yaml') process.stdout.write(moves?.manifests ?? '');
   else print(format, result, lines);
-  if (moves && !moves.impactIsEmpty) process.exitCode = EXIT_NEGATIVE;
+  if (!moves || !isHarmful(moves)) return;
+  if (format === 'yaml') warn('These moves would open or close connections. Leave out -o yaml to see which.');
+  process.exitCode = EXIT_NEGATIVE;
 }

@@ -1,6 +1,8 @@
 import type { PriorityMap, Renumbering, Slot } from '#checks';
+import { proofBy } from '#engine';
 import { runsOf } from '#wording';
 import { counted, table } from '../terminal/text.ts';
+import { potentialLines } from './potential.ts';
 
 export function priorityMapLines({ used, proposed, free, band, minimumGap, highest }: PriorityMap): string[] {
   const outside = (priority: number): string => (priority < band.from || priority > band.to ? 'outside the band' : '');
@@ -34,14 +36,30 @@ export function slotLines({ priority, renumbering }: Slot): string[] {
   return [`No value is free there. After these moves, use priority ${priority}.`, '', ...renumberingLines(renumbering)];
 }
 
-export function renumberingLines({ moves, impactIsEmpty }: Renumbering): string[] {
+export function renumberingLines(renumbering: Renumbering): string[] {
+  const { moves } = renumbering;
   if (moves.length === 0) return ['No policy needs to move.'];
   const rows = moves.map(({ policy, from, to }) => [policy, from, to]);
   return [
     ...table(rows, ['POLICY', 'FROM', 'TO']),
     '',
-    impactIsEmpty
-      ? 'The order stays, and no connection opens or closes. -o yaml writes the moved policies, to submit as one change.'
-      : 'These moves would open or close connections. Do not apply them.',
+    ...proofLines(renumbering),
+  ];
+}
+
+export function isHarmful({ impactIsEmpty, potential }: Renumbering): boolean {
+  return !impactIsEmpty || proofBy(potential) === 'refuted';
+}
+
+function proofLines(renumbering: Renumbering): string[] {
+  const { potential } = renumbering;
+  if (isHarmful(renumbering)) {
+    return ['These moves would open or close connections. Do not apply them.', ...potentialLines(potential)];
+  }
+  return [
+    proofBy(potential) === 'proved'
+      ? 'The order stays, and nothing opens or closes for any pod.'
+      : "The order stays, and no connection of today's workloads changes. There are too many rules to prove it for any pod.",
+    '-o yaml writes the moved policies, to submit as one change.',
   ];
 }

@@ -42,6 +42,16 @@ it('moves only what must move to make room', () => {
   });
 });
 
+it('leaves a policy above 99 alone, since moving it into range would install it', () => {
+  expect(renumber(at(40, 41, 600))).toMatchObject({ moves: [{ from: 41 }], potential: { opened: [], closed: [] } });
+});
+
+it('proves that a tie which moves as one changes nothing', () => {
+  const { moves, potential } = renumber(at(40, 41, 41));
+  expect(moves).toHaveLength(2);
+  expect(potential).toEqual({ opened: [], closed: [] });
+});
+
 it('says when the policy is unknown, or nothing fits', () => {
   expect(() => suggestSlot(at(40), { after: 'p9' })).toThrow('Did you mean p0?');
   expect(() => suggestSlot(at(0, 50), { after: 'p0' }, { minimumGap: 50 })).toThrow(NoSuchSlot);
@@ -64,6 +74,7 @@ it('always finds a slot in the right place that passes the checks', () => {
       const wanted = side === 'before' ? ['new', 'p0'] : ['p0', 'new'];
       expect(order(now)).toEqual(order(old).flatMap((name) => (name === 'p0' ? wanted : name)));
       expect(renumbering?.impactIsEmpty).not.toBe(false);
+      expect([renumbering?.potential.opened ?? [], renumbering?.potential.closed ?? []]).toEqual([[], []]);
       expect(reviewAll(old, now).filter(({ severity }) => severity === 'error')).toEqual([]);
     }),
     { seed: 1, numRuns: 40 },

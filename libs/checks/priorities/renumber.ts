@@ -1,4 +1,4 @@
-import { propose, type Model } from '#engine';
+import { potentialOf, propose, type Model, type PotentialListing } from '#engine';
 import { writePolicy, type Policy } from '#manifests';
 import type { CheckSettings } from '../settings.ts';
 import { priorityMap } from './map.ts';
@@ -8,8 +8,10 @@ export interface Renumbering {
   readonly moves: readonly { readonly policy: string; readonly from: number; readonly to: number }[];
   /** The moved policies as YAML, to be submitted as one change. */
   readonly manifests: string;
-  /** The proof: the engine finds that the moves open and close no connection. */
+  /** The moves open and close no connection of today's workloads. */
   readonly impactIsEmpty: boolean;
+  /** What they open and close for any pod. That it is empty is the proof. */
+  readonly potential: PotentialListing;
   /** The value that it frees, where room was asked for. */
   readonly freed?: number;
 }
@@ -40,10 +42,12 @@ export function renumber(model: Model, settings?: CheckSettings, roomAfter?: num
     return { ...manifest, spec: { ...manifest.spec, priority: to } } as Policy;
   });
 
+  const { opened, closed } = potentialOf(model.state, { put: policies });
   return {
     moves,
     manifests: policies.map(writePolicy).join('---\n'),
     impactIsEmpty: propose(model, { put: policies }).isEmpty,
+    potential: { opened, closed },
     ...(room !== undefined && { freed: placeOf(room) }),
   };
 }

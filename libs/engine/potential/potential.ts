@@ -77,6 +77,13 @@ export function isEmptyPotential({ opened, closed }: Pick<Potential, Half>): boo
   return opened.length + closed.length === 0;
 }
 
+/** What a potential says of the claim that its edit changes nothing for any pod. */
+export function proofBy({ opened, closed }: Pick<Potential, Half>): 'proved' | 'unproved' | 'refuted' {
+  const entries = [...opened, ...closed];
+  if (entries.length === 0) return 'proved';
+  return entries.every(({ unproved }) => unproved) ? 'unproved' : 'refuted';
+}
+
 function halfOf({ after }: Entry): Half {
   return after.rule.action === 'Allow' ? 'opened' : 'closed';
 }

@@ -1,4 +1,4 @@
-import type { AdminPolicy } from '../policy.ts';
+import type { AdminPolicy, Policy } from '../policy.ts';
 
 export interface ConversionNote {
   readonly policy: string;
@@ -12,6 +12,11 @@ export interface ConversionRefusal extends ConversionNote {
 export interface Conversion {
   /** Every admin policy, in the wanted form. Of no use while there is a refusal. */
   readonly policies: readonly AdminPolicy[];
+  /**
+   * The input, under the names that the conversion had to give. A tie is followed by its policies' names, so this is
+   * what the result must be compared with.
+   */
+  readonly renamed: readonly Policy[];
   /** What had to be written differently in order to mean the same. */
   readonly notes: readonly ConversionNote[];
   /** What the wanted form cannot express. */

@@ -23,5 +23,11 @@ export function convertPolicies(input: readonly Policy[], to: ConversionTarget):
       refusals.push({ policy: source, message: `As ${policyId(policy)}, ${formatPath(path)}: ${message}`, remedy });
     }
   }
-  return { policies: policies.sort((a, b) => compareText(policyId(a), policyId(b))), notes, refusals };
+  const renamed = input.map((old): Policy => {
+    const now = converted.find(({ source }) => source === policyId(old))?.policy;
+    // There is only one BANP, so it is in no tie.
+    if (!now || [old.kind, now.kind].includes('BaselineAdminNetworkPolicy')) return old;
+    return { ...old, metadata: { ...old.metadata, name: now.metadata.name } } as Policy;
+  });
+  return { policies: policies.sort((a, b) => compareText(policyId(a), policyId(b))), renamed, notes, refusals };
 }
