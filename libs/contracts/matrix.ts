@@ -124,7 +124,9 @@ export const Exposure = z
   .object({
     from: z.enum(['cluster', 'namespaces', 'internet', 'private-network']),
     namespaces: z.array(z.string()).readonly().optional(),
+    namespaceSelector: z.string().optional().describe('The labels that a namespace which is yet to be made needs'),
     podSelector: z.string().optional().describe('The labels that a new pod needs'),
+    unproved: z.literal(true).optional().describe('The search ran out of steps, so every port is uncertain'),
     addresses: z.string().optional(),
     ports: Ports,
     uncertain: Ports.optional(),

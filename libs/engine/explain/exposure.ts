@@ -1,31 +1,35 @@
-// Who could reach a workload tomorrow. Imagined pods are added to the inventory and judged like any other, so their own
-// namespace's egress rules count, and the answer cannot drift from the engine's.
-import { NAMESPACE_NAME_LABEL, type Workload } from '#manifests';
-import { columnOf } from '../connections/column.ts';
+// Who could reach a workload tomorrow: any pod that could exist, and the outside.
 import { connectionOf, formatAccess, type Connection } from '../connections/connections.ts';
 import { matrixOf } from '../connections/matrix.ts';
-import { splitCriteriaOf } from '../terms/split-criteria.ts';
-import { groupBy } from '../memo.ts';
-import { compile, type Model } from '../model.ts';
-import { accessIn } from '../rows/cells.ts';
-import { accessKey, meet, type Access } from '../rows/tiers.ts';
-import { describeSelector, labelsMatching, matchesSelector, type Selection } from '../selectors.ts';
+import { groupBy, memo } from '../memo.ts';
+import type { Model } from '../model.ts';
+import type { Box } from '../potential/box.ts';
+import { flowsOf } from '../potential/flows.ts';
+import { ABSENT, Values } from '../potential/values.ts';
+import { meet, type Access } from '../rows/tiers.ts';
+import { describeSelector } from '../selectors.ts';
 import { cidrSet } from '../sets/addresses.ts';
+import { NO_PORTS } from '../sets/ports.ts';
 import type { Endpoint, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { setOf } from '../topology/topology.ts';
+import { admissionsTo, joined, type Admission } from './new-pods.ts';
 
 export interface Exposure extends Pick<Connection, 'ports' | 'uncertain'> {
   /** `cluster` is a new pod in any namespace, even a new one. `internet` is a range with public addresses. */
   readonly from: 'cluster' | 'namespaces' | 'internet' | 'private-network';
   readonly namespaces?: readonly string[];
-  /** The labels that the new pod needs. Without it, none. */
+  /** The labels that a namespace which is yet to be made needs. Without it, any will do. */
+  readonly namespaceSelector?: string;
+  /** The labels that the new pod needs. Without it, any will do. */
   readonly podSelector?: string;
   readonly addresses?: string;
+  /** The search ran out of steps for these namespaces, so every port is uncertain. */
+  readonly unproved?: true;
 }
 
-// Brackets keep these apart from every real name.
+// Brackets keep it apart from every real name.
 const NEW_NAMESPACE = '(new namespace)';
-const newPodName = (selector: string): string => `(new pod ${selector})`;
+const NO_ACCESS: Access = { allowed: NO_PORTS, possible: NO_PORTS };
 
 const PRIVATE = cidrSet([
   '0.0.0.0/8',
@@ -40,7 +44,7 @@ const PRIVATE = cidrSet([
   'fe80::/10',
 ]);
 
-/** Each entry has only the ports that the wider entries before it do not. */
+/** Each entry has only the ports that no wider entry has. */
 export function exposureOf(model: Model, target: WorkloadEndpoint): Exposure[] {
   return [...newPodExposure(model, target), ...outsideExposure(model, target)];
 }
@@ -56,68 +60,52 @@ export function outsideExposure(model: Model, target: WorkloadEndpoint): Exposur
 }
 
 function newPodExposure(model: Model, target: WorkloadEndpoint): Exposure[] {
-  const namespaces = [
-    ...model.inventory.namespaces,
-    { name: NEW_NAMESPACE, labels: { [NAMESPACE_NAME_LABEL]: NEW_NAMESPACE } },
-  ];
-  const selectorsInPlay = groupBy([{}, ...selectionsAround(model, target)], ({ podSelector }: Selection) =>
-    describeSelector(podSelector),
+  const byNamespace = admissionsTo(model, target);
+  const everywhere = [...new Set(byNamespace.values())]
+    .map((admissions) => admissions.find(({ labels }) => labels.bounds.size === 0)?.access ?? NO_ACCESS)
+    .reduce(meet);
+  const cache = new Map<readonly Admission[], Exposure[]>();
+  const entries = [...byNamespace].flatMap(([namespace = NEW_NAMESPACE, admissions]) =>
+    memo(cache, admissions, () => entriesOf(admissions, everywhere)).map((entry) => ({ namespace, entry })),
   );
-  const imagined = [...selectorsInPlay].flatMap(([selector, selections]) => {
-    const labels = labelsMatching(selections[0].podSelector);
-    const homes = namespaces.filter((home) =>
-      selections.some(
-        (it) => (it.namespace ?? home.name) === home.name && matchesSelector(it.namespaceSelector, home.labels),
-      ),
-    );
-    return labels ? homes.map(({ name }) => ({ selector, namespace: name, labels })) : [];
-  });
-  const workloads = imagined.map(({ selector, namespace, labels }): Workload => ({
-    kind: 'Pod',
-    name: newPodName(selector),
-    namespace,
-    labels,
-    ports: [],
+  const inSome = Array.from(groupBy(entries, ({ entry }) => JSON.stringify(entry)).values(), (alike) => ({
+    ...alike[0].entry,
+    namespaces: alike.map(({ namespace }) => namespace),
   }));
-
-  const inventory = { ...model.inventory, namespaces, workloads: [...model.inventory.workloads, ...workloads] };
-  const future = compile({ ...model.state, inventory });
-  const { topology } = future;
-  const column = columnOf(future, topology.find(target.id) ?? topology.find(target.workload)!);
-  const accessOf = (namespace: string, selector: string): Access =>
-    accessIn(column, topology.find(`${namespace}/${newPodName(selector)}`)!.index);
-
-  const everywhere = namespaces.map(({ name }) => accessOf(name, '')).reduce(meet);
-  const extra = imagined
-    .map(({ selector, namespace }) => ({
-      selector,
-      namespace,
-      access: beyond(accessOf(namespace, selector), selector ? accessOf(namespace, '') : everywhere),
-    }))
-    .filter(({ access }) => !access.possible.isEmpty);
-
-  const alike = [...groupBy(extra, ({ selector, access }) => `${selector} ${accessKey(access)}`).values()];
+  const demands = ({ podSelector, namespaceSelector }: Exposure): number =>
+    (podSelector ? 2 : 0) + (namespaceSelector ? 1 : 0);
   return [
     ...(everywhere.possible.isEmpty ? [] : [{ from: 'cluster' as const, ...formatAccess(everywhere) }]),
-    ...alike.map((group): Exposure => {
-      const [{ selector, access }] = group;
-      const homes = group.map(({ namespace }) => namespace);
-      return {
-        from: 'namespaces',
-        namespaces: homes,
-        ...(selector ? { podSelector: selector } : {}),
-        ...formatAccess(access),
-      };
-    }),
+    ...inSome.sort((a, b) => demands(a) - demands(b)),
   ];
 }
 
-/** The pod selectors of the policies that hold the target at either end. A new pod can take any labels it likes. */
-function selectionsAround(model: Model, { index }: WorkloadEndpoint): readonly Selection[] {
-  const around = model.policies.filter(({ terms }) =>
-    terms.some(({ rule, destinations }) => rule.index !== undefined && destinations.has(index)),
+function entriesOf(admissions: readonly Admission[], everywhere: Access): Exposure[] {
+  return admissions.flatMap(({ labels, access, unproved }) => {
+    const wider = admissions.filter((other) => other.labels !== labels && other.labels.covers(labels));
+    const own = beyond(access, wider.map((it) => it.access).reduce(joined, everywhere));
+    return (own.possible.isEmpty ? [] : selectable(labels)).map((box): Exposure => {
+      const { namespaceSelector, podSelector } = flowsOf(box).from;
+      return {
+        from: 'namespaces',
+        ...(namespaceSelector && { namespaceSelector: describeSelector(namespaceSelector) }),
+        ...(podSelector && { podSelector: describeSelector(podSelector) }),
+        ...formatAccess(own),
+        ...(unproved && { unproved }),
+      };
+    });
+  });
+}
+
+/** No one selector lets a label be absent or else have one of a few values. */
+function selectable(box: Box): Box[] {
+  const absent = Values.of(ABSENT);
+  const mixed = [...box.bounds].find(
+    ([, it]) => it instanceof Values && it.isFinite && it.has(ABSENT) && !absent.covers(it),
   );
-  return splitCriteriaOf(around.map(({ manifest }) => manifest)).selections;
+  if (!mixed) return [box];
+  const [dimension, values] = mixed;
+  return [values.minus(absent), absent].flatMap((part) => selectable(box.with(dimension, part)));
 }
 
 function beyond(access: Access, wider: Access): Access {

@@ -45,22 +45,23 @@ const PODS_ON_ANY_NETWORK: readonly Kind[] = ['pod', 'host-pod', 'stray-host-pod
 const adminCache = new WeakMap<Policy, Map<Profile, readonly RuleBox[]>>();
 
 export function ruleBoxesOf(world: World, policy: Policy): readonly RuleBox[] {
-  if (policy.kind === 'NetworkPolicy') return make(world, policy);
+  if (policy.kind === 'NetworkPolicy') return makeRuleBoxes(world, policy);
   // Every question reads all admin policies, and their boxes hang on nothing but the profile.
   return memo(
     memo(adminCache, policy, () => new Map()),
     world.profile,
-    () => make(world, policy),
+    () => makeRuleBoxes(world, policy),
   );
 }
 
-function make(world: World, policy: Policy): RuleBox[] {
+/** Where the destination is known, `portsOf` can resolve port names on it. */
+export function makeRuleBoxes(world: World, policy: Policy, portsOf = portAlternatives): RuleBox[] {
   const lowered = lower(policy, world.profile);
   const acting = lowered.clauses.filter(({ inert }) => !inert);
   return [...groupBy(acting, ({ rule }) => rule).values()].flatMap((ofRule) =>
     [...groupBy(ofRule, doubtOf)].flatMap(([doubt, clauses]) => {
       const [{ rule, rank }] = clauses;
-      const boxes = clauses.flatMap((clause) => boxesOf(world, lowered, clause));
+      const boxes = clauses.flatMap((clause) => boxesOf(world, lowered, clause, portsOf(clause.ports)));
       return (doubt ? boxes : fewest(boxes, rule.direction)).map((box) => ({ rule, rank, doubt, box }));
     }),
   );
@@ -84,10 +85,14 @@ function doubtOf({ doubt, peer }: Clause): string | undefined {
   return doubt ?? (peer.type === 'fellow-peers' ? LEAK_PLACEMENT : undefined);
 }
 
-function boxesOf(world: World, { id, subject, notInstalled }: LoweredPolicy, clause: Clause): Box[] {
+function boxesOf(
+  world: World,
+  { id, subject, notInstalled }: LoweredPolicy,
+  clause: Clause,
+  ports: Alternatives,
+): Box[] {
   // A policy that is surely not installed has only inert clauses, so this one may or may not be.
   const installed: Bound[] = notInstalled ? [[choiceOf(`installed ${id}`), YES]] : [];
-  const ports = portAlternatives(clause.ports);
   return endAlternatives(world, subject, clause).flatMap((ends) =>
     ports.flatMap((port) => Box.of([...ends, ...port, ...installed]) ?? []),
   );

@@ -32,15 +32,28 @@ export class Search {
 
   /** A box of flows that get past every hurdle and can exist. */
   first(start: Box, hurdles: readonly Hurdle[]): Box | 'none' | 'unproved' {
+    const [found = 'none'] = this.boxes(start, hurdles);
+    return found;
+  }
+
+  /** All of those flows, as boxes that do not overlap. Throws `BudgetSpent` rather than give only some. */
+  every(start: Box, hurdles: readonly Hurdle[]): Box[] {
+    return Array.from(this.boxes(start, hurdles), (found) => {
+      if (found === 'unproved') throw new BudgetSpent();
+      return found;
+    });
+  }
+
+  private *boxes(start: Box, hurdles: readonly Hurdle[]): Generator<Box | 'unproved'> {
     const limit = this.left - STEPS_PER_SEARCH;
     const stack = [{ box: start, position: 0, looksAhead: true }];
     for (let next = stack.pop(); next; next = stack.pop()) {
-      if (this.left < limit) return 'unproved';
+      if (this.left < limit) return yield 'unproved';
       const { box } = next;
       if (!this.world.homesIn(box)) continue;
       const position = this.nextHurdle(box, hurdles, next.position, next.looksAhead);
-      if (position === 'lost') continue;
-      if (position === 'clear') return box;
+      if (position === 'clear') yield box;
+      if (typeof position === 'string') continue;
 
       const { box: met, skip } = hurdles[position]!;
       if (skip !== undefined) stack.push({ box: box.and(met)!, position: position + skip + 1, looksAhead: true });
@@ -48,7 +61,6 @@ export class Search {
       this.spend(pieces.length * box.bounds.size);
       stack.push(...pieces.map((piece, i) => ({ box: piece, position: position + 1, looksAhead: i > 0 })).reverse());
     }
-    return 'none';
   }
 
   /**
