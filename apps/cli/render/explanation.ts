@@ -44,9 +44,20 @@ function roleWords({ subject, isolates, peerIn, notInstalled }: Touch): string {
   ].join('; ');
 }
 
-function exposureWords({ from, namespaces = [], podSelector, addresses }: Exposure): string {
+function exposureWords({
+  from,
+  namespaces = [],
+  namespaceSelector,
+  podSelector,
+  addresses,
+  unproved,
+}: Exposure): string {
   if (from === 'cluster') return 'a new pod anywhere in the cluster';
   if (from !== 'namespaces') return `${from === 'internet' ? 'the internet' : 'a private network'} (${addresses})`;
   const more = namespaces.length > NAMESPACES_SHOWN ? ` and ${namespaces.length - NAMESPACES_SHOWN} more` : '';
-  return `a new pod${podSelector ? ` with ${podSelector}` : ''} in ${namespaces.slice(0, NAMESPACES_SHOWN).join(', ')}${more}`;
+  return [
+    `a new pod${podSelector ? ` with ${podSelector}` : ''} in ${namespaces.slice(0, NAMESPACES_SHOWN).join(', ')}${more}`,
+    namespaceSelector ? `, if the namespace has ${namespaceSelector}` : '',
+    unproved ? ' (too many rules to settle it)' : '',
+  ].join('');
 }

@@ -8,6 +8,7 @@ import type { Model } from '../model.ts';
 import type { EndpointSet } from '../topology/endpoint.ts';
 import { shortName } from '../topology/pod-groups.ts';
 import { nameOfRule } from '../trace/decisions.ts';
+import type { Audience } from './audience.ts';
 import { exposureOf, type Exposure } from './exposure.ts';
 
 /** How one policy bears on an endpoint. */
@@ -37,7 +38,7 @@ export interface Explanation {
 }
 
 /** Everything about one endpoint, with at most `limit` connections each way. */
-export function explain(model: Model, name: string, limit: number): Explanation {
+export function explain(model: Model, name: string, limit: number, audience?: Audience): Explanation {
   const set = endpointsNamed(model.topology, name);
   const endpoints = model.topology.list(set);
   const [first] = endpoints;
@@ -50,7 +51,7 @@ export function explain(model: Model, name: string, limit: number): Explanation 
     reachedBy: listed(reachedBy),
     reaches: listed(reaches),
     total: { reachedBy: reachedBy.count(), reaches: reaches.count() },
-    exposure: first?.type === 'workload' ? exposureOf(model, first) : [],
+    exposure: first?.type === 'workload' ? exposureOf(model, first, audience) : [],
   };
 }
 

@@ -44,6 +44,35 @@ it('names the labels that a pod must not have', () => {
   ]);
 });
 
+it('tells a tenant only of the labels that it wrote and the namespaces that it knows', () => {
+  const told = (...policies) => {
+    const model = modelOf([
+      ...APPS,
+      letsIn('{namespaceSelector: {}, podSelector: {matchLabels: {app: web}}}'),
+      ...policies,
+    ]);
+    const audience = {
+      policies: model.state.policies.filter(({ metadata }) => metadata.namespace === 'data'),
+      knowsNamespace: (name) => name === 'data',
+    };
+    return exposureOf(model, model.topology.find('data/db'), audience);
+  };
+  const denying = (labels) =>
+    anp(
+      'guard',
+      10,
+      'data',
+      `ingress: [{action: Deny, from: [{pods: {namespaceSelector: {}, podSelector: {matchLabels: {${labels}}}}}]}]`,
+    );
+  const entry = { from: 'namespaces', namespaces: ['data', '(new namespace)'], podSelector: 'app=web' };
+
+  expect(told()).toEqual([{ ...entry, ports }]);
+  expect(told(np('shop/quiet', 'podSelector: {}, policyTypes: [Egress]'))).toEqual(told());
+  expect(told(denying('app: secret'))).toEqual(told());
+  expect(told(denying('role: secret'))).toEqual([{ ...entry, ports: {}, uncertain: ports }]);
+  expect(told(denying('app: web'))).toEqual([]);
+});
+
 it('says for any pod in any namespace what the naive evaluator does', { timeout: 600_000 }, () => {
   const seen = { allow: 0, deny: 0, uncertain: 0 };
   fc.assert(
@@ -63,6 +92,23 @@ it('says for any pod in any namespace what the naive evaluator does', { timeout:
       );
       const later = { ...cluster, inventory: { ...cluster.inventory, namespaces, workloads: newcomers } };
       const [naive, future] = [new Naive(later), compile(later)];
+      const mayLeak = cluster.profile !== 'kubernetes' && JSON.stringify(cluster.policies).includes('namedPort');
+      const isRight = (verdict, newcomer, running, port) => {
+        if (verdict === 'uncertain') {
+          // The naive evaluator knows no pod without an address. A leaked port name hangs on where pods run.
+          const [from, to] = [newcomer, running].map((it) => `${it.namespace}/${it.name}`);
+          return mayLeak || trace(future, { from, to, ...port }).verdict === 'uncertain';
+        }
+        return running.addresses.every((address) =>
+          (address.includes(':') ? ['fd01:0:0:1::77', 'fd01:0:0:2::77'] : ['10.128.0.77', '10.128.1.9']).every(
+            (own) => {
+              const flow = { from: { pod: newcomer, address: own }, to: { pod: running, address }, ...port };
+              return ![...naive.outcomes(flow)].includes(verdict === 'deny');
+            },
+          ),
+        );
+      };
+      const wrong: unknown[] = [];
       for (const target of model.topology.workloads.filter(({ pods }) => pods.length > 0)) {
         const exposure = exposureOf(model, target);
         const [running] = target.pods;
@@ -77,32 +123,15 @@ it('says for any pod in any namespace what the naive evaluator does', { timeout:
           for (const port of SAMPLE_PORTS) {
             const lists = (field) =>
               entries.some((it) => portSetOf(it[field] ?? {}).covers(portRange(port.protocol, port.port)));
-            const verdict = lists('ports') ? 'allow' : lists('uncertain') ? 'uncertain' : 'deny';
+            const doubted = lists('uncertain') ? 'uncertain' : 'deny';
+            const verdict = lists('ports') ? 'allow' : doubted;
             seen[verdict]++;
-            const context = JSON.stringify([newcomer, target.id, port, exposure]);
-            if (verdict === 'uncertain') {
-              // The naive evaluator knows no pod without an address. A leaked port name hangs on where pods run.
-              const flow = {
-                from: `${home.name}/${newcomer.name}`,
-                to: `${running.namespace}/${running.name}`,
-                ...port,
-              };
-              const mayLeak =
-                cluster.profile !== 'kubernetes' && JSON.stringify(cluster.policies).includes('namedPort');
-              if (!mayLeak) expect(trace(future, flow).verdict, context).toBe('uncertain');
-              continue;
-            }
-            const outcomes = running.addresses.flatMap((address) =>
-              (address.includes(':') ? ['fd01:0:0:1::77', 'fd01:0:0:2::77'] : ['10.128.0.77', '10.128.1.9']).flatMap(
-                (own) => [
-                  ...naive.outcomes({ from: { pod: newcomer, address: own }, to: { pod: running, address }, ...port }),
-                ],
-              ),
-            );
-            if (outcomes.includes(verdict === 'deny')) expect.fail(`${verdict}: ${context}`);
+            if (!isRight(verdict, newcomer, running, port))
+              wrong.push({ verdict, newcomer, target: target.id, port, exposure });
           }
         }
       }
+      expect(wrong.slice(0, 1)).toEqual([]);
     }),
     RUNS,
   );

@@ -12,6 +12,7 @@ import { cidrSet } from '../sets/addresses.ts';
 import { NO_PORTS } from '../sets/ports.ts';
 import type { Endpoint, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { setOf } from '../topology/topology.ts';
+import type { Audience } from './audience.ts';
 import { admissionsTo, joined, type Admission } from './new-pods.ts';
 
 export interface Exposure extends Pick<Connection, 'ports' | 'uncertain'> {
@@ -45,8 +46,8 @@ const PRIVATE = cidrSet([
 ]);
 
 /** Each entry has only the ports that no wider entry has. */
-export function exposureOf(model: Model, target: WorkloadEndpoint): Exposure[] {
-  return [...newPodExposure(model, target), ...outsideExposure(model, target)];
+export function exposureOf(model: Model, target: WorkloadEndpoint, audience?: Audience): Exposure[] {
+  return [...newPodExposure(admissionsTo(model, target, audience)), ...outsideExposure(model, target)];
 }
 
 export function outsideExposure(model: Model, target: WorkloadEndpoint): Exposure[] {
@@ -59,8 +60,7 @@ export function outsideExposure(model: Model, target: WorkloadEndpoint): Exposur
   }));
 }
 
-function newPodExposure(model: Model, target: WorkloadEndpoint): Exposure[] {
-  const byNamespace = admissionsTo(model, target);
+function newPodExposure(byNamespace: ReadonlyMap<string | undefined, readonly Admission[]>): Exposure[] {
   const everywhere = [...new Set(byNamespace.values())]
     .map((admissions) => admissions.find(({ labels }) => labels.bounds.size === 0)?.access ?? NO_ACCESS)
     .reduce(meet);

@@ -17,6 +17,7 @@ import { resolvePorts, type Access } from '../rows/tiers.ts';
 import { ADDRESSES_OF, addressSet } from '../sets/addresses.ts';
 import { ALL_PORTS, NO_PORTS } from '../sets/ports.ts';
 import type { WorkloadEndpoint } from '../topology/endpoint.ts';
+import { inWordsOf, type Audience } from './audience.ts';
 
 /** Every pod whose labels, and whose namespace's, lie in the box has this access. It may have more by another. */
 export interface Admission {
@@ -28,7 +29,11 @@ export interface Admission {
 const UNPROVED: Admission = { labels: Box.ALL, access: { allowed: NO_PORTS, possible: ALL_PORTS }, unproved: true };
 
 /** By the name of the namespace, with `undefined` last for any new one. */
-export function admissionsTo(model: Model, target: WorkloadEndpoint): Map<string | undefined, readonly Admission[]> {
+export function admissionsTo(
+  model: Model,
+  target: WorkloadEndpoint,
+  audience?: Audience,
+): Map<string | undefined, readonly Admission[]> {
   const world = new World(model.state);
   const search = new Search(world);
   const labels = new Map(model.inventory.namespaces.map((it) => [it.name, it.labels]));
@@ -67,12 +72,15 @@ export function admissionsTo(model: Model, target: WorkloadEndpoint): Map<string
   const ingress = [...rulesIn(undefined, 'ingress'), ...rulesIn(target.namespace, 'ingress')];
   const adminEgress = rulesIn(undefined, 'egress');
 
+  const told = audience ? inWordsOf(audience.policies) : (box: Box): Box => box;
   const cache = new Map<string, readonly Admission[]>();
   const admitted = (rules: readonly RuleBox[]): readonly Admission[] =>
     memo(cache, rules.map((it) => `${it.rule.direction} ${keyOf(it)}`).join(), () =>
-      admissionsBy(rules, starts, search),
+      admissionsBy(rules, starts, search, told),
     );
-  const names = [...new Set([...labels.keys(), ...[...policies.keys()].filter((name) => name !== undefined)])];
+  const names = [...new Set([...labels.keys(), ...[...policies.keys()].filter((name) => name !== undefined)])].filter(
+    (name) => audience?.knowsNamespace(name) ?? true,
+  );
   return new Map(
     [...names, undefined].map((name) => {
       const facts = name === undefined ? namedAs(Values.allBut(...names, ABSENT)) : homeFacts(name, labels.get(name));
@@ -95,11 +103,16 @@ function namedAs(names: Values): Facts {
   return (dimension) => (dimension === namespaceAt('from') ? names : undefined);
 }
 
-/** A port is sure only if no address that the pod may get, and no way in which an open choice falls, denies it. */
-function admissionsBy(rules: readonly RuleBox[], starts: readonly Box[], search: Search): Admission[] {
+/** A port is sure only if nothing that goes untold denies it: the pod's address, an open choice or a hidden label. */
+function admissionsBy(
+  rules: readonly RuleBox[],
+  starts: readonly Box[],
+  search: Search,
+  told: (box: Box) => Box,
+): Admission[] {
   const sides = DIRECTIONS.map((direction) => new Side(rules.filter(({ rule }) => rule.direction === direction)));
   const chosen = (box: Box): Box =>
-    box.without((it) => isChoice(it) || it === addressAt('from') || it === addressAt('to'));
+    told(box).without((it) => isChoice(it) || it === addressAt('from') || it === addressAt('to'));
   const allBut = (boxes: readonly Box[]): Box[] =>
     search.every(
       Box.ALL,

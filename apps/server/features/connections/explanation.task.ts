@@ -1,8 +1,8 @@
 import type { Explanation, ExplanationQuery } from '#contracts';
 import { Refusal } from '#domain';
-import { endpointsNamed, explain } from '#engine';
+import { endpointsNamed } from '#engine';
 import { ownsEnd } from '../../core/access/disclosure.ts';
-import { discloseExplanation } from '../../core/access/explanation-disclosure.ts';
+import { explainFor } from '../../core/access/explanation-disclosure.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
 export default defineRevisionTask(
@@ -19,6 +19,6 @@ export default defineRevisionTask(
     const endpoints = view.endpointsNamed(endpoint);
     // A hostNetwork pod is its node, whose connections are everyone's.
     if (!endpointsNamed(model.topology, endpoint).minus(view.own).isEmpty) throw refusal();
-    return discloseExplanation(view, endpoints, explain(model, endpoint, limit));
+    return explainFor(view, endpoints, { endpoint, limit });
   },
 );

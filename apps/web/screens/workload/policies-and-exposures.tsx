@@ -54,9 +54,20 @@ export function Exposures({ exposures }: { exposures: readonly Schemas['Exposure
   );
 }
 
-function sourceOf({ from, namespaces = [], podSelector, addresses }: Schemas['Exposure']): string {
+function sourceOf({
+  from,
+  namespaces = [],
+  namespaceSelector,
+  podSelector,
+  addresses,
+  unproved,
+}: Schemas['Exposure']): string {
   if (from === 'cluster') return 'Any new pod, in any namespace';
   if (from === 'internet') return `The internet (${addresses})`;
   if (from === 'private-network') return `A private network (${addresses})`;
-  return `${podSelector ? `A new pod labelled ${podSelector}` : 'Any new pod'} in ${someOf(namespaces) || 'some other namespaces'}`;
+  return [
+    `${podSelector ? `A new pod with ${podSelector}` : 'Any new pod'} in ${someOf(namespaces)}`,
+    namespaceSelector ? `, if the namespace has ${namespaceSelector}` : '',
+    unproved ? ' (too many rules to settle it)' : '',
+  ].join('');
 }
