@@ -76,8 +76,9 @@ it('says when the input is too little to check', async () => {
 });
 
 it('proves a renumbering for any pod, so it needs no workloads', async () => {
-  const { code, stdout } = await run('priorities -f tight.yaml --renumber');
+  const { code, stdout, stderr } = await run('priorities -f tight.yaml --renumber');
   expect(code).toBe(0);
+  expect(stderr).not.toContain('no pods or workloads');
   expect(stdout).toMatch(/second +41 +42[^]*nothing opens or closes for any pod/);
 });
 

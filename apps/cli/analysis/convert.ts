@@ -2,7 +2,7 @@ import { diff } from '#analysis';
 import { listsAny, obstaclesTo, proofBy } from '#engine';
 import { type AdminPolicy, type ConversionTarget, convertPolicies, policyId, writePolicy } from '#manifests';
 import type { InputOptions } from '../input/options.ts';
-import { readState } from '../input/state.ts';
+import { readStateForAnyPod } from '../input/state.ts';
 import { impactLines } from '../render/impact.ts';
 import { potentialLines } from '../render/potential.ts';
 import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
@@ -18,7 +18,7 @@ const LISTED_DIFFERENCES = 50;
 
 export async function runConvert({ to, output, ...options }: ConvertOptions): Promise<void> {
   // The chosen profile only warns of ANPs that have no effect today. Both API versions count under `kubernetes` alone.
-  const given = await readState(to === 'cnp' ? options : { ...options, profile: 'kubernetes' });
+  const given = await readStateForAnyPod(to === 'cnp' ? options : { ...options, profile: 'kubernetes' });
   const { policies, renamed, notes, refusals } = convertPolicies(given.policies, to);
   const before = { ...given, policies: renamed, profile: 'kubernetes' } as const;
   if (refusals.length > 0) {

@@ -1,3 +1,4 @@
+import { modelOf } from '#analysis';
 import {
   priorityMap,
   renumber,
@@ -9,7 +10,7 @@ import {
 } from '#checks';
 import { readCheckSettings } from '../input/check-files.ts';
 import type { SourceOptions } from '../input/options.ts';
-import { readModel } from '../input/state.ts';
+import { readStateForAnyPod } from '../input/state.ts';
 import { isHarmful, priorityMapLines, renumberingLines, slotLines } from '../render/priorities.ts';
 import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, warn } from '../terminal/output.ts';
@@ -53,7 +54,7 @@ export async function runPriorities(options: PrioritiesOptions): Promise<void> {
 
 async function fromFiles(options: PrioritiesOptions): Promise<Priorities> {
   const settings = await readCheckSettings(options.config);
-  const model = await readModel(options);
+  const model = modelOf(await readStateForAnyPod(options));
   return {
     map: () => priorityMap(model, settings),
     slot: (position) => suggestSlot(model, position, settings),

@@ -51,6 +51,13 @@ export async function readState(options: InputOptions): Promise<State> {
   return state;
 }
 
+/** For a command that proves its result for any pod, and so does not miss workloads. */
+export async function readStateForAnyPod(options: InputOptions): Promise<State> {
+  const state = analysable(await readInput(options.file, options));
+  warnOfCaveats(caveatsOf(state).filter(({ code }) => code !== 'no-workloads'));
+  return state;
+}
+
 export async function readModel(options: InputOptions): Promise<Model> {
   return modelOf(await readState(options));
 }
