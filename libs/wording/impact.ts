@@ -74,7 +74,7 @@ export function cutShort<Summary extends ImpactSummary & { potential?: Potential
     ...impact,
     ...listing,
     replicas: replicas && cut(replicas),
-    potential: potential && { opened: beside(potential, 'opened'), closed: beside(potential, 'closed') },
+    potential: potential && { ...potential, opened: beside(potential, 'opened'), closed: beside(potential, 'closed') },
   };
 }
 

@@ -38,14 +38,27 @@ export function PotentialView({ potential }: { potential: Schemas['Potential'] }
       </div>
       <div className="tl-impact-sides">
         {halves.map(({ side, rows }) => (
-          <Half key={side} side={side} rows={rows} search={isLong ? typed.trim().toLowerCase() : ''} />
+          <Half
+            key={side}
+            side={side}
+            rows={rows}
+            omitted={potential.omitted?.[side] ?? 0}
+            search={isLong ? typed.trim().toLowerCase() : ''}
+          />
         ))}
       </div>
     </>
   );
 }
 
-function Half({ side, rows, search }: { side: keyof typeof TITLES; rows: PotentialRow[]; search: string }): ReactNode {
+interface HalfProps {
+  side: keyof typeof TITLES;
+  rows: PotentialRow[];
+  omitted: number;
+  search: string;
+}
+
+function Half({ side, rows, omitted, search }: HalfProps): ReactNode {
   const matching = rows.filter((row) => [headline(row), ...row.details].join('\n').toLowerCase().includes(search));
   return (
     <section className="tl-impact-side tl-potential" data-side={side} aria-label={TITLES[side]}>
@@ -53,6 +66,12 @@ function Half({ side, rows, search }: { side: keyof typeof TITLES; rows: Potenti
         {TITLES[side]} {rows.length > 0 && <span className="tl-small">{counted(rows.length, 'entry', 'entries')}</span>}
       </h2>
       {rows.length === 0 && <Empty title={`Nothing ${side === 'opened' ? 'opens' : 'closes'}`} />}
+      {omitted > 0 && (
+        <p className="tl-impact-note" data-cut>
+          Cut short: {counted(omitted, 'more entry is', 'more entries are')} neither listed nor searched. Compare closer
+          revisions to see them.
+        </p>
+      )}
       {matching.length < rows.length && (
         <p className="tl-impact-note" data-cut>
           The filter hides {number(rows.length - matching.length)} of {number(rows.length)}.
