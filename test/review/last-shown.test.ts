@@ -98,3 +98,19 @@ it('refuses on a damaged note, forgets a closed change, and shows where nothing 
   await run('show');
   expect(await readdir(notes)).toEqual([]);
 });
+
+it('needs a show or --digest for as long as the cluster requires the digest', async () => {
+  const { name, admin, shopDev, reviewer, submit } = await newCluster(server, {
+    settings: { review: { tenantApprovals: 3 } },
+  });
+  const { id } = await submit(shopDev, [scrape(9100)]);
+  const require = (value) => admin.cli('cluster', 'set', name, '--require-digest', value);
+
+  expect((await require('true')).stdout).toMatch(/Digest.*required/);
+  expect(await change(reviewer, 'approve', id)).toMatchObject(refused('digest-required'));
+  await change(reviewer, 'show', id);
+  expect(await change(reviewer, 'approve', id)).toMatchObject({ code: 0 });
+
+  expect((await require('false')).stdout).not.toMatch(/Digest/);
+  expect(await change(admin, 'approve', id)).toMatchObject({ code: 0 });
+});
