@@ -40,11 +40,7 @@ export function renumberingLines(renumbering: Renumbering): string[] {
   const { moves } = renumbering;
   if (moves.length === 0) return ['No policy needs to move.'];
   const rows = moves.map(({ policy, from, to }) => [policy, from, to]);
-  return [
-    ...table(rows, ['POLICY', 'FROM', 'TO']),
-    '',
-    ...proofLines(renumbering),
-  ];
+  return [...table(rows, ['POLICY', 'FROM', 'TO']), '', ...proofLines(renumbering)];
 }
 
 export function isHarmful({ impactIsEmpty, potential }: Renumbering): boolean {

@@ -58,7 +58,7 @@ export class Side {
   }
 
   /** The ways in which flows of a box that enter at a stage have this rule as the first of its tier. */
-  routesTo(target: RuleBox, within: Box, fromStage = 0, counts = (_: RuleBox): boolean => true): Route[] {
+  routesTo(target: RuleBox, within: Box, fromStage = 0, counts: (rule: RuleBox) => boolean = () => true): Route[] {
     const stage = stageOf(target);
     return this.places.flatMap(({ owner, box }, position) => {
       if (owner !== target) return [];

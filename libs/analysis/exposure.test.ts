@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readSelector } from '../../wording/selectors.ts';
-import { compile } from '../model.ts';
-import { portRange, portSetOf } from '../sets/ports.ts';
-import { anp, modelOf, named, np, pod } from '../testing/manifests.ts';
-import { Naive, selects } from '../testing/naive.ts';
-import { inventory, RUNS, SAMPLE_PORTS, state } from '../testing/random-cluster.ts';
-import { trace } from '../trace/trace.ts';
-import { exposureOf } from './exposure.ts';
+import { readSelector } from '#wording';
+import { compile } from '../engine/model.ts';
+import { portRange, portSetOf } from '../engine/sets/ports.ts';
+import { anp, modelOf, named, np, pod } from '../engine/testing/manifests.ts';
+import { Naive, selects } from '../engine/testing/naive.ts';
+import { inventory, RUNS, SAMPLE_PORTS, state } from '../engine/testing/random-cluster.ts';
+import { trace } from '../engine/trace/trace.ts';
+import { exposureOf } from '../engine/explain/exposure.ts';
 
 const NAME = 'kubernetes.io/metadata.name';
 const APPS = [pod('data/db', '10.128.0.5'), pod('shop/web', '10.128.0.6')];
