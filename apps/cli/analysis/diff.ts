@@ -14,7 +14,6 @@ export interface DiffOptions extends SourceOptions {
   readonly after?: readonly string[];
   readonly limit?: number;
   readonly failOn: 'connections' | 'potential';
-  readonly output: string;
 }
 
 const READABLE_LIMIT = 200;

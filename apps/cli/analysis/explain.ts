@@ -7,7 +7,6 @@ import { MOST_LISTED, Remote } from './remote.ts';
 
 export interface ExplainOptions extends SourceOptions {
   readonly limit?: number;
-  readonly output: string;
 }
 
 const READABLE_LIMIT = 50;

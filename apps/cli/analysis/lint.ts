@@ -13,7 +13,6 @@ export interface LintOptions extends SourceOptions {
   readonly config?: string;
   readonly guarantees?: string;
   readonly anyPod?: boolean;
-  readonly output: string;
 }
 
 export async function runLint(options: LintOptions): Promise<void> {

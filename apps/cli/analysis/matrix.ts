@@ -18,7 +18,6 @@ export interface MatrixOptions extends SourceOptions {
   readonly port?: string;
   readonly by: 'workload' | 'namespace';
   readonly count?: boolean;
-  readonly output: string;
 }
 
 type Result = Caveated<{ readonly pairs: number }> | Omit<MatrixListing, 'rolledUp'>;

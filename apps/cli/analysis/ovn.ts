@@ -8,7 +8,6 @@ import { Remote } from './remote.ts';
 
 export interface OvnOptions extends SourceOptions {
   readonly node?: string;
-  readonly output: string;
 }
 
 export async function runOvn(options: OvnOptions): Promise<void> {

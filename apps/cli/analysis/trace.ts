@@ -14,7 +14,6 @@ export interface TraceOptions extends SourceOptions {
   readonly to?: string;
   readonly port?: string;
   readonly probes?: string;
-  readonly output: string;
 }
 
 const FLOWS_AT_ONCE = 1000;

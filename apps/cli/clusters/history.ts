@@ -2,34 +2,26 @@ import type { PolicyVersion, RevisionSummary } from '#contracts';
 import { connect } from '../client/index.ts';
 import { reviewLines } from '../render/review.ts';
 import { CommandError } from '../terminal/failure.ts';
+import type { OnCluster, Output } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { plain, plainLines, table, timeWords } from '../terminal/text.ts';
 
-export interface HistoryOptions {
-  readonly output: string;
-  readonly revision?: number;
-  readonly flagged?: boolean;
-  readonly limit: number;
-}
+type ListOptions = OnCluster & { readonly flagged?: boolean; readonly limit: number };
 
-export interface PolicyOptions {
-  readonly output: string;
+interface PolicyOptions extends Output {
   readonly revision?: number;
   readonly namespace?: string;
   readonly history?: boolean;
 }
 
-export async function revisions(cluster: string, { output, revision, flagged, limit }: HistoryOptions): Promise<void> {
-  const api = await connect();
-  if (revision === undefined) {
-    const { items } = await api.get('/clusters/{cluster}/revisions', {
-      path: { cluster },
-      query: { flagged: flagged?.toString(), limit },
-    });
-    print(output, { items }, () => revisionTable(items));
-    return;
-  }
-  const one = await api.get('/clusters/{cluster}/revisions/{revision}', { path: { cluster, revision } });
+export async function listRevisions({ cluster, output, flagged, limit }: ListOptions): Promise<void> {
+  const query = { flagged: flagged?.toString(), limit };
+  const { items } = await (await connect()).get('/clusters/{cluster}/revisions', { path: { cluster }, query });
+  print(output, { items }, () => revisionTable(items));
+}
+
+export async function showRevision(revision: number, { cluster, output }: OnCluster): Promise<void> {
+  const one = await (await connect()).get('/clusters/{cluster}/revisions/{revision}', { path: { cluster, revision } });
   print(output, one, () => [...revisionTable([one]), ...reviewLines(one.findings, one.impact)]);
 }
 

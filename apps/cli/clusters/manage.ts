@@ -6,14 +6,11 @@ import { formatDiagnostic, textOf } from '#manifests';
 import { type Body, connect } from '../client/index.ts';
 import { readInput } from '../input/state.ts';
 import { CommandError } from '../terminal/failure.ts';
+import type { Output } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { counted, factTable, table } from '../terminal/text.ts';
 
 type SettingsPatch = Body<'patch', '/clusters/{cluster}/settings'>;
-
-interface Output {
-  readonly output: string;
-}
 
 export interface SettingsOptions extends Output, Partial<Cluster['settings']['review']> {
   readonly profile?: Cluster['profile'];

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { AskOptions, CloseOptions, TemplateOptions } from '../requests/access.ts';
+import type { CloseOptions } from '../requests/access.ts';
 import { wholeNumber } from '../terminal/options.ts';
 import { commandGroup } from './group.ts';
+import { onDemand } from './on-demand.ts';
 
 export function register(program: Command): void {
   const command = commandGroup(program, {
@@ -23,15 +24,15 @@ export function register(program: Command): void {
     .option('--reason <text>', 'why it is needed, for those who approve (required, except with --dry-run)')
     .option('--until <when>', 'when its revert is to be submitted: a time, or a span such as 14d')
     .option('--dry-run', 'show what it would take, and store nothing')
-    .action(async (options: AskOptions) => (await actions()).ask(options));
+    .action(onDemand(actions, 'ask'));
 
   command('list', 'List the requests made and received, newest first', '--cluster prod')
     .requiredOption('--cluster <name>', 'the cluster')
-    .action(async (options: { cluster: string; output: string }) => (await actions()).list(options));
+    .action(onDemand(actions, 'list'));
 
   command('show', 'Show a request', '7')
     .argument('<id>', "the request's number", wholeNumber)
-    .action(async (id: number, options: { output: string }) => (await actions()).show(id, options));
+    .action(onDemand(actions, 'show'));
 
   const closings = [
     ['grant', 'granted', 'Close a request that is with the admins, once a change has allowed its flow'],
@@ -53,5 +54,5 @@ export function register(program: Command): void {
     .argument('[name]', 'dns, router, monitoring, same-namespace or default-deny')
     .requiredOption('--cluster <name>', 'the cluster')
     .requiredOption('-n, --namespace <name>', 'the namespace that it is for')
-    .action(async (name: string | undefined, options: TemplateOptions) => (await actions()).template(name, options));
+    .action(onDemand(actions, 'template'));
 }

@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { DriftOptions } from '../agent/drift.ts';
-import type { AgentOptions } from '../agent/run.ts';
 import { examples, outputOption, wholeNumber } from '../terminal/options.ts';
+import { onDemand } from './on-demand.ts';
 
 const DAY = 86_400;
 
@@ -15,7 +14,7 @@ export function register(program: Command): void {
     .option('--settle <seconds>', 'how long a zone has to contradict its condition after an edit', seconds, 30)
     .option('--stale-after <seconds>', 'the silence after which the server calls its picture stale', seconds, 90)
     .addHelpText('after', examples('agent --cluster prod --context prod-admin'))
-    .action(async (options: AgentOptions) => (await import('../agent/run.ts')).runAgent(options));
+    .action(onDemand(() => import('../agent/run.ts'), 'runAgent'));
 
   const drift = program
     .command('drift')
@@ -30,9 +29,7 @@ export function register(program: Command): void {
       'after',
       examples('drift show --cluster prod', 'drift show --cluster prod NetworkPolicy/shop/debug --yaml'),
     )
-    .action(async (policy: string | undefined, options: DriftOptions) =>
-      (await import('../agent/drift.ts')).show(policy, options),
-    );
+    .action(onDemand(() => import('../agent/drift.ts'), 'show'));
   drift
     .command('adopt [policies...]')
     .description('Submit a change that makes the merged policies what the cluster has: all, or those named')
@@ -41,9 +38,7 @@ export function register(program: Command): void {
     .option('--wait', "return when the next step is a person's, or the change is merged")
     .addOption(outputOption())
     .addHelpText('after', examples('drift adopt --cluster prod NetworkPolicy/shop/debug --wait'))
-    .action(async (policies: string[], options: DriftOptions) =>
-      (await import('../agent/drift.ts')).adopt(policies, options),
-    );
+    .action(onDemand(() => import('../agent/drift.ts'), 'adopt'));
   drift.addHelpText('after', examples('drift --cluster prod', 'drift adopt --cluster prod'));
 }
 

@@ -1,10 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { DiffOptions } from '../analysis/diff.ts';
-import type { ExplainOptions } from '../analysis/explain.ts';
-import type { MatrixOptions } from '../analysis/matrix.ts';
-import type { TraceOptions } from '../analysis/trace.ts';
 import { withClusterOptions, withReadingOptions, withSourceOptions } from '../input/options.ts';
 import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
+import { onDemand } from './on-demand.ts';
 
 const ENDPOINT = 'namespace/workload, namespace/pod, node:NAME or an IP address';
 
@@ -29,7 +26,7 @@ export function register(program: Command): void {
         'trace --cluster prod --revision 12 --from shop/web --to shop/db --port 5432',
       ),
     )
-    .action(async (options: TraceOptions) => (await import('../analysis/trace.ts')).runTrace(options));
+    .action(onDemand(() => import('../analysis/trace.ts'), 'runTrace'));
 
   withSourceOptions(program.command('matrix'))
     .description('List every allowed connection.')
@@ -44,7 +41,7 @@ export function register(program: Command): void {
     .option('--count', 'only count the pairs of workloads with any port open')
     .addOption(outputOption('csv', 'markdown', 'dot'))
     .addHelpText('after', examples('matrix -f cluster/ -n shop', 'matrix -f cluster/ --by namespace -o dot'))
-    .action(async (options: MatrixOptions) => (await import('../analysis/matrix.ts')).runMatrix(options));
+    .action(onDemand(() => import('../analysis/matrix.ts'), 'runMatrix'));
 
   withClusterOptions(withReadingOptions(program.command('diff')))
     .description(
@@ -83,7 +80,7 @@ export function register(program: Command): void {
         'diff --cluster prod --before 12 --after 20',
       ),
     )
-    .action(async (options: DiffOptions) => (await import('../analysis/diff.ts')).runDiff(options));
+    .action(onDemand(() => import('../analysis/diff.ts'), 'runDiff'));
 
   withSourceOptions(program.command('explain'))
     .description('Show the policies that touch an endpoint, who reaches it, what it reaches, and who else could.')
@@ -95,7 +92,5 @@ export function register(program: Command): void {
     )
     .addOption(outputOption())
     .addHelpText('after', examples('explain -f cluster/ shop/db'))
-    .action(async (endpoint: string, options: ExplainOptions) =>
-      (await import('../analysis/explain.ts')).runExplain(endpoint, options),
-    );
+    .action(onDemand(() => import('../analysis/explain.ts'), 'runExplain'));
 }

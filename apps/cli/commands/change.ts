@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { ChangeAction } from '#contracts';
 import type { ActionOptions } from '../changes/actions.ts';
-import type { ProposeOptions } from '../changes/propose.ts';
-import type { ListOptions } from '../changes/show.ts';
 import { repeatable, wholeNumber } from '../terminal/options.ts';
 import { commandGroup } from './group.ts';
+import { onDemand } from './on-demand.ts';
 
 const STATUSES = ['open', 'evaluating', 'blocked', 'in-review', 'approved', 'merged', 'rejected', 'withdrawn'];
 const DIGEST = [
@@ -45,18 +44,14 @@ export function register(program: Command): void {
     .option('--title <text>', 'one line that says what it is for (required, except with --dry-run)')
     .option('--dry-run', 'show the impact, potential and findings, and store nothing')
     .option('--wait', "return when the next step is a person's, or the change is merged")
-    .action(async (options: ProposeOptions & { cluster: string }) => {
-      await (await import('../changes/propose.ts')).submit(options);
-    });
+    .action(onDemand(() => import('../changes/propose.ts'), 'submit'));
 
   command('list', "List a cluster's changes, newest first", '--cluster prod --status open')
     .requiredOption('--cluster <name>', 'the cluster')
     .addOption(new Option('--status <status>', 'only changes with this status').choices(STATUSES))
     .option('--author <user>', 'only changes that this user submitted')
     .option('--flagged', 'only emergency merges that nobody has reviewed')
-    .action(async (options: ListOptions) => {
-      await (await import('../changes/show.ts')).list(options);
-    });
+    .action(onDemand(() => import('../changes/show.ts'), 'list'));
 
   onChange(
     'show',
@@ -64,17 +59,13 @@ export function register(program: Command): void {
     '42 --yaml',
   )
     .option('--yaml', 'also print each policy before and after')
-    .action(async (id: number, options: ActionOptions) => {
-      await (await import('../changes/show.ts')).show(id, options);
-    });
+    .action(onDemand(() => import('../changes/show.ts'), 'show'));
 
   withContent(
     onChange('revise', 'Replace the content of a change, which dismisses its approvals', '42 -f np.yaml --wait'),
   )
     .option('--title <text>', 'a new title')
-    .action(async (id: number, options: ProposeOptions) => {
-      await (await import('../changes/propose.ts')).revise(id, options);
-    });
+    .action(onDemand(() => import('../changes/propose.ts'), 'revise'));
 
   vouching('approve', 'Approve a change as it was shown to you; it merges once nobody else has to', '42 --wait').option(
     '-m, --comment <text>',

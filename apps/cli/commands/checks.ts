@@ -1,8 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { LintOptions } from '../analysis/lint.ts';
-import type { PrioritiesOptions } from '../analysis/priorities.ts';
 import { withSourceOptions } from '../input/options.ts';
 import { anyPodOption, examples, outputOption, repeatable } from '../terminal/options.ts';
+import { onDemand } from './on-demand.ts';
 
 const CONFIG = 'check settings: gap, band, system namespaces, lifelines, label registry, severities';
 
@@ -25,7 +24,7 @@ export function register(program: Command): void {
         'lint -f inventory.yaml -f policies --before main/policies -o sarif',
       ),
     )
-    .action(async (options: LintOptions) => (await import('../analysis/lint.ts')).runLint(options));
+    .action(onDemand(() => import('../analysis/lint.ts'), 'runLint'));
 
   withSourceOptions(program.command('priorities'))
     .description('Show the used and free priorities, suggest one, or make room.')
@@ -38,5 +37,5 @@ export function register(program: Command): void {
       'after',
       examples('priorities -f cluster/ --before allow-monitoring', 'priorities -f cluster/ --renumber -o yaml'),
     )
-    .action(async (options: PrioritiesOptions) => (await import('../analysis/priorities.ts')).runPriorities(options));
+    .action(onDemand(() => import('../analysis/priorities.ts'), 'runPriorities'));
 }

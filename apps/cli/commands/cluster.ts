@@ -1,12 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { PolicyOptions } from '../clusters/history.ts';
-import type { ImportOptions, SettingsOptions } from '../clusters/manage.ts';
 import { PROFILE_NAMES } from '../input/options.ts';
 import { repeatable, wholeNumber } from '../terminal/options.ts';
 import { commandGroup } from './group.ts';
+import { onDemand } from './on-demand.ts';
 
 const manage = (): Promise<typeof import('../clusters/manage.ts')> => import('../clusters/manage.ts');
-const history = (): Promise<typeof import('../clusters/history.ts')> => import('../clusters/history.ts');
 
 export function register(program: Command): void {
   const command = commandGroup(program, {
@@ -16,7 +14,7 @@ export function register(program: Command): void {
   });
 
   withSettings(command('create <name>', 'Create a cluster', 'prod --profile openshift')).action(
-    async (name: string, options: SettingsOptions) => (await manage()).create(name, options),
+    onDemand(manage, 'create'),
   );
 
   command(
@@ -27,30 +25,26 @@ export function register(program: Command): void {
     .option('-f, --file <path>', 'a file, a folder or - for standard input; repeatable', repeatable)
     .option('--context <name>', 'read the live cluster of this kubeconfig context')
     .option('--adopt', 'also take the policies in them as the starting state, findings and all')
-    .action(async (name: string, options: ImportOptions) => (await manage()).importInventory(name, options));
+    .action(onDemand(manage, 'importInventory'));
 
   withSettings(command('set <name>', "Change a cluster's settings", 'prod --platform-approvals 2 --auto-merge true'))
     .addOption(
       new Option('--unset <setting...>', 'go back to the default').choices(['profile', 'pod-cidr', 'git', 'checks']),
     )
-    .action(async (name: string, options: SettingsOptions) => (await manage()).set(name, options));
+    .action(onDemand(manage, 'set'));
 
-  command('list', 'List clusters').action(async (options: { output: string }) => (await manage()).list(options));
+  command('list', 'List clusters').action(onDemand(manage, 'list'));
 
-  command('show <name>', 'Show a cluster and its settings', 'prod').action(
-    async (name: string, options: { output: string }) => (await manage()).show(name, options),
-  );
+  command('show <name>', 'Show a cluster and its settings', 'prod').action(onDemand(manage, 'show'));
 
   command('policies <name> [policy]', "List a cluster's policies, or print one", 'prod NetworkPolicy/shop/web')
     .option('--revision <number>', 'as of this revision', wholeNumber)
     .option('--namespace <name>', 'only those in this namespace')
     .option('--history', 'print every form that the policy has had')
-    .action(async (name: string, policy: string | undefined, options: PolicyOptions) =>
-      (await history()).policies(name, policy, options),
-    );
+    .action(onDemand(() => import('../clusters/history.ts'), 'policies'));
 
   command('git <name>', 'Show the export to Git; exits 1 if it is failing or has hand edits', 'prod').action(
-    async (name: string, options: { output: string }) => (await import('../clusters/git.ts')).showGit(name, options),
+    onDemand(() => import('../clusters/git.ts'), 'showGit'),
   );
 }
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { ConvertOptions } from '../analysis/convert.ts';
 import { withInputOptions } from '../input/options.ts';
 import { examples, outputOption } from '../terminal/options.ts';
+import { onDemand } from './on-demand.ts';
 
 export function register(program: Command): void {
   const target = new Option('--to <form>', 'cnp for ClusterNetworkPolicy; anp for AdminNetworkPolicy and its baseline');
@@ -10,5 +10,5 @@ export function register(program: Command): void {
     .addOption(target.choices(['cnp', 'anp']).makeOptionMandatory())
     .addOption(outputOption())
     .addHelpText('after', examples('convert -f cluster/ --to cnp > cluster-network-policies.yaml'))
-    .action(async (options: ConvertOptions) => (await import('../analysis/convert.ts')).runConvert(options));
+    .action(onDemand(() => import('../analysis/convert.ts'), 'runConvert'));
 }

@@ -1,14 +1,12 @@
 import type { Command } from 'commander';
-import { examples, outputOption, wholeNumber } from '../terminal/options.ts';
+import { examples, type OnCluster, outputOption, wholeNumber } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { counted, plain } from '../terminal/text.ts';
-import { connect } from './connect.ts';
+import { connect } from './on-demand.ts';
 
-interface Options {
-  readonly cluster: string;
+interface Options extends OnCluster {
   readonly dir: string;
   readonly revision?: number;
-  readonly output: string;
 }
 
 export function register(program: Command): void {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { GuaranteeOptions } from '../guarantees/actions.ts';
 import { anyPodOption, wholeNumber } from '../terminal/options.ts';
 import { commandGroup } from './group.ts';
+import { onDemand } from './on-demand.ts';
 
 const actions = (): Promise<typeof import('../guarantees/actions.ts')> => import('../guarantees/actions.ts');
 
@@ -19,20 +19,20 @@ export function register(program: Command): void {
   command('list', 'Prove the guarantees. Exits 1 if one is broken or uncertain.', '--cluster prod')
     .option('--tenant <name>', "only this tenant's")
     .option('--revision <number>', REVISION, wholeNumber)
-    .action(async (options: GuaranteeOptions) => (await actions()).list(options));
+    .action(onDemand(actions, 'list'));
 
   command('show <name>', 'Prove one, and trace a flow that breaks it', 'staging-apart --cluster prod')
     .option('--tenant <name>', OWNER)
     .option('--revision <number>', REVISION, wholeNumber)
-    .action(async (name: string, options: GuaranteeOptions) => (await actions()).show(name, options));
+    .action(onDemand(actions, 'show'));
 
   command('add', 'State the guarantees in a file, replacing any of the same name', '--cluster prod -f guarantees.yaml')
     .requiredOption('-f, --file <path>', 'YAML or JSON, as for lint --guarantees, or - for standard input')
     .addOption(anyPodOption())
     .option('--tenant <name>', OWNER)
-    .action(async (options: GuaranteeOptions & { file: string }) => (await actions()).add(options.file, options));
+    .action(onDemand(actions, 'add'));
 
   command('remove <name>', 'Remove a guarantee', 'staging-apart --cluster prod')
     .option('--tenant <name>', OWNER)
-    .action(async (name: string, options: GuaranteeOptions) => (await actions()).remove(name, options));
+    .action(onDemand(actions, 'remove'));
 }

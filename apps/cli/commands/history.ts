@@ -1,14 +1,7 @@
 import type { Command } from 'commander';
-import type { HistoryOptions } from '../clusters/history.ts';
-import type { AuditOptions } from '../history/audit.ts';
-import type { BlameOptions } from '../history/blame.ts';
 import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
 import { commandGroup } from './group.ts';
-
-type RevisionOptions = HistoryOptions & { readonly cluster: string };
-
-const revisions = async (options: RevisionOptions): Promise<void> =>
-  (await import('../clusters/history.ts')).revisions(options.cluster, options);
+import { onDemand } from './on-demand.ts';
 
 export function register(program: Command): void {
   const command = commandGroup(program, {
@@ -21,12 +14,12 @@ export function register(program: Command): void {
     .requiredOption('--cluster <name>', 'whose revisions')
     .option('--flagged', 'only updates that opened connections or broke a guarantee')
     .option('--limit <count>', 'how many to list, at most 1000', wholeNumber, 50)
-    .action(revisions);
+    .action(onDemand(() => import('../clusters/history.ts'), 'listRevisions'));
 
   command('show', 'Show what made a revision, with its findings and impact', '12 --cluster prod')
     .argument('<number>', 'the revision', wholeNumber)
     .requiredOption('--cluster <name>', 'whose revision')
-    .action((revision: number, options: RevisionOptions) => revisions({ ...options, revision }));
+    .action(onDemand(() => import('../clusters/history.ts'), 'showRevision'));
 
   program
     .command('blame')
@@ -38,7 +31,7 @@ export function register(program: Command): void {
     .option('--revision <number>', 'look back from this revision (default: the last)', wholeNumber)
     .addOption(outputOption())
     .addHelpText('after', examples('blame --cluster prod --from shop/web --to payments/api --port 8443'))
-    .action(async (options: BlameOptions) => (await import('../history/blame.ts')).runBlame(options));
+    .action(onDemand(() => import('../history/blame.ts'), 'runBlame'));
 
   program
     .command('audit')
@@ -55,5 +48,5 @@ export function register(program: Command): void {
       'after',
       examples('audit --cluster prod --type SettingsUpdated', 'audit --since 2026-03-01 -o csv > audit.csv'),
     )
-    .action(async (options: AuditOptions) => (await import('../history/audit.ts')).runAudit(options));
+    .action(onDemand(() => import('../history/audit.ts'), 'runAudit'));
 }

@@ -1,13 +1,9 @@
 import type { Command } from 'commander';
 import type { Me } from '#contracts';
-import { examples, outputOption } from '../terminal/options.ts';
+import { examples, type Output, outputOption } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
-import { connect } from './connect.ts';
-
-interface Options {
-  readonly output: string;
-}
+import { connect } from './on-demand.ts';
 
 export function register(program: Command): void {
   program
@@ -17,7 +13,7 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', '\nThe token is read from standard input, which keeps it out of the list of processes.')
     .addHelpText('after', examples('login https://tierline.example.com', 'login http://127.0.0.1:8080 < token.txt'))
-    .action(async (server: string, { output }: Options) => {
+    .action(async (server: string, { output }: Output) => {
       const { checkedCredentials, Client, credentialsFile, saveCredentials } = await import('../client/index.ts');
       const { readSecret } = await import('../input/secret.ts');
       const credentials = checkedCredentials(server, (await readSecret('Token: ')) || process.env.TIERLINE_TOKEN || '');
@@ -35,7 +31,7 @@ export function register(program: Command): void {
     .option('--revoke', 'also revoke the token in use, so that no copy of it works')
     .addOption(outputOption())
     .addHelpText('after', examples('logout', 'logout --revoke'))
-    .action(async ({ output, revoke = false }: Options & { revoke?: boolean }) => {
+    .action(async ({ output, revoke = false }: Output & { revoke?: boolean }) => {
       const { forgetCredentials } = await import('../client/index.ts');
       if (revoke) {
         const api = await connect();
@@ -50,7 +46,7 @@ export function register(program: Command): void {
     .description('Show who the server takes you for')
     .addOption(outputOption())
     .addHelpText('after', examples('whoami'))
-    .action(async ({ output }: Options) => {
+    .action(async ({ output }: Output) => {
       const api = await connect();
       print(output, { server: api.server, ...(await api.get('/me')) }, describe);
     });
@@ -60,7 +56,7 @@ export function register(program: Command): void {
     .description('Print a one-time link that signs your browser in')
     .addOption(outputOption())
     .addHelpText('after', examples('dashboard'))
-    .action(async ({ output }: Options) => {
+    .action(async ({ output }: Output) => {
       const api = await connect();
       print(output, await api.post('/me/sign-in-links'), ({ url }) => [url]);
     });

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Anchor } from '#event-store';
-import type { BackupOptions, DataOptions, VerifyOptions } from '../operations/actions.ts';
 import { examples, outputOption } from '../terminal/options.ts';
+import { onDemand } from './on-demand.ts';
 
 const actions = (): Promise<typeof import('../operations/actions.ts')> => import('../operations/actions.ts');
 
@@ -20,21 +20,21 @@ export function register(program: Command): void {
     .argument('<file>', 'a new file')
     .addOption(new Option('--online', 'download it from a running server instead, as an admin').conflicts('data'))
     .addHelpText('after', examples('backup tierline.jsonl.gz --online', 'backup tierline.jsonl.gz --data .tierline'))
-    .action(async (file: string, options: BackupOptions) => (await actions()).backup(file, options));
+    .action(onDemand(actions, 'backup'));
 
   onData('restore', 'Fill an empty database from a backup')
     .argument('<file>', 'from `tierline backup`, or - for standard input')
     .addHelpText('after', examples('restore tierline.jsonl.gz --data restored'))
-    .action(async (file: string, options: DataOptions) => (await actions()).restore(file, options));
+    .action(onDemand(actions, 'restore'));
 
   onData('verify', 'Check the hash chain of the event log')
     .option('--anchor <position:hash>', 'from an earlier run: also prove that the log up to there is the same', anchor)
     .addHelpText('after', examples('verify', 'verify --anchor "$(cat anchor.txt)"'))
-    .action(async (options: VerifyOptions) => (await actions()).verify(options));
+    .action(onDemand(actions, 'verify'));
 
   onData('rebuild', 'Make the read tables anew from the event log')
     .addHelpText('after', examples('rebuild'))
-    .action(async (options: DataOptions) => (await actions()).rebuild(options));
+    .action(onDemand(actions, 'rebuild'));
 }
 
 function anchor(text: string): Anchor {

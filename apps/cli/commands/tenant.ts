@@ -1,16 +1,12 @@
 import type { Command } from 'commander';
 import type { NewTenant, Tenant, TenantEdit } from '#contracts';
+import type { OnCluster } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
-import { connect } from './connect.ts';
+import { connect } from './on-demand.ts';
 import { commandGroup } from './group.ts';
 
-interface Options {
-  readonly cluster: string;
-  readonly output: string;
-}
-
-type EditOptions = Options &
+type EditOptions = OnCluster &
   Partial<Record<'addNamespace' | 'removeNamespace' | 'addMember' | 'removeMember', string[]>>;
 
 export function register(program: Command): void {
@@ -23,20 +19,20 @@ export function register(program: Command): void {
 
   command('create <name>', 'Create a tenant', 'shop --cluster prod --namespace shop --namespace shop-jobs')
     .requiredOption('--namespace <name...>', 'a namespace that it owns (repeatable)')
-    .action(async (name: string, { cluster, output, namespace }: Options & { namespace: string[] }) => {
+    .action(async (name: string, { cluster, output, namespace }: OnCluster & { namespace: string[] }) => {
       const body: NewTenant = { name, namespaces: namespace };
       print(output, await (await connect()).post('/clusters/{cluster}/tenants', { path: { cluster }, body }), describe);
       await warnOfUnknown(cluster, namespace);
     });
 
-  command('list', "List a cluster's tenants", '--cluster prod').action(async ({ cluster, output }: Options) => {
+  command('list', "List a cluster's tenants", '--cluster prod').action(async ({ cluster, output }: OnCluster) => {
     const items = await (await connect()).all('/clusters/{cluster}/tenants', { path: { cluster } });
     const rows = items.map(({ name, namespaces, members }) => [name, namespaces.join(', '), members.join(', ')]);
     print(output, { items }, () => table(rows, ['TENANT', 'NAMESPACES', 'MEMBERS']));
   });
 
   command('show <name>', 'Show a tenant', 'shop --cluster prod').action(
-    async (name: string, { cluster, output }: Options) => {
+    async (name: string, { cluster, output }: OnCluster) => {
       const path = { cluster, tenant: name };
       print(output, await (await connect()).get('/clusters/{cluster}/tenants/{tenant}', { path }), describe);
     },
@@ -60,7 +56,7 @@ export function register(program: Command): void {
     });
 
   command('delete <name>', 'Delete a tenant; its policies stay', 'shop --cluster prod').action(
-    async (name: string, { cluster, output }: Options) => {
+    async (name: string, { cluster, output }: OnCluster) => {
       await (await connect()).delete('/clusters/{cluster}/tenants/{tenant}', { path: { cluster, tenant: name } });
       print(output, { cluster, deleted: name }, () => [`Deleted tenant ${name} of ${cluster}.`]);
     },

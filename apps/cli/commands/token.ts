@@ -5,7 +5,7 @@ import { CommandError } from '../terminal/failure.ts';
 import { repeatable } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
-import { connect } from './connect.ts';
+import { connect } from './on-demand.ts';
 import { commandGroup } from './group.ts';
 
 const ROLES: readonly Role[] = ['admin', 'reviewer', 'member', 'viewer', 'pipeline', 'agent'];

@@ -1,13 +1,10 @@
 import type { Command } from 'commander';
 import type { Role, User } from '#contracts';
+import type { Output } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
-import { connect } from './connect.ts';
+import { connect } from './on-demand.ts';
 import { commandGroup } from './group.ts';
-
-interface Options {
-  readonly output: string;
-}
 
 export function register(program: Command): void {
   const command = commandGroup(program, {
@@ -16,7 +13,7 @@ export function register(program: Command): void {
     example: 'revoke-role shop-dev reviewer',
   });
 
-  command('list', 'List users with their roles and tenants').action(async ({ output }: Options) => {
+  command('list', 'List users with their roles and tenants').action(async ({ output }: Output) => {
     const api = await connect();
     print(output, { items: await api.all('/users') }, ({ items }) =>
       table(items.map(toRow), ['USER', 'ROLES', 'TENANTS', 'SIGNS IN WITH']),
@@ -27,7 +24,7 @@ export function register(program: Command): void {
     'revoke-role <user> <role>',
     'Take a role from a user, ending its tokens and sessions',
     'shop-dev reviewer',
-  ).action(async (user: string, role: Role, { output }: Options) => {
+  ).action(async (user: string, role: Role, { output }: Output) => {
     await (await connect()).delete('/users/{user}/roles/{role}', { path: { user, role } });
     print(output, { user, revoked: role }, () => [`${user} no longer has the ${role} role.`]);
   });
@@ -36,7 +33,7 @@ export function register(program: Command): void {
     'remove <user>',
     'Remove a user, with their roles, tokens and tenants; their history stays',
     'shop-dev',
-  ).action(async (user: string, { output }: Options) => {
+  ).action(async (user: string, { output }: Output) => {
     await (await connect()).delete('/users/{user}', { path: { user } });
     print(output, { removed: user }, () => [`Removed ${user}.`]);
   });

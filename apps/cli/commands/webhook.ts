@@ -1,16 +1,12 @@
 import type { Command } from 'commander';
 import type { NewWebhook } from '#contracts';
-import { repeatable, wholeNumber } from '../terminal/options.ts';
+import { type Output, repeatable, wholeNumber } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
-import { connect } from './connect.ts';
+import { connect } from './on-demand.ts';
 import { commandGroup } from './group.ts';
 
-interface Options {
-  readonly output: string;
-}
-
-interface CreateOptions extends Options, Pick<NewWebhook, 'url' | 'secretVariable'> {
+interface CreateOptions extends Output, Pick<NewWebhook, 'url' | 'secretVariable'> {
   readonly type?: NewWebhook['types'];
   readonly cluster?: string[];
 }
@@ -37,7 +33,7 @@ export function register(program: Command): void {
       ]);
     });
 
-  command('list', 'List webhooks').action(async ({ output }: Options) => {
+  command('list', 'List webhooks').action(async ({ output }: Output) => {
     const api = await connect();
     const items = await api.all('/webhooks');
     const rows = items.map(({ name, origin, clusters, types }) => [
@@ -49,7 +45,7 @@ export function register(program: Command): void {
     print(output, { items }, () => table(rows, ['WEBHOOK', 'POSTS TO', 'CLUSTERS', 'TYPES']));
   });
 
-  command('ping <name>', 'Send a test notice', 'chat').action(async (name: string, { output }: Options) => {
+  command('ping <name>', 'Send a test notice', 'chat').action(async (name: string, { output }: Output) => {
     await (await connect()).post('/webhooks/{name}/pings', { path: { name } });
     print(output, { pinged: name }, () => [
       `A ping is on its way. Follow it with \`tierline webhook deliveries ${name}\`.`,
@@ -58,14 +54,14 @@ export function register(program: Command): void {
 
   command('deliveries <name>', 'Show the latest deliveries, and why any failed', 'chat')
     .option('--limit <count>', 'how many', wholeNumber, 20)
-    .action(async (name: string, { output, limit }: Options & { limit: number }) => {
+    .action(async (name: string, { output, limit }: Output & { limit: number }) => {
       const api = await connect();
       const { items } = await api.get('/webhooks/{name}/deliveries', { path: { name }, query: { limit } });
       const rows = items.map((each) => [each.createdAt, each.type, each.status, each.attempts, each.failure]);
       print(output, { items }, () => table(rows, ['TIME', 'TYPE', 'STATUS', 'ATTEMPTS', 'FAILURE']));
     });
 
-  command('delete <name>', 'Delete a webhook', 'chat').action(async (name: string, { output }: Options) => {
+  command('delete <name>', 'Delete a webhook', 'chat').action(async (name: string, { output }: Output) => {
     await (await connect()).delete('/webhooks/{name}', { path: { name } });
     print(output, { deleted: name }, () => [`Deleted webhook ${name}.`]);
   });

@@ -5,15 +5,14 @@ import { ApiError, type Client, connect } from '../client/index.ts';
 import { readGuarantees } from '../input/check-files.ts';
 import { traceLines } from '../render/trace.ts';
 import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
+import type { OnCluster } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { counted, plain, styled, table } from '../terminal/text.ts';
 
-export interface GuaranteeOptions {
-  readonly cluster: string;
+export interface GuaranteeOptions extends OnCluster {
   readonly tenant?: string;
   readonly revision?: number;
   readonly anyPod?: boolean;
-  readonly output: string;
 }
 
 export async function list({ cluster, tenant, revision, output }: GuaranteeOptions): Promise<void> {
@@ -38,9 +37,9 @@ export async function show(name: string, options: GuaranteeOptions): Promise<voi
   if (fails(found)) process.exitCode = EXIT_NEGATIVE;
 }
 
-export async function add(path: string, options: GuaranteeOptions): Promise<void> {
-  const { cluster, output } = options;
-  const guarantees = await readGuarantees(path, options.anyPod);
+export async function add(options: GuaranteeOptions & { readonly file: string }): Promise<void> {
+  const { cluster, file, output } = options;
+  const guarantees = await readGuarantees(file, options.anyPod);
   const api = await connect();
   const tenant = await ownerOf(api, options);
   const stated: string[] = [];

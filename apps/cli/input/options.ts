@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Profile } from '#engine';
-import { repeatable, wholeNumber } from '../terminal/options.ts';
+import { type Output, repeatable, wholeNumber } from '../terminal/options.ts';
 
 // Spelled out, so that the help text loads no engine.
 export const PROFILE_NAMES = ['kubernetes', 'ovn-kubernetes', 'openshift'] as const satisfies readonly Profile[];
@@ -19,7 +19,7 @@ export interface InputOptions extends ReadingOptions {
 }
 
 /** Files, or in their place a revision on the server. */
-export interface SourceOptions extends InputOptions {
+export interface SourceOptions extends InputOptions, Output {
   readonly cluster?: string;
   readonly revision?: number;
 }

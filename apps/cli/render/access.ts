@@ -1,7 +1,7 @@
 import type { AccessOutcome, AccessPlan, AccessRequest, Connection } from '#contracts';
 import { portWords } from '#wording';
 import { factTable, indented, plain, plainLines, table } from '../terminal/text.ts';
-import { traceLines } from './trace.ts';
+import { flowWords, traceLines } from './trace.ts';
 import { ruleWords } from './words.ts';
 
 export function outcomeLines({ plan, request }: AccessOutcome): string[] {
@@ -38,10 +38,6 @@ function nextStep({ id, change }: AccessRequest): string {
   return change === undefined
     ? `Request ${id} is with the admins.`
     : `Request ${id} is change ${change}. Follow it with: tierline change show ${change}`;
-}
-
-function flowWords({ from, to, protocol, port }: AccessRequest): string {
-  return `${from} -> ${to} ${protocol}/${port}`;
 }
 
 export function requestTable(requests: readonly AccessRequest[]): string[] {

@@ -1,9 +1,9 @@
-import { isOvn, type Candidate, type Side, type Step, type Trace } from '#engine';
+import { type Candidate, type Flow, isOvn, type Side, type Step, type Trace } from '#engine';
 import { aclFindCommand } from '#ovn';
 import { indented, plain, styled, table } from '../terminal/text.ts';
 import { ruleWords, TIER_NAMES, verdictWord } from './words.ts';
 
-export function flowWords({ from, to, protocol, port }: Trace): string {
+export function flowWords({ from, to, protocol, port }: Flow): string {
   return plain(`${from} -> ${to} ${protocol}/${port}`);
 }
 

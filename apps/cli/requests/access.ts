@@ -4,13 +4,9 @@ import { connect } from '../client/index.ts';
 import { readPort } from '../input/probes.ts';
 import { outcomeLines, requestLines, requestTable } from '../render/access.ts';
 import { CommandError, EXIT_NEGATIVE } from '../terminal/failure.ts';
+import type { OnCluster } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
-
-interface OnCluster {
-  readonly cluster: string;
-  readonly output: string;
-}
 
 export interface AskOptions extends OnCluster {
   readonly from: string;

@@ -1,5 +1,13 @@
 import { InvalidArgumentError, Option } from 'commander';
 
+export interface Output {
+  readonly output: string;
+}
+
+export interface OnCluster extends Output {
+  readonly cluster: string;
+}
+
 /** `-o`, with readable text by default, JSON, and any further formats. */
 export function outputOption(...more: readonly string[]): Option {
   return new Option('-o, --output <format>', 'output format').choices(['text', 'json', ...more]).default('text');
