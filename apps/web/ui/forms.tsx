@@ -21,13 +21,25 @@ import { Failure } from './states.tsx';
 /** Inside it, fields show their values as text, with nothing that looks as if it could be edited. */
 export const ReadOnly = createContext(false);
 
-interface FieldProps<Value> {
+export interface FieldProps<Value> {
   label: string;
   value: Value;
   onChange: (value: Value) => void;
   help?: ReactNode;
   required?: boolean;
   disabled?: boolean;
+}
+
+/** Gives the `value` and `onChange` of one field of an object. */
+export type Bind<Fields> = <Name extends keyof Fields>(
+  name: Name,
+) => Pick<FieldProps<Fields[Name]>, 'value' | 'onChange'>;
+
+export function bindFields<Fields>(fields: Fields, onEdit: (part: Partial<Fields>) => void): Bind<Fields> {
+  return (name) => ({
+    value: fields[name],
+    onChange: (value) => onEdit({ [name]: value } as unknown as Partial<Fields>),
+  });
 }
 
 interface Control {

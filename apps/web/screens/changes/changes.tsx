@@ -1,10 +1,10 @@
-import { Checkbox } from '@patternfly/react-core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/queries.ts';
 import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { ChangeList } from '../../ui/change-list.tsx';
 import { Choices } from '../../ui/choices.tsx';
+import { CheckField } from '../../ui/forms.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';
 import { Empty, Paged } from '../../ui/states.tsx';
 
@@ -46,11 +46,10 @@ export function Changes(): ReactNode {
             value={show}
             onChange={(chosen) => navigate({ search: { show: chosen, mine } })}
           />
-          <Checkbox
-            id="mine"
+          <CheckField
             label="Only mine"
-            isChecked={mine ?? false}
-            onChange={(_, checked) => void navigate({ search: { show, mine: checked || undefined } })}
+            value={mine ?? false}
+            onChange={(checked) => void navigate({ search: { show, mine: checked || undefined } })}
           />
         </div>
         <div className="tl-panel-flush">

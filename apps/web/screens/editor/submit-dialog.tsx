@@ -4,7 +4,7 @@ import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { Dialog, ProseField, TextField } from '../../ui/forms.tsx';
+import { bindFields, Dialog, ProseField, TextField } from '../../ui/forms.tsx';
 import { Notice } from '../../ui/states.tsx';
 import { contentOf, type Draft } from './draft.ts';
 
@@ -29,6 +29,7 @@ export function SubmitDialog({ draft, start, revising, blocked, onEdit, onSubmit
   const { name: cluster } = useCluster();
   const navigate = useNavigate();
   const { title, description, expiresAt, version } = draft;
+  const bind = bindFields(draft, onEdit);
 
   const submit = (): Promise<{ data?: Schemas['Change'] }> => {
     if (!revising) {
@@ -56,14 +57,8 @@ export function SubmitDialog({ draft, start, revising, blocked, onEdit, onSubmit
       onClose={onClose}
     >
       {blocked && <Notice variant="warning" title="It will be blocked until its errors are mended or waived." />}
-      <TextField
-        label="Title"
-        required
-        value={title}
-        onChange={(typed) => onEdit({ title: typed })}
-        input={{ maxLength: 200 }}
-      />
-      <ProseField label="Why it is needed" value={description} onChange={(typed) => onEdit({ description: typed })} />
+      <TextField label="Title" required {...bind('title')} input={{ maxLength: 200 }} />
+      <ProseField label="Why it is needed" {...bind('description')} />
       <TextField
         label="Expires"
         help="At this time, Tierline submits a change that reverts it. Leave it empty for a lasting change."

@@ -1,8 +1,8 @@
-import { Checkbox } from '@patternfly/react-core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
+import { CheckField } from '../../ui/forms.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
 import { Panel, Screen, Tabbed } from '../../ui/screen.tsx';
 import { Empty, Paged } from '../../ui/states.tsx';
@@ -39,11 +39,10 @@ function Revisions(): ReactNode {
       title="Revisions"
       summary="An inventory update cannot be refused, so one that opens connections or breaks a guarantee is flagged."
       actions={
-        <Checkbox
-          id="flagged"
+        <CheckField
           label="Only flagged"
-          isChecked={flagged ?? false}
-          onChange={(_, checked) => void navigate({ search: { flagged: checked || undefined } })}
+          value={flagged ?? false}
+          onChange={(checked) => void navigate({ search: { flagged: checked || undefined } })}
         />
       }
     >

@@ -1,10 +1,11 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
-import { Button, Checkbox } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { Copyable } from '../../ui/copyable.tsx';
+import { CheckField } from '../../ui/forms.tsx';
 import { Failure, Notice } from '../../ui/states.tsx';
 
 const INVENTORY = 'namespaces,nodes,pods,services,endpointslices,deployments,statefulsets,daemonsets,cronjobs';
@@ -55,12 +56,11 @@ export function Import({ onImported }: { onImported: (outcome: Schemas['FilesImp
   return (
     <>
       {mayAdopt && (
-        <Checkbox
-          id="adopt"
+        <CheckField
           label="Adopt the cluster’s policies as the starting state"
-          description="They are taken as they are, findings and all. Every later edit is reviewed."
-          isChecked={wanted}
-          onChange={(_, checked) => setWanted(checked)}
+          help="They are taken as they are, findings and all. Every later edit is reviewed."
+          value={wanted}
+          onChange={setWanted}
         />
       )}
       <h3>

@@ -6,7 +6,7 @@ import { api } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { flowIn, traceable } from '../../ui/flows.ts';
-import { Form, ProseField, TextField } from '../../ui/forms.tsx';
+import { bindFields, Form, ProseField, TextField } from '../../ui/forms.tsx';
 import { TraceLink } from '../../ui/links.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
@@ -115,6 +115,7 @@ function Sending({ flow, grounds, onChange, toAdmins }: Asking & { toAdmins: boo
   const { name: cluster } = useCluster();
   const navigate = useNavigate();
   const mayAsk = useMay('propose');
+  const bind = bindFields(grounds, (part) => onChange({ ...grounds, ...part }));
   const send = useCommand(
     () => {
       // Access lasts to the end of that day, in the requester's time zone.
@@ -130,18 +131,12 @@ function Sending({ flow, grounds, onChange, toAdmins }: Asking & { toAdmins: boo
   return (
     <Panel title="Your request">
       <Form className="tl-tight-form" noValidate={false} onSubmit={() => send.isPending || send.mutate()}>
-        <ProseField
-          label="Why do you need it?"
-          required
-          value={grounds.reason}
-          onChange={(reason) => onChange({ ...grounds, reason })}
-        />
+        <ProseField label="Why do you need it?" required {...bind('reason')} />
         <TextField
           label="Until"
           help={`${toAdmins ? '' : 'After this day, Tierline proposes to close it again. '}Leave it empty if you need it for good.`}
-          value={grounds.until}
           input={{ type: 'date', max: '9999-12-31' }}
-          onChange={(until) => onChange({ ...grounds, until })}
+          {...bind('until')}
         />
         <Failure error={send.error} />
         <Button type="submit" isLoading={send.isPending}>

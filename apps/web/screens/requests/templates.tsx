@@ -1,13 +1,13 @@
-import { Button, Checkbox } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { answer, api, type Schemas } from '../../api/client.ts';
 import { get, getAll, useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings } from '../../ui/findings.tsx';
-import { ChoiceField } from '../../ui/forms.tsx';
+import { CheckField, ChoiceField } from '../../ui/forms.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
 import { useSees } from '../../ui/links.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
@@ -61,7 +61,6 @@ export function Templates(): ReactNode {
 
 function Menu({ namespace }: { namespace: string }): ReactNode {
   const { name: cluster } = useCluster();
-  const id = useId();
   const [ticked, setTicked] = useState<readonly string[]>([]);
   const templates = useQuery(get('/clusters/{cluster}/templates', { path: { cluster }, query: { namespace } }));
   return (
@@ -72,13 +71,12 @@ function Menu({ namespace }: { namespace: string }): ReactNode {
           <>
             <div className="tl-templates">
               {items.map(({ name, title, description }) => (
-                <Checkbox
+                <CheckField
                   key={name}
-                  id={`${id}-${name}`}
                   label={title}
-                  description={description}
-                  isChecked={ticked.includes(name)}
-                  onChange={(_, on) => setTicked(on ? [...ticked, name] : ticked.filter((it) => it !== name))}
+                  help={description}
+                  value={ticked.includes(name)}
+                  onChange={(on) => setTicked(on ? [...ticked, name] : ticked.filter((it) => it !== name))}
                 />
               ))}
             </div>

@@ -3,7 +3,7 @@ import { PORTS_EXAMPLE, readPorts, readSelector, writeSelector } from '#wording'
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMemberships } from '../../api/session.ts';
-import { CheckField, ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
+import { bindFields, CheckField, ChoiceField, Dialog, type FieldProps, TextField } from '../../ui/forms.tsx';
 import { SelectorField } from '../../ui/selector-field.tsx';
 import { names, useFields } from './parts.tsx';
 
@@ -138,22 +138,11 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
   );
 }
 
-function End({
-  label,
-  value: end,
-  onChange,
-}: {
-  label: string;
-  value: EndForm;
-  onChange: (end: EndForm) => void;
-}): ReactNode {
-  const bind = (name: Exclude<keyof EndForm, 'kind'>): { value: string; onChange: (typed: string) => void } => ({
-    value: end[name],
-    onChange: (typed) => onChange({ ...end, [name]: typed }),
-  });
+function End({ label, value: end, onChange }: FieldProps<EndForm>): ReactNode {
+  const bind = bindFields(end, (part) => onChange({ ...end, ...part }));
   return (
     <div className="tl-fields" role="group" aria-label={label}>
-      <ChoiceField label={label} options={END_KINDS} value={end.kind} onChange={(kind) => onChange({ ...end, kind })} />
+      <ChoiceField label={label} options={END_KINDS} {...bind('kind')} />
       {end.kind === 'labelled' && <SelectorField on="namespace" {...bind('namespaces')} />}
       {end.kind === 'named' && <TextField label="Namespace" required {...bind('namespace')} />}
       {end.kind === 'addresses' ? (

@@ -5,7 +5,7 @@ import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
-import { Dialog, Form, ReadOnly } from '../../ui/forms.tsx';
+import { type Bind, bindFields, Dialog, Form, ReadOnly } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure } from '../../ui/states.tsx';
 
@@ -17,19 +17,13 @@ export function names(text: string): string[] {
 /** A form's values: `saved`, overlaid with the fields that have been edited. */
 export function useFields<Fields extends object>(
   saved: Fields,
-): {
-  fields: Fields;
-  edited: Partial<Fields>;
-  /** The `value` and `onChange` of one field. */
-  bind: <Name extends keyof Fields>(name: Name) => { value: Fields[Name]; onChange: (value: Fields[Name]) => void };
-  reset: () => void;
-} {
+): { fields: Fields; edited: Partial<Fields>; bind: Bind<Fields>; reset: () => void } {
   const [edited, setEdited] = useState<Partial<Fields>>({});
   const fields = { ...saved, ...edited };
   return {
     fields,
     edited,
-    bind: (name) => ({ value: fields[name], onChange: (value) => setEdited((old) => ({ ...old, [name]: value })) }),
+    bind: bindFields(fields, (part) => setEdited((old) => ({ ...old, ...part }))),
     reset: () => setEdited({}),
   };
 }

@@ -8,7 +8,7 @@ import { PROTOCOLS } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { ChoiceField, Form, TextField, useSettled } from '../../ui/forms.tsx';
+import { bindFields, ChoiceField, Form, TextField, useSettled } from '../../ui/forms.tsx';
 import './flow-form.css';
 
 const SUGGESTIONS = 30;
@@ -38,6 +38,7 @@ export function FlowForm({ flow, revision, words, onSubmit, children }: Props): 
   if (edited.address !== address) setEdited({ address, draft: asked });
   const { draft } = edited;
   const edit = (part: Partial<Draft>): void => setEdited({ address, draft: { ...draft, ...part } });
+  const bind = bindFields(draft, edit);
 
   const sources = useEnds(draft.from, revision, false);
   const destinations = useEnds(draft.to, revision, true);
@@ -54,8 +55,7 @@ export function FlowForm({ flow, revision, words, onSubmit, children }: Props): 
       <Form className="tl-flow-form" noValidate={false} onSubmit={submit}>
         <TextField
           label={words.from}
-          value={draft.from}
-          onChange={(typed) => edit({ from: typed })}
+          {...bind('from')}
           suggestions={sources.map(({ id }) => id)}
           input={{ required: true, placeholder: `namespace/workload or ${words.outside}` }}
         />
@@ -67,23 +67,12 @@ export function FlowForm({ flow, revision, words, onSubmit, children }: Props): 
         />
         <TextField
           label={words.to}
-          value={draft.to}
-          onChange={(typed) => edit({ to: typed })}
+          {...bind('to')}
           suggestions={destinations.map(({ id }) => id)}
           input={{ required: true, placeholder: `A workload, Service or ${words.outside}` }}
         />
-        <ChoiceField
-          label="Protocol"
-          value={draft.protocol}
-          options={PROTOCOLS}
-          onChange={(chosen) => edit({ protocol: chosen })}
-        />
-        <TextField
-          label="Port"
-          value={draft.port}
-          onChange={(typed) => edit({ port: typed })}
-          input={{ required: true, type: 'number', min: 1, max: 65535 }}
-        />
+        <ChoiceField label="Protocol" options={PROTOCOLS} {...bind('protocol')} />
+        <TextField label="Port" {...bind('port')} input={{ required: true, type: 'number', min: 1, max: 65535 }} />
         <Button type="submit" variant={isAsked && port ? 'secondary' : 'primary'}>
           {words.submit}
         </Button>

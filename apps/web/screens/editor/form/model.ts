@@ -1,8 +1,9 @@
 import { dump } from 'js-yaml';
-import type { AdminRule, Policy } from '#manifests';
+import type { AdminRule } from '#manifests';
 import { readPorts, readSelector, terms } from '#wording';
 
-export type Kind = Exclude<Policy['kind'], 'ClusterNetworkPolicy'>;
+export const KINDS = ['NetworkPolicy', 'AdminNetworkPolicy', 'BaselineAdminNetworkPolicy'] as const;
+export type Kind = (typeof KINDS)[number];
 export type Direction = 'ingress' | 'egress';
 export const DIRECTIONS = ['ingress', 'egress'] as const;
 

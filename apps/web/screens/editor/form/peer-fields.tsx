@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ChoiceField, TextField } from '../../../ui/forms.tsx';
+import { bindFields, ChoiceField, TextField } from '../../../ui/forms.tsx';
 import { SelectorField } from '../../../ui/selector-field.tsx';
 import type { PeerForm } from './model.ts';
 
@@ -20,34 +20,26 @@ interface Props {
 }
 
 export function PeerFields({ label = 'Selects', peer, kinds, withExceptions, onChange }: Props): ReactNode {
-  const { kind, namespaces, labels, addresses } = peer;
-  const edit = (fields: Partial<PeerForm>): void => onChange({ ...peer, ...fields });
+  const { kind } = peer;
+  const bind = bindFields(peer, (part) => onChange({ ...peer, ...part }));
   return (
     <div className="tl-fields">
       {kinds.length > 1 && (
         <ChoiceField
           label={label}
           options={Object.fromEntries([...kinds, kind].map((option) => [option, KINDS[option]]))}
-          value={kind}
-          onChange={(chosen) => edit({ kind: chosen })}
+          {...bind('kind')}
         />
       )}
-      {(kind === 'namespaces' || kind === 'pods') && (
-        <SelectorField on="namespace" value={namespaces} onChange={(typed) => edit({ namespaces: typed })} />
-      )}
+      {(kind === 'namespaces' || kind === 'pods') && <SelectorField on="namespace" {...bind('namespaces')} />}
       {(kind === 'own' || kind === 'pods' || kind === 'nodes') && (
-        <SelectorField
-          on={kind === 'nodes' ? 'node' : 'pod'}
-          value={labels}
-          onChange={(typed) => edit({ labels: typed })}
-        />
+        <SelectorField on={kind === 'nodes' ? 'node' : 'pod'} {...bind('labels')} />
       )}
       {kind === 'addresses' && (
         <TextField
           label="Address ranges"
           help={withExceptions ? 'Such as 10.0.0.0/8 except 10.1.0.0/16' : 'Such as 192.0.2.0/24, 198.51.100.0/24'}
-          value={addresses}
-          onChange={(typed) => edit({ addresses: typed })}
+          {...bind('addresses')}
         />
       )}
     </div>

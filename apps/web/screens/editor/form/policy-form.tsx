@@ -1,19 +1,13 @@
-import { Button, Checkbox } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { useMay, useMe, useMemberships } from '../../../api/session.ts';
-import { ChoiceField, Form as Fields, TextField } from '../../../ui/forms.tsx';
+import { bindFields, CheckField, ChoiceField, Form as Fields, TextField } from '../../../ui/forms.tsx';
 import { Empty } from '../../../ui/states.tsx';
-import { blankForm, blankRule, type Direction, DIRECTIONS, type Form, type Kind, yamlOf } from './model.ts';
+import { blankForm, blankRule, type Direction, DIRECTIONS, type Form, type Kind, KINDS, yamlOf } from './model.ts';
 import { PeerFields } from './peer-fields.tsx';
 import { PriorityField } from './priority-field.tsx';
 import { readForm } from './read.ts';
 import { RuleFields } from './rule-fields.tsx';
-
-const KINDS = {
-  NetworkPolicy: 'NetworkPolicy',
-  AdminNetworkPolicy: 'AdminNetworkPolicy',
-  BaselineAdminNetworkPolicy: 'BaselineAdminNetworkPolicy',
-};
 
 /** Edits the draft's text through fields. The form is always derived from the text. */
 export function PolicyForm({ text, onChange }: { text: string; onChange: (text: string) => void }): ReactNode {
@@ -54,7 +48,9 @@ interface Props {
   onEdit: (fields: Partial<Form>) => void;
 }
 
-function Identity({ form: { kind, name, namespace, priority }, onEdit }: Props): ReactNode {
+function Identity({ form, onEdit }: Props): ReactNode {
+  const { kind } = form;
+  const bind = bindFields(form, onEdit);
   const isMember = useMe().role === 'member';
   const seesPriorities = useMay('read-all');
   const own = useMemberships().flatMap(({ namespaces }) => namespaces);
@@ -70,19 +66,10 @@ function Identity({ form: { kind, name, namespace, priority }, onEdit }: Props):
             onChange={(chosen) => onEdit(blankForm(chosen))}
           />
         )}
-        <TextField label="Name" value={name} onChange={(typed) => onEdit({ name: typed })} />
-        {kind === 'NetworkPolicy' && (
-          <TextField
-            label="Namespace"
-            suggestions={own}
-            value={namespace}
-            onChange={(typed) => onEdit({ namespace: typed })}
-          />
-        )}
+        <TextField label="Name" {...bind('name')} />
+        {kind === 'NetworkPolicy' && <TextField label="Namespace" suggestions={own} {...bind('namespace')} />}
       </div>
-      {kind === 'AdminNetworkPolicy' && (
-        <PriorityField value={priority} withSlots={seesPriorities} onChange={(typed) => onEdit({ priority: typed })} />
-      )}
+      {kind === 'AdminNetworkPolicy' && <PriorityField withSlots={seesPriorities} {...bind('priority')} />}
     </>
   );
 }
@@ -98,14 +85,13 @@ function Subject({ form: { kind, subject, isolates }, onEdit }: Props): ReactNod
       />
       {kind === 'NetworkPolicy' &&
         DIRECTIONS.map((direction) => (
-          <Checkbox
+          <CheckField
             key={direction}
-            id={`isolates-${direction}`}
             label={`Deny ${direction === 'ingress' ? 'incoming' : 'outgoing'} connections that no rule allows`}
-            isChecked={isolates.includes(direction)}
+            value={isolates.includes(direction)}
             // With no type at all, Kubernetes isolates ingress.
-            isDisabled={isolates.length === 1 && isolates.includes(direction)}
-            onChange={(_, on) =>
+            disabled={isolates.length === 1 && isolates.includes(direction)}
+            onChange={(on) =>
               onEdit({ isolates: on ? [...isolates, direction] : isolates.filter((it) => it !== direction) })
             }
           />

@@ -9,11 +9,9 @@ import type {
   Policy,
 } from '#manifests';
 import { writeSelector } from '#wording';
-import { blankForm, DIRECTIONS, type Form, type Kind, manifestOf, type PeerForm } from './model.ts';
+import { blankForm, DIRECTIONS, type Form, type Kind, KINDS, manifestOf, type PeerForm } from './model.ts';
 
 type Manifest = Extract<Policy, { kind: Kind }>;
-
-const KINDS: readonly string[] = ['AdminNetworkPolicy', 'NetworkPolicy', 'BaselineAdminNetworkPolicy'];
 
 /**
  * The form for a text, if it is one policy that the form can show in full. The text is read without validation, then

@@ -1,7 +1,7 @@
 import { Button } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
 import { PORTS_EXAMPLE } from '#wording';
-import { ChoiceField, TextField } from '../../../ui/forms.tsx';
+import { bindFields, ChoiceField, TextField } from '../../../ui/forms.tsx';
 import { blankPeer, type Kind, type PeerForm, type RuleForm } from './model.ts';
 import { PeerFields } from './peer-fields.tsx';
 
@@ -20,9 +20,10 @@ function peerKinds(kind: Kind, { direction }: RuleForm): PeerForm['kind'][] {
 }
 
 export function RuleFields({ kind, rule, position, onChange, onRemove, onMoveUp }: Props): ReactNode {
-  const { direction, name, action, peers, ports } = rule;
+  const { direction, peers } = rule;
   const isAdmin = kind !== 'NetworkPolicy';
   const edit = (fields: Partial<RuleForm>): void => onChange({ ...rule, ...fields });
+  const bind = bindFields(rule, edit);
   const [end, peerName] = direction === 'ingress' ? ['From', 'source'] : ['To', 'destination'];
   const link = (words: string, onClick: () => void): ReactNode => (
     <Button variant="link" size="sm" onClick={onClick}>
@@ -44,10 +45,9 @@ export function RuleFields({ kind, rule, position, onChange, onRemove, onMoveUp 
               Deny: 'Deny',
               ...(kind === 'AdminNetworkPolicy' && { Pass: 'Pass to the NetworkPolicies' }),
             }}
-            value={action}
-            onChange={(chosen) => edit({ action: chosen })}
+            {...bind('action')}
           />
-          <TextField label="Rule name" value={name} onChange={(typed) => edit({ name: typed })} />
+          <TextField label="Rule name" {...bind('name')} />
         </div>
       )}
       {peers.length === 0 && <p>{end} anywhere, inside or outside the cluster.</p>}
@@ -69,8 +69,7 @@ export function RuleFields({ kind, rule, position, onChange, onRemove, onMoveUp 
       <TextField
         label="Ports"
         help={`Such as ${PORTS_EXAMPLE}. Give the pod’s own port, not its Service’s.`}
-        value={ports}
-        onChange={(typed) => edit({ ports: typed })}
+        {...bind('ports')}
         input={{ placeholder: 'All ports' }}
       />
       <div className="tl-row">
