@@ -65,7 +65,7 @@ function itemsOf<One>({ pages }: InfiniteData<Page<One>>): One[] {
   return pages.flatMap((page) => page.items);
 }
 
-/** The items of the pages fetched so far. `<Paged>` shows them, and fetches the next. */
+/** The items of the pages fetched so far. `<Loaded>` shows them, and fetches the next. */
 export function usePages<Path extends ReadPath>(
   path: Path,
   ...[params]: ParamsArgument<Path>

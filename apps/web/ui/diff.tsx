@@ -5,7 +5,7 @@ import './diff.css';
 import { labelsFor } from './labels.tsx';
 import { PolicyName } from './network.tsx';
 import { Empty } from './states.tsx';
-import { Stepwise } from './stepwise.tsx';
+import { Stepwise, StepwiseEach } from './stepwise.tsx';
 import { counted } from './words.tsx';
 import { YamlLine } from './yaml.tsx';
 
@@ -26,9 +26,9 @@ const ActionLabel = labelsFor<PolicyEdit['action']>({
 
 export function PolicyDiffs({ edits }: { edits: readonly PolicyEdit[] }): ReactNode {
   return (
-    <Stepwise items={edits} first={20}>
-      {(shown) => shown.map((edit, index) => <PolicyDiff key={edit.policy} edit={edit} open={index < OPEN_AT_FIRST} />)}
-    </Stepwise>
+    <StepwiseEach items={edits} first={20}>
+      {(edit, index) => <PolicyDiff key={edit.policy} edit={edit} open={index < OPEN_AT_FIRST} />}
+    </StepwiseEach>
   );
 }
 

@@ -59,36 +59,30 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry?: () => un
   );
 }
 
-interface LoadedProps<Data> {
-  query: { data: Data | undefined; error: Error | null; refetch: () => unknown };
+type NextPage = Pick<UseInfiniteQueryResult, 'hasNextPage' | 'isFetchingNextPage' | 'fetchNextPage'>;
+
+export interface LoadedProps<Data> {
+  query: { data: Data | undefined; error: Error | null; refetch: () => unknown } & Partial<NextPage>;
   /** Shown in place of an empty list. */
   empty?: ReactNode;
   children: (data: Data) => ReactNode;
 }
 
-/** A query's loading, error and empty states. Data that could not be refreshed stays, under the error. */
-export function Loaded<Data>({ query: { data, error, refetch }, empty, children }: LoadedProps<Data>): ReactNode {
+/**
+ * A query's loading, error and empty states, and a button for its next page if it has one. Data that could not be
+ * refreshed stays, under the error.
+ */
+export function Loaded<Data>({ query, empty, children }: LoadedProps<Data>): ReactNode {
+  const { data, error, refetch, hasNextPage, isFetchingNextPage, fetchNextPage } = query;
   const isEmpty = empty !== undefined && Array.isArray(data) && data.length === 0;
   return (
     <>
       <Failure error={error} onRetry={refetch} />
       {data === undefined && !error && <Loading />}
       {data !== undefined && (isEmpty ? empty : children(data))}
-    </>
-  );
-}
-
-type NextPage = Pick<UseInfiniteQueryResult, 'hasNextPage' | 'isFetchingNextPage' | 'fetchNextPage'>;
-
-/** The same for a list that comes in pages, with a button for the next. */
-export function Paged<Data>(props: LoadedProps<Data> & { query: NextPage }): ReactNode {
-  const { hasNextPage, isFetchingNextPage, fetchNextPage } = props.query;
-  return (
-    <>
-      <Loaded {...props} />
       {hasNextPage && (
         <div className="tl-more">
-          <Button variant="link" isLoading={isFetchingNextPage} onClick={() => void fetchNextPage()}>
+          <Button variant="link" isLoading={isFetchingNextPage} onClick={() => void fetchNextPage?.()}>
             Show more
           </Button>
         </div>

@@ -28,8 +28,13 @@ export function Stepwise<Item>({ items, first, children }: Props<Item>): ReactNo
   );
 }
 
-type ListProps<Item> = Omit<Props<Item>, 'children'> &
-  Pick<ComponentProps<'ul'>, 'className' | 'aria-label'> & { children: (item: Item, index: number) => ReactNode };
+type EachProps<Item> = Omit<Props<Item>, 'children'> & { children: (item: Item, index: number) => ReactNode };
+type ListProps<Item> = EachProps<Item> & Pick<ComponentProps<'ul'>, 'className' | 'aria-label'>;
+
+/** The same, given each item's element. */
+export function StepwiseEach<Item>({ children, ...list }: EachProps<Item>): ReactNode {
+  return <Stepwise {...list}>{(shown) => shown.map(children)}</Stepwise>;
+}
 
 /** The same as a `ul`, given each item's `li`. */
 export function StepwiseList<Item>({ items, first, children, ...list }: ListProps<Item>): ReactNode {

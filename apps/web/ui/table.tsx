@@ -1,5 +1,6 @@
 import { Table, Tbody, Td, Th, Thead, Tr } from '@patternfly/react-table';
 import type { ReactNode } from 'react';
+import { Loaded, type LoadedProps } from './states.tsx';
 
 interface Props<Row> {
   label: string;
@@ -41,5 +42,16 @@ export function DataTable<Row>({ label, rows, keyOf, columns, actions }: Props<R
         ))}
       </Tbody>
     </Table>
+  );
+}
+
+type QueryProps<Row> = Omit<Props<Row>, 'rows'> & Omit<LoadedProps<Row[]>, 'children'>;
+
+/** The same for the rows that a query gives. */
+export function QueryTable<Row>({ query, empty, ...table }: QueryProps<Row>): ReactNode {
+  return (
+    <Loaded query={query} empty={empty}>
+      {(rows) => <DataTable rows={rows} {...table} />}
+    </Loaded>
   );
 }

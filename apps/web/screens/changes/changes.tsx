@@ -6,7 +6,7 @@ import { ChangeList } from '../../ui/change-list.tsx';
 import { Choices } from '../../ui/choices.tsx';
 import { CheckField } from '../../ui/forms.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';
-import { Empty, Paged } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 
 const FILTERS = {
   open: { query: { status: 'open' }, none: 'No change is open' },
@@ -53,9 +53,9 @@ export function Changes(): ReactNode {
           />
         </div>
         <div className="tl-panel-flush">
-          <Paged query={changes} empty={<Empty title={mine ? 'You have none of these' : FILTERS[show].none} />}>
+          <Loaded query={changes} empty={<Empty title={mine ? 'You have none of these' : FILTERS[show].none} />}>
             {(items) => <ChangeList changes={items} />}
-          </Paged>
+          </Loaded>
         </div>
       </div>
     </Screen>

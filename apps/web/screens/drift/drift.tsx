@@ -11,7 +11,7 @@ import { ImpactView } from '../../ui/impact/impact.tsx';
 import { PolicyName } from '../../ui/network.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
-import { Stepwise, StepwiseList } from '../../ui/stepwise.tsx';
+import { StepwiseEach, StepwiseList } from '../../ui/stepwise.tsx';
 import { number, Time } from '../../ui/words.tsx';
 
 const KINDS: Record<Schemas['DriftKind'], string> = {
@@ -80,9 +80,9 @@ function Differences({ drift }: { drift: Schemas['Drift'] }): ReactNode {
       ) : (
         <ImpactView impact={impact} />
       )}
-      <Stepwise items={items} first={10}>
-        {(shown) => shown.map((item) => <DriftedPolicy key={item.policy} item={item} />)}
-      </Stepwise>
+      <StepwiseEach items={items} first={10}>
+        {(item) => <DriftedPolicy key={item.policy} item={item} />}
+      </StepwiseEach>
       {items.length < total && (
         <p className="tl-muted">
           Only {items.length} of {number(total)} drifted policies are listed.

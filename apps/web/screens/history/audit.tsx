@@ -8,8 +8,8 @@ import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { ChoiceField, Form, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Paged } from '../../ui/states.tsx';
-import { DataTable } from '../../ui/table.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { QueryTable } from '../../ui/table.tsx';
 
 const DOWNLOADS = { csv: 'CSV', 'json-lines': 'JSON Lines' };
 
@@ -37,27 +37,24 @@ export function Audit(): ReactNode {
           </Button>
         ))}
       >
-        <Paged query={entries} empty={<Empty title="Nothing matches these filters" />}>
-          {(rows) => (
-            <DataTable<Schemas['AuditEntry']>
-              label="Audit trail"
-              rows={rows}
-              keyOf={(entry) => entry.position}
-              columns={{
-                'Time (UTC)': ({ at }) => (
-                  <time dateTime={at} className="tl-muted tl-unbroken">
-                    {new Date(at).toISOString().slice(0, 19).replace('T', ' ')}
-                  </time>
-                ),
-                Who: (entry) => <span className="tl-unbroken">{entry.actor}</span>,
-                What: (entry) => entry.summary,
-                ...(everywhere && { Cluster: (entry) => entry.cluster }),
-                Change: (entry) =>
-                  entry.cluster && entry.change && <ChangeLink cluster={entry.cluster} id={entry.change} />,
-              }}
-            />
-          )}
-        </Paged>
+        <QueryTable<Schemas['AuditEntry']>
+          label="Audit trail"
+          query={entries}
+          empty={<Empty title="Nothing matches these filters" />}
+          keyOf={(entry) => entry.position}
+          columns={{
+            'Time (UTC)': ({ at }) => (
+              <time dateTime={at} className="tl-muted tl-unbroken">
+                {new Date(at).toISOString().slice(0, 19).replace('T', ' ')}
+              </time>
+            ),
+            Who: (entry) => <span className="tl-unbroken">{entry.actor}</span>,
+            What: (entry) => entry.summary,
+            ...(everywhere && { Cluster: (entry) => entry.cluster }),
+            Change: (entry) =>
+              entry.cluster && entry.change && <ChangeLink cluster={entry.cluster} id={entry.change} />,
+          }}
+        />
       </Panel>
     </>
   );

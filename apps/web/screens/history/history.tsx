@@ -5,7 +5,7 @@ import { useCluster } from '../../api/session.ts';
 import { CheckField } from '../../ui/forms.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
 import { Panel, Screen, Tabbed } from '../../ui/screen.tsx';
-import { Empty, Paged } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { Audit } from './audit.tsx';
 
 export function History(): ReactNode {
@@ -46,9 +46,9 @@ function Revisions(): ReactNode {
         />
       }
     >
-      <Paged query={revisions} empty={<Empty title="No revision is flagged" />}>
+      <Loaded query={revisions} empty={<Empty title="No revision is flagged" />}>
         {(items) => <RevisionList revisions={items} />}
-      </Paged>
+      </Loaded>
     </Panel>
   );
 }

@@ -9,7 +9,7 @@ import { Choices } from '../../ui/choices.tsx';
 import { FindingItem } from '../../ui/findings.tsx';
 import { SeverityLabel } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded, Paged } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { counted } from '../../ui/words.tsx';
 
 type Check = Schemas['Overview']['findingsByCheck'][number];
@@ -76,7 +76,7 @@ function Listed(filter: Partial<Omit<Check, 'count'>>): ReactNode {
   const { name: cluster, revision } = useCluster();
   const query = usePages('/clusters/{cluster}/findings', { path: { cluster }, query: { ...filter, limit: PAGE } });
   return (
-    <Paged query={query}>
+    <Loaded query={query}>
       {(findings) => (
         <ul className="tl-list">
           {findings.map((finding) => (
@@ -84,6 +84,6 @@ function Listed(filter: Partial<Omit<Check, 'count'>>): ReactNode {
           ))}
         </ul>
       )}
-    </Paged>
+    </Loaded>
   );
 }

@@ -5,7 +5,7 @@ import { usePages } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { labelsFor } from '../../ui/labels.tsx';
 import { ButtonLink, Panel } from '../../ui/screen.tsx';
-import { Empty, Paged } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { StepwiseList } from '../../ui/stepwise.tsx';
 import { Time } from '../../ui/words.tsx';
 import './requests.css';
@@ -42,7 +42,7 @@ export function RequestPanel({ title, summary, only, none }: PanelProps): ReactN
   if (!none && !data?.length) return null;
   return (
     <Panel title={title} summary={summary} flush>
-      <Paged
+      <Loaded
         query={{ ...requests, data }}
         empty={<Empty title={requests.hasNextPage ? 'None among the latest' : (none ?? '')} />}
       >
@@ -51,7 +51,7 @@ export function RequestPanel({ title, summary, only, none }: PanelProps): ReactN
             {(request) => <Item key={request.id} request={request} />}
           </StepwiseList>
         )}
-      </Paged>
+      </Loaded>
     </Panel>
   );
 }

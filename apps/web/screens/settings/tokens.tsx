@@ -3,8 +3,8 @@ import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { useMay, useMe } from '../../api/session.ts';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Paged } from '../../ui/states.tsx';
-import { DataTable } from '../../ui/table.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { QueryTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/words.tsx';
 import { Opener, Removal } from './parts.tsx';
 import { TokenDialog } from './token-dialog.tsx';
@@ -25,36 +25,33 @@ export function Tokens(): ReactNode {
         </>
       }
     >
-      <Paged query={query} empty={<Empty title="No token is active" />}>
-        {(tokens) => (
-          <DataTable
-            label="Tokens"
-            rows={tokens}
-            keyOf={({ id }) => id}
-            columns={{
-              User: ({ user }) => <strong>{user}</strong>,
-              Role: ({ role, cluster }) => (cluster ? `${role} of ${cluster}` : role),
-              Label: ({ id, label }) => [label, id === me.token.id && '(this session)'].filter(Boolean).join(' '),
-              Created: ({ createdAt }) => <Time at={createdAt} />,
-              Expires: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : 'never'),
-            }}
-            actions={({ id, user, label }) =>
-              (isAdmin || user === me.user) && (
-                <Removal
-                  words="Revoke"
-                  subject={`${user}’s token${label ? ` “${label}”` : ''}`}
-                  consequence={
-                    id === me.token.id
-                      ? 'You are signed in with it, so this signs you out.'
-                      : 'It stops working at once, and so do its sessions.'
-                  }
-                  remove={() => api.DELETE('/tokens/{id}', { params: { path: { id } } })}
-                />
-              )
-            }
-          />
-        )}
-      </Paged>
+      <QueryTable
+        label="Tokens"
+        query={query}
+        empty={<Empty title="No token is active" />}
+        keyOf={({ id }) => id}
+        columns={{
+          User: ({ user }) => <strong>{user}</strong>,
+          Role: ({ role, cluster }) => (cluster ? `${role} of ${cluster}` : role),
+          Label: ({ id, label }) => [label, id === me.token.id && '(this session)'].filter(Boolean).join(' '),
+          Created: ({ createdAt }) => <Time at={createdAt} />,
+          Expires: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : 'never'),
+        }}
+        actions={({ id, user, label }) =>
+          (isAdmin || user === me.user) && (
+            <Removal
+              words="Revoke"
+              subject={`${user}’s token${label ? ` “${label}”` : ''}`}
+              consequence={
+                id === me.token.id
+                  ? 'You are signed in with it, so this signs you out.'
+                  : 'It stops working at once, and so do its sessions.'
+              }
+              remove={() => api.DELETE('/tokens/{id}', { params: { path: { id } } })}
+            />
+          )
+        }
+      />
     </Panel>
   );
 }

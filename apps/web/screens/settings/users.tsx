@@ -4,8 +4,7 @@ import { useCommand, usePages } from '../../api/queries.ts';
 import { useMay } from '../../api/session.ts';
 import { ChoiceField, Dialog } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Paged } from '../../ui/states.tsx';
-import { DataTable } from '../../ui/table.tsx';
+import { QueryTable } from '../../ui/table.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
 import { TokenDialog } from './token-dialog.tsx';
 
@@ -36,22 +35,18 @@ export function Users(): ReactNode {
       summary="Of the whole server. Someone becomes a user with their first token or single sign-on."
       actions={mayEdit && <Opener words="Add a user">{(close) => <TokenDialog forOthers onClose={close} />}</Opener>}
     >
-      <Paged query={query}>
-        {(users) => (
-          <DataTable
-            label="Users"
-            rows={users}
-            keyOf={({ name }) => name}
-            columns={{
-              Name: ({ name }) => <strong>{name}</strong>,
-              Roles: ({ roles }) => roles.join(', '),
-              'Member of': ({ tenants }) => tenants.map(({ cluster, tenant }) => `${tenant} (${cluster})`).join(', '),
-              'Signs in with': ({ singleSignOn }) => (singleSignOn ? 'Single sign-on' : 'A token'),
-            }}
-            actions={mayEdit ? actions : undefined}
-          />
-        )}
-      </Paged>
+      <QueryTable
+        label="Users"
+        query={query}
+        keyOf={({ name }) => name}
+        columns={{
+          Name: ({ name }) => <strong>{name}</strong>,
+          Roles: ({ roles }) => roles.join(', '),
+          'Member of': ({ tenants }) => tenants.map(({ cluster, tenant }) => `${tenant} (${cluster})`).join(', '),
+          'Signs in with': ({ singleSignOn }) => (singleSignOn ? 'Single sign-on' : 'A token'),
+        }}
+        actions={mayEdit ? actions : undefined}
+      />
     </Panel>
   );
 }

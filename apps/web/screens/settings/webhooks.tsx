@@ -7,8 +7,8 @@ import { useCluster } from '../../api/session.ts';
 import { CheckField, Dialog, TextField } from '../../ui/forms.tsx';
 import { labelsFor } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Failure, Loaded } from '../../ui/states.tsx';
-import { DataTable } from '../../ui/table.tsx';
+import { Empty, Failure } from '../../ui/states.tsx';
+import { QueryTable } from '../../ui/table.tsx';
 import { counted, Time } from '../../ui/words.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
 
@@ -42,28 +42,25 @@ export function Webhooks(): ReactNode {
         summary="Signed notices, retried, for when a change needs someone, merges or fails."
         actions={<Opener words="Add a webhook">{(close) => <NewWebhook onClose={close} />}</Opener>}
       >
-        <Loaded query={query} empty={<Empty title="There is no webhook" />}>
-          {(webhooks) => (
-            <DataTable
-              label="Webhooks"
-              rows={webhooks}
-              keyOf={({ name }) => name}
-              columns={{
-                Name: ({ name }) => <strong>{name}</strong>,
-                'Sent to': ({ origin }) => origin,
-                Clusters: ({ clusters }) => clusters.join(', ') || 'All',
-                Notices: ({ types }) => (types.length === EVERY_NOTICE.length ? 'All' : types.join(', ')),
-              }}
-              actions={({ name }) => (
-                <Removal
-                  subject={`webhook ${name}`}
-                  consequence="Notices that it is still owed are dropped."
-                  remove={() => api.DELETE('/webhooks/{name}', { params: { path: { name } } })}
-                />
-              )}
+        <QueryTable
+          label="Webhooks"
+          query={query}
+          empty={<Empty title="There is no webhook" />}
+          keyOf={({ name }) => name}
+          columns={{
+            Name: ({ name }) => <strong>{name}</strong>,
+            'Sent to': ({ origin }) => origin,
+            Clusters: ({ clusters }) => clusters.join(', ') || 'All',
+            Notices: ({ types }) => (types.length === EVERY_NOTICE.length ? 'All' : types.join(', ')),
+          }}
+          actions={({ name }) => (
+            <Removal
+              subject={`webhook ${name}`}
+              consequence="Notices that it is still owed are dropped."
+              remove={() => api.DELETE('/webhooks/{name}', { params: { path: { name } } })}
             />
           )}
-        </Loaded>
+        />
       </Panel>
       {query.data?.map(({ name }) => (
         <Deliveries key={name} name={name} />
@@ -89,21 +86,18 @@ function Deliveries({ name }: { name: string }): ReactNode {
       }
     >
       <Failure error={ping.error} />
-      <Loaded query={query} empty={<Empty title="None yet" />}>
-        {(deliveries) => (
-          <DataTable
-            label={`Last notices to ${name}`}
-            rows={deliveries}
-            keyOf={({ id }) => id}
-            columns={{
-              When: ({ createdAt }) => <Time at={createdAt} />,
-              Notice: ({ type }) => <code>{type}</code>,
-              Result: ({ status }) => <ResultLabel value={status} compact />,
-              Detail: ({ attempts, failure }) => [counted(attempts, 'attempt'), failure].filter(Boolean).join(': '),
-            }}
-          />
-        )}
-      </Loaded>
+      <QueryTable
+        label={`Last notices to ${name}`}
+        query={query}
+        empty={<Empty title="None yet" />}
+        keyOf={({ id }) => id}
+        columns={{
+          When: ({ createdAt }) => <Time at={createdAt} />,
+          Notice: ({ type }) => <code>{type}</code>,
+          Result: ({ status }) => <ResultLabel value={status} compact />,
+          Detail: ({ attempts, failure }) => [counted(attempts, 'attempt'), failure].filter(Boolean).join(': '),
+        }}
+      />
     </Panel>
   );
 }

@@ -6,7 +6,7 @@ import { usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { namespaceOfPolicy, useSees } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Paged } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { PolicyCard } from './card.tsx';
 
 type Policy = Schemas['PolicyInWords'];
@@ -64,9 +64,9 @@ function Column({ tier, filter, children }: ColumnProps): ReactNode {
   return (
     <Panel title={title} summary={summary} className="tl-tier" data-tier={tier} flush>
       <div className="tl-tier-cards">
-        <Paged query={policies} empty={empty}>
+        <Loaded query={policies} empty={empty}>
           {children}
-        </Paged>
+        </Loaded>
       </div>
     </Panel>
   );

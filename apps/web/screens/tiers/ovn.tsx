@@ -4,7 +4,7 @@ import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
 import { Loaded, Notice } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
+import { Stepwise, StepwiseEach } from '../../ui/stepwise.tsx';
 import { DataTable } from '../../ui/table.tsx';
 import { counted, number } from '../../ui/words.tsx';
 
@@ -59,19 +59,17 @@ function Sets({ noun, sets }: { noun: string; sets: { name: string; members: rea
   return (
     <>
       <h2>{counted(sets.length, noun)}</h2>
-      <Stepwise items={sets} first={10}>
-        {(shown) =>
-          shown.map(({ name, members }) => (
-            <details key={name}>
-              <summary>
-                <code>{name}</code> <span className="tl-muted">{counted(members.length, 'member')}</span>
-              </summary>
-              <code>{members.slice(0, MEMBERS_SHOWN).join(', ')}</code>
-              {members.length > MEMBERS_SHOWN && ` and ${number(members.length - MEMBERS_SHOWN)} more`}
-            </details>
-          ))
-        }
-      </Stepwise>
+      <StepwiseEach items={sets} first={10}>
+        {({ name, members }) => (
+          <details key={name}>
+            <summary>
+              <code>{name}</code> <span className="tl-muted">{counted(members.length, 'member')}</span>
+            </summary>
+            <code>{members.slice(0, MEMBERS_SHOWN).join(', ')}</code>
+            {members.length > MEMBERS_SHOWN && ` and ${number(members.length - MEMBERS_SHOWN)} more`}
+          </details>
+        )}
+      </StepwiseEach>
     </>
   );
 }

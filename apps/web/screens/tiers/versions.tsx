@@ -5,7 +5,7 @@ import { getAll, usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
-import { Empty, Loaded, Paged } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { YamlView } from '../../ui/yaml.tsx';
 
 type Version = Schemas['PolicyVersion'];
@@ -45,7 +45,7 @@ export function PolicyHistory({ id }: { id: string }): ReactNode {
       ];
     });
   return (
-    <Paged query={versions} empty={<Empty title="No policy of this name has existed here" />}>
+    <Loaded query={versions} empty={<Empty title="No policy of this name has existed here" />}>
       {(all) =>
         steps(all).map(({ revision, ...edit }) => (
           <div key={revision.number} className="tl-version">
@@ -54,6 +54,6 @@ export function PolicyHistory({ id }: { id: string }): ReactNode {
           </div>
         ))
       }
-    </Paged>
+    </Loaded>
   );
 }

@@ -8,8 +8,8 @@ import { exampleOf } from '../../ui/flows.ts';
 import { EndpointLink, TraceLink } from '../../ui/links.tsx';
 import { namespaceOf, PortList } from '../../ui/network.tsx';
 import { OF_A_REVISION } from '../../ui/revision-picker.tsx';
-import { Loaded, Paged } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { StepwiseList } from '../../ui/stepwise.tsx';
 import { counted } from '../../ui/words.tsx';
 
 type Connection = Answer<'/clusters/{cluster}/matrix'>['items'][number];
@@ -63,18 +63,13 @@ export function Peers(props: Props): ReactNode {
       </div>
       <Loaded query={groups} empty={<p className="tl-branch tl-branch-none">{none}</p>}>
         {(all) => (
-          <Stepwise
+          <StepwiseList
             items={all.filter((it) => it[other].includes(search)).toSorted((a, b) => rank(b) - rank(a))}
             first={10}
+            className="tl-branches"
           >
-            {(shown) => (
-              <ul className="tl-branches">
-                {shown.map((group) => (
-                  <Branch key={group[other]} {...props} group={group} />
-                ))}
-              </ul>
-            )}
-          </Stepwise>
+            {(group) => <Branch key={group[other]} {...props} group={group} />}
+          </StepwiseList>
         )}
       </Loaded>
     </section>
@@ -113,7 +108,7 @@ function Leaves({ direction, id, declared, revision, group }: Props & { group: s
   const query = { [own]: [id], [other]: [group], revision: revision ?? last, limit: 25 };
   const connections = usePages('/clusters/{cluster}/matrix', { path: { cluster }, query });
   return (
-    <Paged query={connections}>
+    <Loaded query={connections}>
       {(all) => (
         <ul className="tl-leaves tl-small">
           {all.map((connection) => (
@@ -133,6 +128,6 @@ function Leaves({ direction, id, declared, revision, group }: Props & { group: s
           ))}
         </ul>
       )}
-    </Paged>
+    </Loaded>
   );
 }

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { DecidingRule, Endpoint, PortList } from '../network.tsx';
-import { Stepwise, StepwiseList } from '../stepwise.tsx';
+import { StepwiseEach, StepwiseList } from '../stepwise.tsx';
 import { byReason, type Reason } from './reasons.ts';
 
 export function Pair({ from, to }: { from: string; to: string }): ReactNode {
@@ -18,26 +18,24 @@ export function Pair({ from, to }: { from: string; to: string }): ReactNode {
 
 export function Connections({ connections }: { connections: readonly Schemas['ChangedConnection'][] }): ReactNode {
   return (
-    <Stepwise items={byReason(connections)} first={5}>
-      {(reasons) =>
-        reasons.map((reason) => (
-          <div key={reason.key} className="tl-reason">
-            <Why sides={reason.sides} />
-            <StepwiseList items={reason.connections} first={8}>
-              {({ from, to, ports, uncertain, vacant }) => (
-                <li key={`${from} ${to}`} className="tl-connection">
-                  <span>
-                    <Pair from={from} to={to} />
-                    {vacant && <span className="tl-muted tl-small"> (unused pod addresses)</span>}
-                  </span>
-                  <PortList ports={ports} uncertain={uncertain} />
-                </li>
-              )}
-            </StepwiseList>
-          </div>
-        ))
-      }
-    </Stepwise>
+    <StepwiseEach items={byReason(connections)} first={5}>
+      {(reason) => (
+        <div key={reason.key} className="tl-reason">
+          <Why sides={reason.sides} />
+          <StepwiseList items={reason.connections} first={8}>
+            {({ from, to, ports, uncertain, vacant }) => (
+              <li key={`${from} ${to}`} className="tl-connection">
+                <span>
+                  <Pair from={from} to={to} />
+                  {vacant && <span className="tl-muted tl-small"> (unused pod addresses)</span>}
+                </span>
+                <PortList ports={ports} uncertain={uncertain} />
+              </li>
+            )}
+          </StepwiseList>
+        </div>
+      )}
+    </StepwiseEach>
   );
 }
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { PortList } from '../network.tsx';
-import { Stepwise } from '../stepwise.tsx';
+import { StepwiseEach } from '../stepwise.tsx';
 import { number } from '../words.tsx';
 import { Pair } from './connections.tsx';
 
@@ -19,15 +19,13 @@ export function RollUp<One extends Row>({ rows, children }: Props<One>): ReactNo
   const sorted = rows.toSorted((a, b) => (b.pairs ?? 0) - (a.pairs ?? 0));
   const most = sorted[0]?.pairs ?? 1;
   return (
-    <Stepwise items={sorted} first={8}>
-      {(shown) =>
-        shown.map((row) => (
-          <RolledRow key={`${row.from} ${row.to}`} row={row} most={most}>
-            {() => children(row)}
-          </RolledRow>
-        ))
-      }
-    </Stepwise>
+    <StepwiseEach items={sorted} first={8}>
+      {(row) => (
+        <RolledRow key={`${row.from} ${row.to}`} row={row} most={most}>
+          {() => children(row)}
+        </RolledRow>
+      )}
+    </StepwiseEach>
   );
 }
 
