@@ -55,7 +55,7 @@ export function Findings({ findings, ...rest }: Props): ReactNode {
 
 export function FindingItem({ finding, revision, actions }: Omit<Props, 'findings'> & { finding: Finding }): ReactNode {
   return (
-    <li className="tl-finding">
+    <li className="tl-lines tl-finding">
       <div className="tl-row">
         <SeverityLabel value={finding.severity} compact />
         {finding.waiver && <Label isCompact>Waived</Label>}

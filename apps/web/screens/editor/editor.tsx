@@ -63,7 +63,7 @@ export function Editor({ storageKey, start, revising }: Props): ReactNode {
           What you submit replaces their edit. Read the difference under “Policies” first.
         </Notice>
       )}
-      <div className="tl-editor">
+      <div className="tl-split tl-editor">
         <Panel
           flush
           className={mode === 'yaml' ? 'tl-editor-source' : ''}

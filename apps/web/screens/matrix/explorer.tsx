@@ -75,7 +75,7 @@ export function Explorer(props: Props): ReactNode {
   const { ends, cell } = at(cursor);
   const isEmpty = cell === undefined;
   return (
-    <div className="tl-matrix">
+    <div className="tl-split tl-matrix">
       <Panel
         title={title}
         actions={

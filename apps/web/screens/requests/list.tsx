@@ -59,7 +59,7 @@ export function RequestPanel({ title, summary, only, none }: PanelProps): ReactN
 function Item({ request }: { request: AccessRequest }): ReactNode {
   const { id, cluster, from, to, protocol, port, status, requester, reason, createdAt } = request;
   return (
-    <li className="tl-request">
+    <li className="tl-spread tl-request">
       <div>
         <Link to="/clusters/$cluster/requests/$id" params={{ cluster, id: String(id) }}>
           <strong>

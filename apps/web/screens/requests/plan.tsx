@@ -52,7 +52,7 @@ export function Steps({ plan: { trace, sides, exact, alsoOpens, closes } }: { pl
     <>
       <ul className="tl-plan-sides">
         {sides.map(({ direction, workload, tenant, isolates, yaml }) => (
-          <li key={`${direction} ${workload}`}>
+          <li key={`${direction} ${workload}`} className="tl-lines">
             <p>
               <strong>
                 Let the connection {direction === 'egress' ? 'out of' : 'into'} <Endpoint id={workload} />

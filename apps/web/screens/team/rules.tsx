@@ -75,7 +75,7 @@ export function AdminRules({ rules }: { rules: readonly Rule[] }): ReactNode {
             <p className="tl-muted tl-small">{meaning}</p>
             <StepwiseList items={own} first={6}>
               {({ policy, rule, direction }, index) => (
-                <li key={index}>
+                <li key={index} className="tl-spread">
                   <code>{rule}</code>
                   <span className="tl-small">
                     <PolicyLink id={policy} />{' '}

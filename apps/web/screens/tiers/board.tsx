@@ -50,7 +50,7 @@ export function Board(): ReactNode {
           input={{ type: 'search', maxLength: 200, placeholder: 'By name or namespace' }}
         />
       </div>
-      <div className="tl-board">
+      <div className="tl-split tl-board">
         <AdminColumn filter={filter} map={priorities.data} />
         <NetworkColumn filter={filter} />
         <div className="tl-stack">

@@ -21,7 +21,7 @@ export function PolicyCard({
     words.endsWith(home) ? `${words.slice(0, -home.length)} here` : words;
   const selected = subject.selects?.count;
   return (
-    <div className="tl-card">
+    <div className="tl-lines tl-card">
       <div className="tl-card-head">
         {priority !== undefined && <span className="tl-priority">{priority}</span>}
         <Link from="/clusters/$cluster/tiers" search={(old) => ({ ...old, policy })} resetScroll={false}>

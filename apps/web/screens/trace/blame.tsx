@@ -40,7 +40,7 @@ function Cause({ flow, flip: { revision, was, after } }: { flow: Flow; flip: Fli
   const { name: cluster } = useCluster();
   const { number, change } = revision;
   return (
-    <div className="tl-blame">
+    <div className="tl-spread tl-blame">
       <div>
         <p>
           {change ? (

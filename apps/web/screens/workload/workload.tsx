@@ -65,7 +65,7 @@ export function Workload(): ReactNode {
       <Failure error={explanation.error} onRetry={explanation.refetch} />
       {!explanation.error && (
         <>
-          <div className="tl-reach">
+          <div className="tl-split tl-reach">
             <Peers direction="ingress" id={id} search={search} declared={endpoint?.ports} revision={revision} />
             <Hub name={name} endpoint={endpoint} />
             <Peers direction="egress" id={id} search={search} revision={revision} />

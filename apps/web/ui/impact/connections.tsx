@@ -24,7 +24,7 @@ export function Connections({ connections }: { connections: readonly Schemas['Ch
           <Why sides={reason.sides} />
           <StepwiseList items={reason.connections} first={8}>
             {({ from, to, ports, uncertain, vacant }) => (
-              <li key={`${from} ${to}`} className="tl-connection">
+              <li key={`${from} ${to}`} className="tl-spread tl-connection">
                 <span>
                   <Pair from={from} to={to} />
                   {vacant && <span className="tl-muted tl-small"> (unused pod addresses)</span>}

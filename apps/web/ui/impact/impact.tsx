@@ -44,7 +44,7 @@ export function ImpactView({ impact, between }: Props): ReactNode {
         </>
       )}
       {isLarge && (
-        <div className="tl-impact-tools">
+        <div className="tl-spread tl-impact-tools">
           <Choices
             label="Show the impact"
             options={{ namespaces: 'By namespace', connections: 'By deciding rule' }}

@@ -22,7 +22,7 @@ export function PotentialView({ potential }: { potential: Schemas['Potential'] }
   if (longest === 0) return <p className="tl-impact-lead">{NO_POTENTIAL}</p>;
   return (
     <>
-      <div className="tl-impact-tools">
+      <div className="tl-spread tl-impact-tools">
         <p className="tl-impact-lead">
           <strong>For any pod,</strong> running or not. Each entry is about one side, ingress or egress.
         </p>

@@ -35,7 +35,7 @@ function RolledRow({ row, most, children }: { row: Row; most: number; children: 
   return (
     <details className="tl-rolled" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <span className="tl-connection">
+        <span className="tl-spread tl-connection">
           <Pair from={from} to={to} />
           {ports && <PortList ports={ports} uncertain={uncertain} />}
         </span>
