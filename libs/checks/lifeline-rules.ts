@@ -12,9 +12,9 @@ import {
 import {
   ADDRESS_BITS,
   NAMESPACE_NAME_LABEL,
+  toProtocol,
   type AdminPeer,
   type AdminRule,
-  type ClusterProtocol,
   type ClusterRule,
   type NetworkPolicyPeer,
   type NetworkPolicyRule,
@@ -56,12 +56,10 @@ function adminRule(
 ): AdminRule | ClusterRule {
   const name = `allow-${lifeline.name}`;
   const peers = direction === 'ingress' ? { from: [{ namespaces: {} }] } : { to: [adminPeer(topology, lifeline)] };
-  const runs = runsOf(lifeline.ports);
-  if (kind === 'ClusterNetworkPolicy')
-    return { name, action: 'Accept', ...peers, protocols: runs.map(clusterProtocol) };
-  const ports = runs.map(({ protocol, start, end }) =>
+  const ports = runsOf(lifeline.ports).map(({ protocol, start, end }) =>
     end > start ? { portRange: { protocol, start, end } } : { portNumber: { protocol, port: start } },
   );
+  if (kind === 'ClusterNetworkPolicy') return { name, action: 'Accept', ...peers, protocols: ports.map(toProtocol) };
   return { name, action: 'Allow', ...peers, ports };
 }
 
@@ -101,9 +99,4 @@ function runsOf(ports: Ports = {}): Run[] {
       return { protocol, start: start!, end: end ?? start! };
     }),
   );
-}
-
-function clusterProtocol({ protocol, start, end }: Run): ClusterProtocol {
-  const ports = { destinationPort: end > start ? { range: { start, end } } : { number: start } };
-  return { TCP: { tcp: ports }, UDP: { udp: ports }, SCTP: { sctp: ports } }[protocol];
 }

@@ -10,9 +10,9 @@ import {
   type Selection,
   type Topology,
 } from '#engine/internal';
-import { counted, listed } from '#wording/text';
+import { counted, listed, sentence } from '#wording/text';
 
-export { counted, listed };
+export { counted, listed, sentence };
 
 export function workloadNames(topology: Topology, set: EndpointSet): string[] {
   return [...new Set(topology.list(set).flatMap((it) => (it.type === 'workload' ? it.workload : [])))];
@@ -59,8 +59,4 @@ export function selectionInWords({ namespace, namespaceSelector, podSelector }: 
     ? 'all namespaces'
     : `namespaces with ${describeSelector(namespaceSelector)}`;
   return `${pods} in ${namespaces}`;
-}
-
-export function sentence(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
 }

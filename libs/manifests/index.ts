@@ -10,6 +10,7 @@ export * from './inventory/difference.ts';
 export * from './reading/manifests.ts';
 export * from './policy.ts';
 export { syncWaveOf } from './bookkeeping.ts';
+export { toProtocol } from './conversion/to-cnp.ts';
 export { canonicalJson, hashOf } from './hash.ts';
 export type { EndpointSlice } from './kinds/endpoint-slice.ts';
 export type { WatchedKind } from './kinds/kind.ts';

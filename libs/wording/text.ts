@@ -21,3 +21,8 @@ export function listed(items: readonly string[]): string {
   const parts = more > 1 ? [...distinct.slice(0, NAMED), `${more.toLocaleString('en')} more`] : distinct;
   return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
 }
+
+/** Makes one of a fragment, such as the engine's reasons, which are written to follow a colon. */
+export function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
+}

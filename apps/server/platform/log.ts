@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { LoggerService } from '@nestjs/common';
-import { type DestinationStream, destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import { type DestinationStream, destination, type Level, type Logger, pino, stdTimeFunctions } from 'pino';
 import type { Config } from './config.ts';
 
 const URL_CREDENTIALS = /(:\/\/)[^\s/"]+@/g;
@@ -11,6 +11,10 @@ const HIDDEN = '[hidden]';
 
 /** JSON lines on standard error. Pass an error as `{ err }`. */
 export class Log {
+  readonly debug = this.at('debug');
+  readonly info = this.at('info');
+  readonly warn = this.at('warn');
+  readonly error = this.at('error');
   private readonly scope = new AsyncLocalStorage<object>();
   private readonly logger: Logger;
 
@@ -42,20 +46,8 @@ export class Log {
     return this.scope.run(fields, act);
   }
 
-  debug(fields: object, message: string): void {
-    this.logger.debug(fields, message);
-  }
-
-  info(fields: object, message: string): void {
-    this.logger.info(fields, message);
-  }
-
-  warn(fields: object, message: string): void {
-    this.logger.warn(fields, message);
-  }
-
-  error(fields: object, message: string): void {
-    this.logger.error(fields, message);
+  private at(level: Level): (fields: object, message: string) => void {
+    return (fields, message) => this.logger[level](fields, message);
   }
 }
 

@@ -6,6 +6,7 @@ import {
   useMutation,
   type UseMutationResult,
 } from '@tanstack/react-query';
+import type { Page } from '#contracts';
 import type { paths } from '#contracts/api';
 import { queryClient } from './cache.ts';
 import { answer, api } from './client.ts';
@@ -18,11 +19,6 @@ type ParamsArgument<Path extends ReadPath> = object extends Params<Path> ? [Para
 export type Answer<Path extends ReadPath> =
   Operation<Path> extends { responses: { 200: { content: { 'application/json': infer Body } } } } ? Body : never;
 type Item<Path extends ReadPath> = Answer<Path> extends { items: (infer One)[] } ? One : never;
-
-interface Page<One> {
-  items: One[];
-  nextCursor?: string;
-}
 
 interface Read<Body> {
   queryKey: readonly unknown[];

@@ -110,7 +110,7 @@ function toClusterRules({ name, action, ports, ...peers }: AdminRule, side: 'fro
   );
 }
 
-function toProtocol(port: AdminPort): ClusterProtocol {
+export function toProtocol(port: AdminPort): ClusterProtocol {
   if ('namedPort' in port) return { destinationNamedPort: port.namedPort };
   const { protocol, start, end } =
     'portRange' in port

@@ -1,6 +1,7 @@
 import { Radio } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
+import { sentence } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
@@ -10,7 +11,6 @@ import { Endpoint } from '../../ui/network.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Notice } from '../../ui/states.tsx';
 import { Stations } from './stations.tsx';
-import { sentence } from './verdict.tsx';
 import './trace.css';
 
 type Side = Schemas['Side'];

@@ -2,6 +2,7 @@ import BanIcon from '@patternfly/react-icons/dist/esm/icons/ban-icon';
 import CheckIcon from '@patternfly/react-icons/dist/esm/icons/check-icon';
 import QuestionIcon from '@patternfly/react-icons/dist/esm/icons/question-icon';
 import type { ReactNode } from 'react';
+import { sentence } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { EndpointLink } from '../../ui/links.tsx';
 import './trace.css';
@@ -11,11 +12,6 @@ export const VERDICTS = {
   deny: { word: 'Denied', verb: 'cannot reach', Sign: BanIcon },
   uncertain: { word: 'Uncertain', verb: 'may or may not reach', Sign: QuestionIcon },
 } as const;
-
-/** The engine's reasons are fragments, written to follow a colon. */
-export function sentence(reason: string): string {
-  return reason.charAt(0).toUpperCase() + reason.slice(1) + (reason.endsWith('.') ? '' : '.');
-}
 
 interface Props {
   trace: Schemas['Trace'];
