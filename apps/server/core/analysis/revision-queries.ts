@@ -7,7 +7,7 @@ import { type Actor, scopeOf, type Tenant } from '#domain';
 import { Database } from '#event-store';
 import type { Viewer } from '../access/model-view.ts';
 import { type RevisionRef, Revisions } from '../revisions/revisions.ts';
-import { readCursor, toPage } from '../api/index.ts';
+import { fromRequest, identityOf, readCursor, toPage } from '../api/index.ts';
 import { Projector } from '../../platform/index.ts';
 import { Analysis, type Lane } from './analysis.ts';
 import type { RevisionTask, Sliced } from './revision-task.ts';
@@ -17,6 +17,12 @@ export interface Asker {
   readonly caller: Actor;
   readonly cluster: string;
 }
+
+/** The `Asker` of a route under `/clusters/:cluster`. */
+export const AskedBy = fromRequest((request): Asker => ({
+  caller: identityOf(request).actor,
+  cluster: (request.params as Pick<Asker, 'cluster'>).cluster,
+}));
 
 export type Ownership = readonly Tenant[];
 

@@ -13,8 +13,7 @@ import {
   StoredPolicy,
 } from '#contracts';
 import type { Actor } from '#domain';
-import { AskedBy } from '../analysis/asker.ts';
-import type { Asker } from '../analysis/revision-queries.ts';
+import { AskedBy, type Asker } from '../analysis/revision-queries.ts';
 import { Caller, Route } from '../api/index.ts';
 import { ListPolicies, ListPolicyVersions } from './queries/policies.ts';
 import { GetRevision, ListRevisions } from './queries/revisions.ts';

@@ -14,8 +14,7 @@ import {
   Service,
 } from '#contracts';
 import { Route } from '../../core/api/index.ts';
-import { AskedBy } from '../../core/analysis/asker.ts';
-import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { AskedBy, type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
 import boardTask from './board.task.ts';
 import endpointsTask from './endpoints.task.ts';
 import labelsTask from './labels.task.ts';

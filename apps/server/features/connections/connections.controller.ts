@@ -18,8 +18,7 @@ import {
 } from '#contracts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import { readCursor, Route, writeCursor } from '../../core/api/index.ts';
-import { AskedBy } from '../../core/analysis/asker.ts';
-import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { AskedBy, type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
 import countTask from './count.task.ts';
 import explanationTask from './explanation.task.ts';
 import heatMapTask from './heat-map.task.ts';

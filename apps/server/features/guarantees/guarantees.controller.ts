@@ -1,7 +1,6 @@
 import { Controller, Query } from '@nestjs/common';
 import { GuaranteePage, GuaranteeQuery, type GuaranteeStatus, type Page } from '#contracts';
-import { AskedBy } from '../../core/analysis/asker.ts';
-import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { AskedBy, type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
 import { Route } from '../../core/api/index.ts';
 import statusTask from './status.task.ts';
 

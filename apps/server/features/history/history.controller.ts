@@ -15,8 +15,7 @@ import {
 } from '#contracts';
 import type { Actor } from '#domain';
 import { csvRow } from '#wording';
-import { AskedBy } from '../../core/analysis/asker.ts';
-import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { AskedBy, type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import { Caller, readCursor, Route, toPage } from '../../core/api/index.ts';
 import { AuditTrail } from './audit-trail.ts';

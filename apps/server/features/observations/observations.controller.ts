@@ -11,8 +11,7 @@ import {
   ReportReceipt,
 } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
-import { AskedBy } from '../../core/analysis/asker.ts';
-import type { Asker } from '../../core/analysis/revision-queries.ts';
+import { AskedBy, type Asker } from '../../core/analysis/revision-queries.ts';
 import { GetChange } from '../changes/queries/get-change.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import { Caller, Context, MIB, type RequestContext, Route } from '../../core/api/index.ts';

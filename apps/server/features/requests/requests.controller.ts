@@ -15,8 +15,7 @@ import {
   Templates,
 } from '#contracts';
 import type { Actor } from '#domain';
-import { AskedBy } from '../../core/analysis/asker.ts';
-import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { AskedBy, type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
 import { Caller, Context, type RequestContext, Route } from '../../core/api/index.ts';
 import { Projector } from '../../platform/index.ts';
 import { CloseRequest } from './commands/close-request.ts';
