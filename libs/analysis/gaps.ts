@@ -11,10 +11,11 @@ import {
   qualifiedName,
   requirementsOf,
   shortName,
+  type Model,
   type Selection,
 } from '#engine/internal';
 import { hasPrimaryNetwork, NAMESPACE_NAME_LABEL, policyId } from '#manifests';
-import { listed } from '#wording/text';
+import { counted, listed } from '#wording/text';
 import type { State } from './state.ts';
 
 export interface Caveat {
@@ -51,6 +52,14 @@ export function noWorkloads({ inventory: { workloads, pods } }: State): Caveat[]
   if (workloads.length + pods.length > 0) return [];
   const message = 'The inventory has no pods or workloads, so there are no connections. Add them to the input.';
   return [{ code: 'no-workloads', message }];
+}
+
+/** For what lists pods by their addresses, as OVN's database does. */
+export function notRunning({ topology }: Model): Caveat[] {
+  const idle = topology.workloads.filter(({ pods }) => !pods.some((pod) => pod.node && pod.addresses[0])).length;
+  if (idle === 0) return [];
+  const message = `OVN lists only running pods, so this leaves out ${counted(idle, 'workload')} with none in the input.`;
+  return [{ code: 'not-running', message }];
 }
 
 function userDefinedNetworks({ inventory }: State): Caveat[] {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import type { Caveated } from '#analysis';
 import type * as Engine from '#engine';
 import type * as Ovn from '#ovn';
+import { caveats } from './caveats.ts';
 import { PolicyId } from './change-requests.ts';
 import { Search } from './matrix.ts';
 import { mirrorOf } from './mirror.ts';
@@ -84,7 +86,7 @@ const Condition = z.object({
   message: z.string(),
 });
 
-export const OvnPreview = mirrorOf<Ovn.OvnPreview>()(
+export const OvnPreview = mirrorOf<Caveated<Ovn.OvnPreview>>()(
   z
     .object({
       node: z.string().nullable(),
@@ -94,6 +96,7 @@ export const OvnPreview = mirrorOf<Ovn.OvnPreview>()(
       status: z.record(z.string(), z.array(Condition).readonly()),
       metrics: z.array(z.object({ name: z.string(), labels: Strings, value: z.number() })).readonly(),
       not_installed: z.array(z.object({ policy: z.string(), reason: z.string() })).readonly(),
+      caveats,
     })
     .meta({ id: 'OvnPreview', description: 'What OVN-Kubernetes makes of the ANPs and the BANP' }),
 );

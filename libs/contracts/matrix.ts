@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Caveated } from '#analysis';
 import type * as Engine from '#engine';
 import { caveats } from './caveats.ts';
 import { RevisionNumber } from './change-requests.ts';
@@ -133,7 +134,7 @@ export const Exposure = z
   })
   .meta({ id: 'Exposure', description: 'Who else could reach a workload: new pods, or the outside' });
 
-export const Explanation = mirrorOf<Engine.Explanation>()(
+export const Explanation = mirrorOf<Caveated<Engine.Explanation>>()(
   z
     .object({
       endpoint: z.string(),
@@ -143,6 +144,7 @@ export const Explanation = mirrorOf<Engine.Explanation>()(
       reaches: z.array(Connection).readonly(),
       total: z.object({ reachedBy: z.number().int(), reaches: z.number().int() }),
       exposure: z.array(Exposure).readonly(),
+      caveats,
     })
     .meta({ id: 'Explanation' }),
 );

@@ -34,6 +34,8 @@ it.each([
   ['trace --from shop/web --to bank/vault --port 443', ['not-installed', ...GAPS]],
   ['matrix', ['not-installed', ...GAPS]],
   ['matrix --count', ['not-installed', ...GAPS]],
+  ['explain shop/web', ['not-installed', ...GAPS]],
+  ['ovn', ['not-installed', ...GAPS, 'not-running']],
   ['lint', [...GAPS, 'unseen-lifeline']],
 ])('gives the same caveats on the server as on the files: %s', async (line, codes) => {
   const run = (...source) => server.admin.cli(...line.split(' '), ...source, '-o', 'json');
@@ -58,7 +60,16 @@ it.each([
   await server.admin.post('/clusters/town/tenants', { name: tenant, namespaces: [tenant] });
   const member = await server.user(`${tenant}-dev`, 'member', { tenant });
   const trace = withQuery('trace', { from, to: '192.0.2.1', port: 443 });
-  for (const path of [trace, 'matrix', 'matrix/count', 'matrix/heat-map', 'findings', 'impact?before=1&after=2']) {
+  const explanation = withQuery('explanation', { endpoint: from });
+  for (const path of [
+    trace,
+    explanation,
+    'matrix',
+    'matrix/count',
+    'matrix/heat-map',
+    'findings',
+    'impact?before=1&after=2',
+  ]) {
     expect([path, codesOf(await member.get(`/clusters/town/${path}`))]).toEqual([path, codes]);
   }
 });

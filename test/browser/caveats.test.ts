@@ -15,9 +15,12 @@ describeInBrowser('caveats', () => {
   });
   afterAll(() => server.stop());
 
-  it.each(['', '/trace?from=shop/web&to=shop/db&port=80', '/matrix'])('are shown at /clusters/town%s', async (path) => {
-    const page = await visit(server.admin, `/clusters/town${path}`);
-    await expectText(page.getByRole('main'), /The cluster may behave differently.*no Node objects/);
-    await expectAccessible(page);
-  });
+  it.each(['', '/trace?from=shop/web&to=shop/db&port=80', '/matrix', '/workloads/shop/web'])(
+    'are shown at /clusters/town%s',
+    async (path) => {
+      const page = await visit(server.admin, `/clusters/town${path}`);
+      await expectText(page.getByRole('main'), /The cluster may behave differently.*no Node objects/);
+      await expectAccessible(page);
+    },
+  );
 });

@@ -1,6 +1,6 @@
-import { explain } from '#engine';
+import { explain } from '#analysis';
 import type { SourceOptions } from '../input/options.ts';
-import { readModel } from '../input/state.ts';
+import { readState, warnOfCaveats } from '../input/state.ts';
 import { explanationLines } from '../render/explanation.ts';
 import { print } from '../terminal/output.ts';
 import { MOST_LISTED, Remote } from './remote.ts';
@@ -16,6 +16,7 @@ export async function runExplain(endpoint: string, options: ExplainOptions): Pro
   const remote = await Remote.of(options);
   const explanation = remote
     ? await remote.get('/explanation', { endpoint, limit: Math.min(limit, MOST_LISTED) })
-    : explain(await readModel(options), endpoint, limit);
+    : explain(await readState(options), endpoint, limit);
+  warnOfCaveats(explanation.caveats);
   print(options.output, explanation, explanationLines);
 }

@@ -1,15 +1,18 @@
+import { caveatsOf, notRunning, withCaveats } from '#analysis';
 import type { OvnPreview, OvnQuery } from '#contracts';
 import { Refusal } from '#domain';
 import { ovnPreview, previewOfPolicy, UnknownNode } from '#ovn';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
-export default defineRevisionTask(import.meta.url, ({ model, revision }, { node, policy }: OvnQuery): OvnPreview => {
+export default defineRevisionTask(import.meta.url, (viewed, { node, policy }: OvnQuery): OvnPreview => {
+  const { model, state, view, revision } = viewed;
   if (policy !== undefined && !model.policy(policy)) {
     throw new Refusal('not-found', 'unknown-policy', `Revision ${revision} has no ${policy}.`, 'Check the name.');
   }
   try {
     const preview = ovnPreview(model, node);
-    return policy === undefined ? preview : previewOfPolicy(preview, policy);
+    const caveats = [...caveatsOf(state, view), ...notRunning(model)];
+    return withCaveats(policy === undefined ? preview : previewOfPolicy(preview, policy), caveats);
   } catch (error) {
     if (!(error instanceof UnknownNode)) throw error;
     throw new Refusal('not-found', 'unknown-node', error.message, 'Name a node of the inventory, or none.');

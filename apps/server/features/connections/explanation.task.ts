@@ -1,3 +1,4 @@
+import { caveatsOf, withCaveats } from '#analysis';
 import type { Explanation, ExplanationQuery } from '#contracts';
 import { Refusal } from '#domain';
 import { endpointsNamed } from '#engine';
@@ -7,7 +8,7 @@ import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
 export default defineRevisionTask(
   import.meta.url,
-  ({ model, view }, { endpoint, limit }: ExplanationQuery): Explanation => {
+  ({ model, state, view }, { endpoint, limit }: ExplanationQuery): Explanation => {
     const refusal = (): Refusal =>
       new Refusal(
         'forbidden',
@@ -19,6 +20,6 @@ export default defineRevisionTask(
     const endpoints = view.endpointsNamed(endpoint);
     // A hostNetwork pod is its node, whose connections are everyone's.
     if (!endpointsNamed(model.topology, endpoint).minus(view.own).isEmpty) throw refusal();
-    return explainFor(view, endpoints, { endpoint, limit });
+    return withCaveats(explainFor(view, endpoints, { endpoint, limit }), caveatsOf(state, view));
   },
 );

@@ -6,6 +6,7 @@ import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { AddressField } from '../../ui/address-field.tsx';
+import { Caveats } from '../../ui/caveats.tsx';
 import { OF_A_REVISION, RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
@@ -65,6 +66,7 @@ export function Workload(): ReactNode {
       <Failure error={explanation.error} onRetry={explanation.refetch} />
       {!explanation.error && (
         <>
+          <Caveats caveats={explanation.data?.caveats} />
           <div className="tl-split tl-reach">
             <Peers direction="ingress" id={id} search={search} declared={endpoint?.ports} revision={revision} />
             <Hub name={name} endpoint={endpoint} />
