@@ -36,6 +36,8 @@ describeInBrowser('administration', () => {
     };
     await upload(Buffer.from('kind: Namespace\nmetadata: ['));
     await expectText(page.getByRole('alert'), 'cluster.yaml:');
+    await upload(Buffer.from(`# The shop\n# Zoë's\n${text(...INVENTORY)}`, 'latin1'));
+    await expectText(page.getByRole('alert'), 'cluster.yaml:2: This line is not valid UTF-8. Save the file as UTF-8.');
     await upload(Buffer.from(`\uFEFF${text(...INVENTORY, ...STARTING_POLICIES)}`, 'utf16le'));
     await expectText(page.getByRole('definition'), '1 admin · 1 network · 1 baseline');
     await expectAccessible(page);

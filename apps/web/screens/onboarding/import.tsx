@@ -1,4 +1,4 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { Button } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
@@ -12,9 +12,16 @@ const INVENTORY = 'namespaces,nodes,pods,services,endpointslices,deployments,sta
 const POLICIES = 'networkpolicies,adminnetworkpolicies,baselineadminnetworkpolicies';
 const MAX_MIB = 100;
 
-/** PowerShell writes `oc get > file` as UTF-16. */
+/** PowerShell writes `oc get > file` as UTF-16. A byte that cannot be read must not silently become another label. */
 async function textOf(file: File): Promise<string> {
-  return legacyHookDecode(await file.arrayBuffer());
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = getBOMEncoding(bytes) ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    const line = new TextDecoder(encoding).decode(bytes).split('\uFFFD', 1)[0]!.split('\n').length;
+    throw new Error(`${file.name}:${line}: This line is not valid ${encoding.toUpperCase()}. Save the file as UTF-8.`);
+  }
 }
 
 export function ImportOutcome({ outcome }: { outcome?: Schemas['FilesImported'] }): ReactNode {
