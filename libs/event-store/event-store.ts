@@ -74,6 +74,16 @@ export class EventStore {
     }
   }
 
+  /** `execute` for a command that makes one decision on one stream. */
+  decide<S, E extends DomainEvent>(
+    context: CommandContext,
+    ...decision: [aggregate: Aggregate<S, E>, id: string, decide: (state: S) => readonly NoInfer<E>[]]
+  ): Promise<Receipt<void>> {
+    return this.execute(context, async (work) => {
+      await work.decide(...decision);
+    });
+  }
+
   /** For reading only: nothing keeps the stream from moving. */
   async load<S, E>(aggregate: Aggregate<S, E>, id: string): Promise<S> {
     return (await this.states.load(aggregate, id)).state;

@@ -33,9 +33,9 @@ export async function recoverAdmin(config: Config): Promise<Recovery> {
       credential: await putCredential(new Blobs(storage.db), token),
       expiresAt: expiryAfter(LIFETIME),
     };
-    await new EventStore(storage.db, UPCASTERS).execute({ actor: SYSTEM_USER }, async (work) => {
-      await work.decide(users, FIRST_ADMIN, (admin) => issueToken(admin, FIRST_ADMIN, grant));
-    });
+    await new EventStore(storage.db, UPCASTERS).decide({ actor: SYSTEM_USER }, users, FIRST_ADMIN, (admin) =>
+      issueToken(admin, FIRST_ADMIN, grant),
+    );
     return { id: grant.tokenId, user: FIRST_ADMIN, token, expiresAt: grant.expiresAt };
   } finally {
     await storage.close();

@@ -56,8 +56,6 @@ export class DeleteTenantHandler implements ICommandHandler<DeleteTenant> {
   constructor(private readonly store: EventStore) {}
 
   async execute({ context, ref }: DeleteTenant): Promise<void> {
-    await this.store.execute(context, async (work) => {
-      await work.decide(tenancy, ref.cluster, (tenants) => deleteTenant(tenants, ref));
-    });
+    await this.store.decide(context, tenancy, ref.cluster, (tenants) => deleteTenant(tenants, ref));
   }
 }

@@ -145,12 +145,10 @@ export class Exporter {
 
   /** With `whileAt`, only if no later revision has been exported meanwhile. */
   private async record({ cluster, target }: Destination, outcome: ExportOutcome, whileAt?: number): Promise<void> {
-    await this.store.execute(SYSTEM, async (work) => {
-      await work.decide(gitExports, cluster, (state) =>
-        whileAt !== undefined && exportTo(state, target).exported !== whileAt
-          ? []
-          : recordExport(state, { ...outcome, cluster, target }),
-      );
-    });
+    await this.store.decide(SYSTEM, gitExports, cluster, (state) =>
+      whileAt !== undefined && exportTo(state, target).exported !== whileAt
+        ? []
+        : recordExport(state, { ...outcome, cluster, target }),
+    );
   }
 }

@@ -46,9 +46,7 @@ export class PingWebhookHandler implements ICommandHandler<PingWebhook> {
   constructor(private readonly store: EventStore) {}
 
   async execute({ context, name }: PingWebhook): Promise<void> {
-    await this.store.execute(context, async (work) => {
-      await work.decide(webhooks, name, (state) => pingWebhook(state, name));
-    });
+    await this.store.decide(context, webhooks, name, (state) => pingWebhook(state, name));
   }
 }
 
@@ -59,8 +57,6 @@ export class DeleteWebhookHandler implements ICommandHandler<DeleteWebhook> {
   constructor(private readonly store: EventStore) {}
 
   async execute({ context, name }: DeleteWebhook): Promise<void> {
-    await this.store.execute(context, async (work) => {
-      await work.decide(webhooks, name, (state) => deleteWebhook(state, name));
-    });
+    await this.store.decide(context, webhooks, name, (state) => deleteWebhook(state, name));
   }
 }

@@ -59,9 +59,7 @@ export class DeliverWebhook implements JobHandler<Attempt> {
     if (!row || !webhook || (await this.store.load(webhookDeliveries, delivery)).attempts >= attempt) return;
 
     const outcome = { webhook: webhook.name, delivery, attempt, failure: await this.deliver(webhook, row) };
-    await this.store.execute(SYSTEM, async (work) => {
-      await work.decide(webhookDeliveries, delivery, (state) => recordAttempt(state, outcome, new Date()));
-    });
+    await this.store.decide(SYSTEM, webhookDeliveries, delivery, (state) => recordAttempt(state, outcome, new Date()));
   }
 
   private async deliver(

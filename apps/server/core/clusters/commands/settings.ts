@@ -12,9 +12,7 @@ export class CreateClusterHandler implements ICommandHandler<CreateCluster> {
   constructor(private readonly store: EventStore) {}
 
   execute({ context, name, ...settings }: CreateCluster): Promise<Receipt> {
-    return this.store.execute(context, async (work) => {
-      await work.decide(clusters, name, (existing) => createCluster(existing, name, settings));
-    });
+    return this.store.decide(context, clusters, name, (existing) => createCluster(existing, name, settings));
   }
 }
 

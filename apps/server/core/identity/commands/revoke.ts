@@ -24,9 +24,7 @@ export class RevokeTokenHandler implements ICommandHandler<RevokeToken> {
         'Find the id with `tierline token list`. It is not the secret.',
       );
     }
-    await this.store.execute(context, async (work) => {
-      await work.decide(users, token.user, (user) => revokeToken(user, token.user, tokenId));
-    });
+    await this.store.decide(context, users, token.user, (user) => revokeToken(user, token.user, tokenId));
   }
 }
 
