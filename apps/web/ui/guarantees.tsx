@@ -1,9 +1,8 @@
-import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { exampleWords } from '#wording';
 import type { Schemas } from '../api/client.ts';
-import { useCluster } from '../api/session.ts';
 import { labelsFor } from './labels.tsx';
+import { TraceLink } from './links.tsx';
 import { StepwiseList } from './stepwise.tsx';
 import { counted } from './words.tsx';
 
@@ -26,7 +25,6 @@ interface Props {
 
 /** Those that need attention come first. */
 export function GuaranteeList({ guarantees, first, actions }: Props): ReactNode {
-  const { name: cluster } = useCluster();
   return (
     <StepwiseList
       items={guarantees.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))}
@@ -50,14 +48,9 @@ export function GuaranteeList({ guarantees, first, actions }: Props): ReactNode 
             {trace && (
               <p className="tl-small">
                 {counted(pairs, 'pair')} against it, such as{' '}
-                <Link
-                  className="tl-underlined"
-                  to="/clusters/$cluster/trace"
-                  params={{ cluster }}
-                  search={{ from: trace.from, to: trace.to, protocol: trace.protocol, port: trace.port }}
-                >
+                <TraceLink className="tl-underlined" flow={trace}>
                   {trace.from} → {trace.to} on {trace.protocol} {trace.port}
-                </Link>
+                </TraceLink>
               </p>
             )}
           </li>

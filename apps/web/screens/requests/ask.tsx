@@ -12,6 +12,7 @@ import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
 import { FlowForm } from '../trace/flow-form.tsx';
 import { Journey } from '../trace/journey.tsx';
+import { AllRequests } from './list.tsx';
 import { Obstacle, type Plan, Steps, usePlan } from './plan.tsx';
 
 interface Grounds {
@@ -37,11 +38,7 @@ export function Ask(): ReactNode {
     <Screen
       title="Ask for access"
       summary="Say which connection you need. Checking it sends nothing to anyone."
-      parent={
-        <Link to="/clusters/$cluster/requests" params={{ cluster }}>
-          Access requests
-        </Link>
-      }
+      parent={<AllRequests />}
     >
       <FlowForm
         flow={search}

@@ -77,6 +77,14 @@ function Item({ request }: { request: AccessRequest }): ReactNode {
   );
 }
 
+export function AllRequests(): ReactNode {
+  return (
+    <Link to="/clusters/$cluster/requests" params={{ cluster: useCluster().name }}>
+      Access requests
+    </Link>
+  );
+}
+
 /** The two ways to get a policy without writing one. */
 export function AskButtons({ namespace }: { namespace?: string }): ReactNode {
   const { name: cluster } = useCluster();

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Link, useParams } from '@tanstack/react-router';
+import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { problemOf } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
@@ -10,7 +10,7 @@ import { RequirementSteps } from '../../ui/approval-requirements.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
 import { Failure, Loaded, Loading } from '../../ui/states.tsx';
 import { Time } from '../../ui/words.tsx';
-import { type AccessRequest, isOpen, RequestStatus } from './list.tsx';
+import { type AccessRequest, AllRequests, isOpen, RequestStatus } from './list.tsx';
 import { usePlan } from './plan.tsx';
 import { WithAdmins } from './with-admins.tsx';
 
@@ -23,11 +23,7 @@ export function Request(): ReactNode {
   return (
     <Screen
       title={request ? `${request.from} → ${request.to}` : `Access request ${id}`}
-      parent={
-        <Link to="/clusters/$cluster/requests" params={{ cluster }}>
-          Access requests
-        </Link>
-      }
+      parent={<AllRequests />}
       summary={
         request && (
           <div className="tl-row">

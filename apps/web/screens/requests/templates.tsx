@@ -1,6 +1,6 @@
 import { Button } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
-import { Link, useNavigate, useSearch } from '@tanstack/react-router';
+import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { answer, api, type Schemas } from '../../api/client.ts';
 import { get, getAll, useCommand } from '../../api/queries.ts';
@@ -13,6 +13,7 @@ import { useSees } from '../../ui/links.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded } from '../../ui/states.tsx';
 import { list } from '../../ui/words.tsx';
+import { AllRequests } from './list.tsx';
 import '../../ui/address-field.css';
 import './requests.css';
 
@@ -31,11 +32,7 @@ export function Templates(): ReactNode {
     <Screen
       title="Common needs"
       summary="Ready-made policies for a namespace, with the right names and ports for this cluster."
-      parent={
-        <Link to="/clusters/$cluster/requests" params={{ cluster }}>
-          Access requests
-        </Link>
-      }
+      parent={<AllRequests />}
     >
       <Loaded query={namespaces} empty={<Empty title="There is no namespace of yours in the inventory" />}>
         {(names) => {
