@@ -64,8 +64,8 @@ describe('evaluating again', () => {
   const evaluate =
     (more, lapses = {}, began = { version: 1, evaluations: 1 }) =>
     (change) => {
-      const standings = shownOf(change, 7).map((shown) => ({ shown, lapse: lapses[shown.revision] }));
-      return recordEvaluation(change, { began, basis: { ...BASIS, revision: 8 }, outcome: outcome(more), standings });
+      const validities = shownOf(change, 7).map((shown) => ({ shown, lapse: lapses[shown.revision] }));
+      return recordEvaluation(change, { began, basis: { ...BASIS, revision: 8 }, outcome: outcome(more), validities });
     };
   const ready = given(submitted(), evaluated(), approved('reviewer'));
 
@@ -90,8 +90,8 @@ describe('evaluating again', () => {
   });
 
   it('judges an approval that came in meanwhile by what was shown last', () => {
-    const standings = [{ shown: { revision: 4, report: 'report' }, lapse: 'relabelled' }];
-    const finished = { began: ready.state, basis: BASIS, outcome: outcome({ digest: 'digest-2' }), standings };
+    const validities = [{ shown: { revision: 4, report: 'report' }, lapse: 'relabelled' }];
+    const finished = { began: ready.state, basis: BASIS, outcome: outcome({ digest: 'digest-2' }), validities };
     ready.when((change) => recordEvaluation(change, finished)).thenRecords('ChangeEvaluated', 'ApprovalsDismissed');
   });
 

@@ -37,7 +37,7 @@ function concernsOf({ findings }: Terms, edits: readonly PolicyEdit[]): string[]
 }
 
 /** Whether an agreement to something that was shown still stands, and if not, why. */
-export interface Standing {
+export interface Validity {
   readonly shown: Shown;
   readonly lapse: DismissalCause | undefined;
 }
@@ -59,9 +59,9 @@ function isSame(one: Partial<Shown>, other: Partial<Shown> | undefined): boolean
  * The digest stays for as long as every agreement does. The next one is chained to it, since relabelling ends an
  * agreement without changing its terms.
  */
-export function nextDigest(change: ChangeState, terms: Terms, standings: readonly Standing[]): string {
+export function nextDigest(change: ChangeState, terms: Terms, validities: readonly Validity[]): string {
   const { version, proposal, evaluation } = change;
-  if (evaluation?.report && standings.every(({ lapse }) => !lapse)) return evaluation.digest;
+  if (evaluation?.report && validities.every(({ lapse }) => !lapse)) return evaluation.digest;
   const { content, expiresAt = '', edits } = proposal;
   const agreed = [terms.potential, needsKey(terms), concernsOf(terms, edits)];
   return hashOf([version, content, expiresAt, agreed, evaluation?.digest ?? '']);
@@ -73,7 +73,7 @@ export interface Evaluated {
   readonly basis: Basis;
   readonly outcome: Outcome;
   /** Of all that `shownOf` gave, in its order. */
-  readonly standings: readonly Standing[];
+  readonly validities: readonly Validity[];
 }
 
 /** Whether the change already has this outcome, so that there is nothing to record. */
@@ -84,18 +84,18 @@ export function hasOutcome({ evaluation }: ChangeState, outcome: Outcome): boole
 }
 
 /** Nothing if the change has been closed, revised or evaluated by another job in the meantime. */
-export function recordEvaluation(change: ChangeState, { began, basis, outcome, standings }: Evaluated): ChangeEvent[] {
+export function recordEvaluation(change: ChangeState, { began, basis, outcome, validities }: Evaluated): ChangeEvent[] {
   const { version, evaluations } = change;
   if (change.outcome || version !== began.version || evaluations !== began.evaluations) return [];
   if (hasOutcome(change, outcome)) return [];
   // An approval that came in during the evaluation was given to what was shown last.
   const lapseOf = (shown: Shown): DismissalCause | undefined =>
     outcome.failure === undefined
-      ? (standings.find((it) => isSame(it.shown, shown)) ?? standings[0])?.lapse
+      ? (validities.find((it) => isSame(it.shown, shown)) ?? validities[0])?.lapse
       : 'evaluation-failed';
   const found = new Set(outcome.blockers.map(({ fingerprint }) => fingerprint));
   // A fingerprint knows all nodes by one name, so it would let a waiver for one node pass on to the others.
-  const widened = standings.some(({ lapse }) => lapse === 'relabelled');
+  const widened = validities.some(({ lapse }) => lapse === 'relabelled');
   return [
     { type: 'ChangeEvaluated', evaluation: { ...basis, ...outcome } },
     ...dismissReview(change, lapseOf),

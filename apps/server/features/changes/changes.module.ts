@@ -10,7 +10,7 @@ import { SubmitChangeHandler } from './commands/submit-change.ts';
 import { Drafts } from './drafts.ts';
 import { Bases } from './evaluation/bases.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
-import { Standings } from './evaluation/standings.ts';
+import { Validities } from './evaluation/validities.ts';
 import { EvaluateNew, EvaluateStale, EvaluateHeavy } from './jobs/evaluate.ts';
 import { ExpireChanges } from './jobs/expire.ts';
 import { MergeApproved } from './jobs/merge.ts';
@@ -31,7 +31,7 @@ import { TryChangeHandler } from './queries/try-change.ts';
     SubmitChangeHandler,
     Drafts,
     Bases,
-    Standings,
+    Validities,
     Evaluator,
     EvaluateNew,
     EvaluateStale,

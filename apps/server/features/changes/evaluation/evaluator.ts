@@ -21,7 +21,7 @@ import { conflictsOf, type Drafted } from '../drafts.ts';
 import { decideOnChange } from '../log.ts';
 import { Bases } from './bases.ts';
 import evaluateTask, { type Evaluated } from './evaluate.task.ts';
-import { Standings } from './standings.ts';
+import { Validities } from './validities.ts';
 
 const MAX_LIGHT_NAMESPACES = 10;
 
@@ -44,7 +44,7 @@ export class Evaluator {
     private readonly analysis: Analysis,
     private readonly reports: Reports,
     private readonly bases: Bases,
-    private readonly standings: Standings,
+    private readonly validities: Validities,
     private readonly log: Log,
   ) {}
 
@@ -92,7 +92,7 @@ export class Evaluator {
         began: change,
         basis: basisAt(present, false),
         outcome: { ...nothing, failure: error.message },
-        standings: [],
+        validities: [],
       };
     });
     if (hasOutcome(change, evaluated.outcome)) return this.bases.note(change, evaluated.basis);
@@ -120,11 +120,11 @@ export class Evaluator {
       terms,
       scheduling: { lane: laneFor(edits), turn },
     };
-    const standings = last ? await this.standings.of(change, last.revision, now) : [];
+    const validities = last ? await this.validities.of(change, last.revision, now) : [];
     const outcome = {
       version,
       report: await this.reports.save({ impact, findings }),
-      digest: nextDigest(change, terms, standings),
+      digest: nextDigest(change, terms, validities),
       potential,
       blockers: findings
         .filter(({ severity }) => severity === 'error')
@@ -133,6 +133,6 @@ export class Evaluator {
       needs,
       closesIn,
     };
-    return { began: change, basis: basisAt(present, examination.readsPlacement), outcome, standings };
+    return { began: change, basis: basisAt(present, examination.readsPlacement), outcome, validities };
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type ChangeState, changeOfTerms, type Shown, shownOf, type Standing, type Terms } from '#domain';
+import { type ChangeState, changeOfTerms, type Shown, shownOf, type Validity, type Terms } from '#domain';
 import type { Edit } from '#engine';
 import { Analysis, type Scheduling } from '../../../core/analysis/analysis.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
@@ -16,7 +16,7 @@ interface Now {
 
 /** Holds what a change's reviewers were shown against a new evaluation. */
 @Injectable()
-export class Standings {
+export class Validities {
   constructor(
     private readonly revisions: Revisions,
     private readonly analysis: Analysis,
@@ -24,7 +24,7 @@ export class Standings {
   ) {}
 
   /** `last` is the revision that the change's present evaluation was last worked out on. */
-  async of(change: ChangeState, last: number, now: Now): Promise<Standing[]> {
+  async of(change: ChangeState, last: number, now: Now): Promise<Validity[]> {
     const { cluster, proposal, evaluation } = change;
     if (!evaluation?.report) return [];
     const { edit, terms, scheduling } = now;
@@ -33,14 +33,14 @@ export class Standings {
       evaluation.potential ??
       (await this.analysis.run(potentialDigestTask, { at: { cluster, revision: last }, edit }, scheduling));
 
-    const standings: Standing[] = [];
+    const validities: Validity[] = [];
     for (const shown of shownOf(change, last)) {
       // Any other potential or needs would have ended an earlier agreement already, so only the findings can differ.
       const { findings } = await this.reports.report(shown.report);
       const changed = changeOfTerms({ potential, needs: evaluation.needs, findings }, terms, proposal.edits);
-      standings.push({ shown, lapse: changed ?? ((await this.isWidened(shown, now)) ? 'relabelled' : undefined) });
+      validities.push({ shown, lapse: changed ?? ((await this.isWidened(shown, now)) ? 'relabelled' : undefined) });
     }
-    return standings;
+    return validities;
   }
 
   private async isWidened({ revision }: Shown, { at, edit, scheduling }: Now): Promise<boolean> {
