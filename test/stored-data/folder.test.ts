@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createStorage } from '../../libs/event-store/testing/storage.ts';
-import { files, policy } from '../review/fixture.ts';
+import { adminPolicy, files, policy } from '../review/fixture.ts';
 import { type Caller, runCli, TestServer, until } from '../support/index.ts';
 import { answersOf } from './answers.ts';
 
@@ -36,7 +36,7 @@ describe.each(versions)('the data folder of %s', (version) => {
   const difference = (fields) => report({ kind: 'difference', base, policies: [], deleted: [], ...fields });
   const drifted = async () => (await server.admin.get(`${path}/drift`)).items.map((it) => `${it.kind} ${it.policy}`);
 
-  beforeAll(async () => {
+  async function open() {
     server = new TestServer(await createStorage({ embedded: true }), {});
     await rm(join(server.dataDir, 'postgres'), { recursive: true });
     execFileSync('tar', ['-xJf', recorded('folder.tar.xz'), '-C', server.dataDir]);
@@ -44,7 +44,8 @@ describe.each(versions)('the data folder of %s', (version) => {
     await server.start();
     agent = await server.user('agent', 'agent', { cluster });
     reviewers = [await server.user('second', 'reviewer'), await server.user('third', 'reviewer')];
-  });
+  }
+  beforeAll(open);
   afterAll(() => server.stop());
 
   it('opens, and answers as it did', async () => {
@@ -116,5 +117,18 @@ describe.each(versions)('the data folder of %s', (version) => {
     ]) {
       expect(await runCli(command)).toMatchObject({ code: 0 });
     }
+  });
+
+  it('dismisses a stored approval, and says why, once its change would do something else', async () => {
+    await server.stop();
+    await open();
+    const earlier = { title: 'An earlier rule', files: files(adminPolicy('earlier', 20, 'blog', 'Deny', 'shop')) };
+    const { id } = await rest((await server.admin.post(`${path}/changes`, earlier)).id);
+    await server.admin.post(`/changes/${id}/emergency-merge`, { reason: 'An intruder' });
+    expect((await rest(id)).status).toBe('merged');
+
+    const { approvals, activity } = await rest(idOf('half approved'));
+    expect(approvals).toEqual([]);
+    expect(activity.at(-1)).toMatchObject({ kind: 'approvals-dismissed', text: expect.stringContaining('any pod') });
   });
 });

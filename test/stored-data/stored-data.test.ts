@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { createStorage } from '../../libs/event-store/testing/storage.ts';
-import { runCli, TestServer } from '../support/index.ts';
+import { runCli, TestServer, until } from '../support/index.ts';
 import { answersOf } from './answers.ts';
 
 // A released version's folder is never recorded again: if this fails, the program needs an upcaster or a migration.
@@ -25,7 +25,16 @@ it.each(versions)(
     // Nobody has the tokens that it knows. TIERLINE_ADMIN_TOKEN replaces the admin's.
     await server.start();
     const answers = JSON.parse(readFileSync(join(folder, 'answers.json'), 'utf8'));
+    const audit = Object.keys(answers).find((path) => path.startsWith('/audit'))!;
+    const [{ cluster, position: last }] = answers[audit].items;
+    await until(async () => (await server.admin.get(`/clusters/${cluster}/changes`)).items.every((it) => !it.stale));
+    const now = await answersOf(server.admin, Object.keys(answers));
+
+    // A later engine evaluates the open changes again, and nothing else happens to them.
+    const added = now[audit].items.filter(({ position }) => position > last);
+    expect(added.filter(({ type }) => type !== 'ChangeEvaluated')).toEqual([]);
+    now[audit].items.splice(0, added.length);
     // A later version may add fields.
-    expect(await answersOf(server.admin, Object.keys(answers))).toMatchObject(answers);
+    expect(now).toMatchObject(answers);
   },
 );
