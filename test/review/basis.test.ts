@@ -14,13 +14,17 @@ import {
 } from './fixture.ts';
 
 let server;
-beforeAll(async () => (server = await startServer()));
+const METRICS_TOKEN = 'a-token-for-the-metrics';
+beforeAll(async () => (server = await startServer({ env: { TIERLINE_METRICS_TOKEN: METRICS_TOKEN } })));
 afterAll(() => server?.stop());
 
 const TWO = { review: { tenantApprovals: 2, platformApprovals: 2 } };
 const CLOSED = policy('shop/closed', undefined);
 const moved = (inventory, address) =>
   inventory.map((it) => (it.metadata.name === 'web-0' ? pod('shop/web', address, 'restarted') : it));
+const canaries = (...tracks) => tracks.map((track, i) => replica('shop/api', i, { track }));
+const fromCanary: any = policy('shop/canary', 'db', { from: ['shop', 5432] });
+fromCanary.spec.ingress[0].from[0].podSelector = { matchLabels: { track: 'canary' } };
 const lastActivity = ({ activity }) => `${activity.at(-1).kind}: ${activity.at(-1).text}`;
 
 it('letting an export out needs the platform, although the baseline would stop only some of its pods', async () => {
@@ -74,9 +78,6 @@ describe('an approval', () => {
     expect((await act(await user('second', 'reviewer'), id, 'approve', { digest })).status).toBe('merged');
   });
 
-  const canaries = (...tracks) => tracks.map((track, i) => replica('shop/api', i, { track }));
-  const fromCanary: any = policy('shop/canary', 'db', { from: ['shop', 5432] });
-  fromCanary.spec.ingress[0].from[0].podSelector = { matchLabels: { track: 'canary' } };
   const backups = (...roles) => roles.map((role, i) => node(`node-${i}`, i + 1, { role }));
   const toBackup: any = adminPolicy('backup', 60, 'shop', 'Allow', 'blog');
   toBackup.spec = {
@@ -159,16 +160,27 @@ describe('a pod that restarts', () => {
     return items.filter(({ type }) => /^(Change|Evaluation)/.test(type)).length;
   }
 
-  it('makes no change stale, and adds no event to it', async () => {
+  /** How often each job has evaluated a change, once none is under way. */
+  function evaluations() {
+    return until(async () => {
+      const answer = await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${METRICS_TOKEN}` } });
+      const lines = (await answer.text()).split('\n').filter((line) => line.includes('job="evaluate'));
+      const isIdle = lines.every((line) => !line.startsWith('tierline_queue_jobs') || line.endsWith(' 0'));
+      return isIdle && lines.filter((line) => line.startsWith('tierline_job_seconds_count'));
+    });
+  }
+
+  it('makes no change stale, and costs it no evaluation and no event', async () => {
     const cluster = await newCluster(server);
     const { submit, reimport, admin, shopDev } = cluster;
     const { id, digest } = await submit(shopDev, [CLOSED]);
-    const before = await eventsOfChanges(cluster);
+    const before = [await eventsOfChanges(cluster), await evaluations()];
+    expect(before[1]).not.toEqual([]);
     for (const address of ['10.128.0.50', '10.128.3.7']) {
       const { revision } = await reimport(moved(INVENTORY, address));
       expect(await admin.get(`/changes/${id}`)).toMatchObject({ stale: false, evaluatedAt: revision, digest });
     }
-    expect(await eventsOfChanges(cluster)).toBe(before);
+    expect([await eventsOfChanges(cluster), await evaluations()]).toEqual(before);
   });
 
   it('is noticed where a rule goes by its address', async () => {
@@ -191,4 +203,37 @@ describe('a pod that restarts', () => {
     // The approval and the merge.
     expect(await eventsOfChanges(cluster)).toBe(before + 2);
   });
+});
+
+it('a change is evaluated when it is revised, although its basis is the one that it was last rechecked on', async () => {
+  const { submit, merge, rest, act, shopDev, blogDev } = await newCluster(server);
+  const opening = (port) => policy('shop/in', 'db', { from: ['shop/web', port] });
+  const { id } = await submit(shopDev, [opening(5432)]);
+  await merge(blogDev, [policy('blog/in', 'site', { from: ['shop/web', 80] })]);
+  await rest(id);
+  expect(await act(shopDev, id, 'revise', { files: files(opening(5433)) })).toMatchObject({
+    version: 2,
+    status: 'in-review',
+  });
+});
+
+it('a revision gives the same listings and findings before and after the server restarts', async () => {
+  const inventory = [...INVENTORY, ...canaries('canary', 'stable')];
+  const { merge, submit, admin, shopDev, path } = await newCluster(server, { inventory, policies: [CLOSED] });
+  const draft = { files: files(adminPolicy('no-blog', 60, 'shop', 'Allow', 'blog')) };
+  const views = ['endpoints', 'matrix', 'matrix/count', 'matrix/heat-map', 'findings', 'board'];
+  const answers = () =>
+    Promise.all([...views.map((view) => admin.get(`${path}/${view}`)), admin.post(`${path}/dry-run`, draft)]);
+  const listsPods = ([{ items }]) => items.filter(({ id }) => id.startsWith('shop/api')).length > 1;
+
+  // These tell a workload's pods apart and cut the outside. The models that follow are derived from theirs.
+  await merge(shopDev, [fromCanary, policy('shop/partner', 'web', { from: ['203.0.113.0/24', 443] })]);
+  expect(listsPods(await answers())).toBe(true);
+  await merge(shopDev, [], { files: [], delete: ['NetworkPolicy/shop/canary', 'NetworkPolicy/shop/partner'] });
+  await submit(shopDev, [fromCanary]);
+  const before = await answers();
+  expect(listsPods(before)).toBe(false);
+
+  await server.restart();
+  expect(await answers()).toEqual(before);
 });

@@ -42,6 +42,11 @@ it('asks the platform for a namespace with no tenant, and for a new outside conn
   ]);
 });
 
+it.each(['unproved', 'uncertain'])('asks the platform for an outside connection that is %s', (doubt) => {
+  const opened = [{ ...OUTSIDE, [doubt]: true }];
+  expect(needs(['NetworkPolicy/shop/a'], { opened })).toMatchObject([SHOP, { kind: 'outside' }]);
+});
+
 it("asks nobody for a tenant's clean change inside its own namespaces, where the cluster allows that", () => {
   expect(needs(['NetworkPolicy/shop/a'], { settings: { autoMerge: true } })).toEqual([]);
   expect(needs(['NetworkPolicy/shop/a'])).toEqual([SHOP]);
@@ -50,6 +55,8 @@ it("asks nobody for a tenant's clean change inside its own namespaces, where the
 it.each([
   { effects: { hasFindings: true } },
   { closed: [OUTSIDE] },
+  { opened: [entry({}, { unproved: true })] },
+  { opened: [entry(inside('payments'), { uncertain: true })] },
   { opened: [entry({ nodeSelector: {} })] },
   { opened: [entry(inside('shop', 'payments'))] },
   { opened: [entry({ namespaceSelector: { matchLabels: { team: 'shop' } } })] },
