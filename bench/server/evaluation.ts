@@ -60,7 +60,7 @@ export async function measureEvaluation(deployment: Deployment, cluster: BenchCl
   for (const [kind, own] of times) report(`  ${kind}`, describeTimes(own, 0.95));
   report('  CPU for each, with its share of merges and re-evaluations', duration(cpu / TENANT_RUNS));
 
-  await measureConfirmation(deployment, cluster, open);
+  await measureReevaluation(deployment, cluster, open);
 
   const adminTimes: number[] = [];
   const adminCpu = await cpuDuring(deployment, async () => {
@@ -77,8 +77,8 @@ export async function measureEvaluation(deployment: Deployment, cluster: BenchCl
   report('  CPU for each, with its merge', duration(adminCpu / (ADMIN_RUNS + 1)));
 }
 
-/** The same merge with the changes open and with them withdrawn: the difference is what confirming them costs. */
-async function measureConfirmation(deployment: Deployment, cluster: BenchCluster, open: number[]): Promise<void> {
+/** The same merge with the changes open and with them withdrawn: the difference is what evaluating them costs. */
+async function measureReevaluation(deployment: Deployment, cluster: BenchCluster, open: number[]): Promise<void> {
   let wait = 0;
   const withThem = await cpuDuring(deployment, async () => {
     await mergeElsewhere(cluster, 'with-open-changes');
@@ -92,7 +92,7 @@ async function measureConfirmation(deployment: Deployment, cluster: BenchCluster
     for (const id of open) await cluster.admin.get(`/changes/${id}`);
   });
   report(
-    `Confirming ${open.length} open changes after a merge elsewhere`,
+    `Evaluating ${open.length} open changes again after a merge elsewhere`,
     `${duration(wait)}, and ${duration((withThem - without) / open.length)} of CPU each`,
   );
 }
