@@ -10,6 +10,7 @@ import { NO_PORTS } from '../sets/ports.ts';
 import { mergeSplitCriteria, type SplitCriteria } from '../topology/split-criteria.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
 import { differencesOfEdit, differencesOfStates, editedTerms, type Difference, type Half } from './differences.ts';
+import { betweenReplicas } from './replicas.ts';
 import { StandIns } from './stand-ins.ts';
 
 /** The connections that open and close between two models, whose endpoints are numbered alike. */
@@ -39,7 +40,7 @@ export class Impact {
     return this.opened.isEmpty && this.closed.isEmpty;
   }
 
-  /** The sorted namespaces with a workload at either end of a connection. */
+  /** The sorted namespaces with a workload at either end of a connection, be it one between its replicas. */
   namespaces(...halves: readonly Half[]): string[] {
     const names = (halves.length > 0 ? halves : (['opened', 'closed'] as const)).flatMap((half) => {
       const { topology } = this[half];
@@ -47,7 +48,10 @@ export class Impact {
         Bitset.of([destination.index]),
         ...cells.map(({ sources }) => sources),
       ]);
-      return topology.list(Bitset.union(ends)).flatMap((end) => (end.type === 'workload' ? end.namespace : []));
+      const replicated = betweenReplicas(this, this[half]).map(({ to: [workload] }) => workload);
+      return [...topology.list(Bitset.union(ends)), ...replicated].flatMap((end) =>
+        end.type === 'workload' ? end.namespace : [],
+      );
     });
     return [...new Set(names)].sort();
   }

@@ -1,9 +1,9 @@
 // Listings leave out an endpoint's connections to itself, yet those are what holds a database's members together.
 import type { Connections, Link } from '../connections/connections.ts';
+import type { Model } from '../model.ts';
 import type { WorkloadEndpoint } from '../topology/endpoint.ts';
 import type { Topology } from '../topology/topology.ts';
 import { isBehindHeadlessService } from '../trace/services.ts';
-import type { Impact } from './impact.ts';
 
 /** Whether a workload is built so that its replicas can find each other. */
 export function isClustered({ inventory }: Topology, workload: WorkloadEndpoint): boolean {
@@ -11,7 +11,10 @@ export function isClustered({ inventory }: Topology, workload: WorkloadEndpoint)
 }
 
 /** What one half of an impact, or a part of it, changes between the replicas of each workload that both sides have. */
-export function betweenReplicas({ before, after }: Impact, half: Connections): Link[] {
+export function betweenReplicas(
+  { before, after }: Readonly<Record<'before' | 'after', Model>>,
+  half: Connections,
+): Link[] {
   return [...half.loops()].filter(({ to: [{ index }] }) => {
     const workload = after.topology.at(index);
     if (workload?.type !== 'workload' || !before.topology.at(index)) return false;
