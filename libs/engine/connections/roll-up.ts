@@ -27,6 +27,7 @@ export function* byNamespace(connections: Connections): Generator<NamespaceConne
   const byName = groups.toSorted((a, b) => ascending(a.name, b.name));
   for (const to of groups) {
     const columns = [...connections.columns(to.set)];
+    if (columns.length === 0) continue;
     const cells = columns.flatMap((column) => column.cells);
     const all = sourcesOf(cells);
     for (const from of byName.filter(({ set }) => set.intersects(all))) {
@@ -42,8 +43,17 @@ export function* byNamespace(connections: Connections): Generator<NamespaceConne
   }
 }
 
-function groupsOf({ endpoints }: Topology): { name: string; set: EndpointSet }[] {
-  return [...groupBy(endpoints, groupOf)].map(([name, members]) => ({ name, set: setOf(members) }));
+interface Group {
+  readonly name: string;
+  readonly set: EndpointSet;
+}
+
+const groupCache = new WeakMap<Topology, readonly Group[]>();
+
+function groupsOf(topology: Topology): readonly Group[] {
+  return memo(groupCache, topology, () =>
+    [...groupBy(topology.endpoints, groupOf)].map(([name, members]) => ({ name, set: setOf(members) })),
+  );
 }
 
 /** All connections into one namespace. */
