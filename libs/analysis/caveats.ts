@@ -1,5 +1,4 @@
-import { memo } from '#engine';
-import { EMPTY_INVENTORY } from '#manifests';
+import { memo, narrowState, type Tenancy } from '#engine';
 import { type Caveat, gapsInInventory, notInstalled, noWorkloads } from './gaps.ts';
 import type { State, View } from './state.ts';
 
@@ -10,11 +9,11 @@ const cache = new WeakMap<State, Map<string, readonly Caveat[]>>();
 
 /** What holds for every answer about a state's connections. */
 export function caveatsOf(state: State, view?: View): readonly Caveat[] {
-  const own = view?.scope.everything === false ? view.scope.namespaces : undefined;
+  const reader = view?.reader;
   const byView = memo(cache, state, () => new Map());
-  return memo(byView, own ? [...own].join() : '*', () =>
-    own
-      ? gapsInInventory(partIn(own, state))
+  return memo(byView, reader ? [...reader.namespaces].join() : '*', () =>
+    reader
+      ? gapsInInventory(ownPart(state, reader))
       : [...notInstalled(state), ...noWorkloads(state), ...gapsInInventory(state)],
   );
 }
@@ -24,18 +23,7 @@ export function withCaveats<Result extends object>(result: Result, caveats: read
 }
 
 /** A tenant's caveats come from its own objects alone, since even the presence of one could tell of another's. */
-function partIn(namespaces: ReadonlySet<string>, state: State): State {
-  const { inventory, policies } = state;
-  const isOwn = ({ namespace }: { readonly namespace: string }): boolean => namespaces.has(namespace);
-  return {
-    ...state,
-    policies: policies.filter((policy) => policy.kind === 'NetworkPolicy' && isOwn(policy.metadata)),
-    inventory: {
-      ...EMPTY_INVENTORY,
-      nodes: inventory.nodes,
-      namespaces: inventory.namespaces.filter(({ name }) => namespaces.has(name)),
-      workloads: inventory.workloads.filter(isOwn),
-      pods: inventory.pods.filter(isOwn),
-    },
-  };
+function ownPart(state: State, tenancy: Tenancy): State {
+  const { inventory, policies } = narrowState(state, tenancy);
+  return { ...state, inventory, policies: policies.filter(({ kind }) => kind === 'NetworkPolicy') };
 }

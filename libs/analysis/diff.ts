@@ -1,11 +1,20 @@
-import { besideImpact, changedConnection, editBetween, potentialOf, replicasOf, summarize } from '#engine/internal';
+import {
+  besideImpact,
+  changedConnection,
+  editBetween,
+  potentialOf,
+  replicasOf,
+  summarize,
+  potentialsIn,
+  sumOfPotentials,
+} from '#engine/internal';
 import type { ChangedConnection, Half, Impact, ImpactSummary, PotentialListing } from '#engine/internal';
 import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
 import { compare, type Comparison } from './compare.ts';
 import type { Caveat } from './gaps.ts';
 import { requireMeaning, type State, type View } from './state.ts';
 
-/** A tenant who compares two revisions gets no potential, since that would show other tenants' policies. */
+/** A tenant gets a potential only if its own policies or the admin's differ. */
 export type Diff = Caveated<ImpactSummary & { readonly potential?: PotentialListing }>;
 
 /** A diff whose connections are listed as they are read, since there may be too many to hold. */
@@ -17,9 +26,12 @@ export function diff(before: State, after: State, limit: number, view?: View): {
   const { impact } = comparison;
   const borrowed = comparison.before.inventory === before.inventory ? [] : [BORROWED_INVENTORY];
   const summary = summarize(impact, limit, view && ((connections) => view.narrow(connections)));
-  const potential = !view || view.scope.everything ? { potential: potentialBetween(comparison) } : {};
+  const potential = potentialBetween(comparison, view);
   return {
-    result: withCaveats({ ...summary, ...potential }, [...borrowed, ...caveatsOfBoth(comparison, view)]),
+    result: withCaveats({ ...summary, ...(potential && { potential }) }, [
+      ...borrowed,
+      ...caveatsOfBoth(comparison, view),
+    ]),
     impact,
   };
 }
@@ -37,9 +49,12 @@ export function streamedDiff(before: State, after: State): StreamedDiff {
 }
 
 /** Of the policies alone, with the namespaces and settings of the side after. */
-function potentialBetween({ before, after, impact }: Comparison): PotentialListing {
+function potentialBetween({ before, after, impact }: Comparison, view?: View): PotentialListing | undefined {
   const edit = editBetween(before.policies, after.policies);
-  return besideImpact(potentialOf({ ...after, policies: before.policies }, edit), impact);
+  const state = { ...after, policies: before.policies };
+  return view?.reader
+    ? sumOfPotentials(potentialsIn(state, edit, view.reader.namespaces))
+    : besideImpact(potentialOf(state, edit), impact);
 }
 
 const BORROWED_INVENTORY: Caveat = {
@@ -48,7 +63,7 @@ const BORROWED_INVENTORY: Caveat = {
 };
 
 function caveatsOfBoth({ before, after, impact }: Comparison, view?: View): Caveat[] {
-  const failed = !view || view.scope.everything ? failedUpdates(impact) : [];
+  const failed = view?.reader ? [] : failedUpdates(impact);
   const all = [...caveatsOf(before, view), ...caveatsOf(after, view), ...failed];
   return [...new Map(all.map((caveat) => [caveat.message, caveat])).values()];
 }

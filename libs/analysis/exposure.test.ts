@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { readSelector } from '#wording';
 import { compile } from '../engine/model.ts';
 import { portRange, portSetOf } from '../engine/sets/ports.ts';
-import { anp, modelOf, named, np, pod } from '../engine/testing/manifests.ts';
+import { anp, modelOf, named, np, object, pod } from '../engine/testing/manifests.ts';
 import { Naive, selects } from '../engine/testing/naive.ts';
 import { inventory, RUNS, SAMPLE_PORTS, state } from '../engine/testing/random-cluster.ts';
 import { trace } from '../engine/trace/trace.ts';
@@ -53,6 +53,7 @@ it('tells a tenant only of the labels that it wrote and the namespaces that it k
     ]);
     const audience = {
       policies: model.state.policies.filter(({ metadata }) => metadata.namespace === 'data'),
+      namespaces: new Set(['data']),
       knowsNamespace: (name) => name === 'data',
     };
     return exposureOf(model, model.topology.find('data/db'), audience);
@@ -71,6 +72,19 @@ it('tells a tenant only of the labels that it wrote and the namespaces that it k
   expect(told(denying('app: secret'))).toEqual(told());
   expect(told(denying('role: secret'))).toEqual([{ ...entry, ports: {}, uncertain: ports }]);
   expect(told(denying('app: web'))).toEqual([]);
+});
+
+it('does not tell a tenant whether another namespace has the labels that it selects', () => {
+  const [right, wrong] = ['ops', 'web'].map((team) => {
+    const shop = object('v1', 'Namespace', 'shop', '', `labels: {team: ${team}}`);
+    const model = modelOf([...APPS, shop, letsIn('{namespaceSelector: {matchLabels: {team: ops}}}')]);
+    const audience = { policies: model.state.policies, namespaces: new Set(['data']), knowsNamespace: () => true };
+    return exposureOf(model, model.topology.find('data/db'), audience);
+  });
+  expect(right).toEqual([
+    { from: 'namespaces', namespaces: ['shop', '(new namespace)'], namespaceSelector: 'team=ops', ports },
+  ]);
+  expect(wrong).toEqual(right);
 });
 
 it('says for any pod in any namespace what the naive evaluator does', { timeout: 600_000 }, () => {

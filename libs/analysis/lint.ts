@@ -1,10 +1,10 @@
 import { endpointsOfLifeline, lifelinesOf, lint as runChecks, reviewChange, splitCriteriaFor } from '#checks';
-import type { CheckContext, Finding } from '#checks';
+import { tenantView, type CheckContext, type Finding } from '#checks';
 import { compile, type Model } from '#engine';
-import { withCaveats, type Caveated } from './caveats.ts';
+import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
 import { compare } from './compare.ts';
 import { gapsInInventory, type Caveat } from './gaps.ts';
-import { modelOf, type State } from './state.ts';
+import { modelOf, type State, type View } from './state.ts';
 
 export interface LintOptions extends Pick<CheckContext, 'settings' | 'guarantees' | 'tenantNamespaces'> {
   /** Only what is new since this state is reported. */
@@ -17,15 +17,24 @@ export type Lint<Found = Finding> = Caveated<{ readonly findings: readonly Found
 export type ShownFinding = Omit<Finding, 'namespaces' | 'forTenants'>;
 
 /** Unlike the other analyses it takes invalid policies, and reports them. */
-export function lint(state: State, { before, ...options }: LintOptions): Lint {
-  const context: CheckContext = { ...options, faults: state.faults, locate: (...place) => state.locate(...place) };
+export function lint(state: State, { before, ...options }: LintOptions, view?: View): Lint {
+  const reader = view?.reader;
+  const context: CheckContext = {
+    ...options,
+    reader,
+    faults: state.faults,
+    locate: (...place) => state.locate(...place),
+  };
+  const answer = (findings: Finding[], side: State, model: Model): Lint =>
+    reader
+      ? withCaveats({ findings: findings.map((it) => tenantView(it, reader.namespaces)) }, caveatsOf(state, view))
+      : withCaveats({ findings }, unchecked(side, model, context));
   if (!before) {
     const model = state.loadedWith ? compile(state, splitCriteriaFor(state, context)) : modelOf(state);
-    return withCaveats({ findings: runChecks(model, context) }, unchecked(state, model, context));
+    return answer(runChecks(model, context), state, model);
   }
   const { after, impact } = compare(before, state, (side) => splitCriteriaFor(side, context));
-  const findings = reviewChange(impact, { ...context, faultsBefore: before.faults });
-  return withCaveats({ findings }, unchecked(after, impact.after, context));
+  return answer(reviewChange(impact, { ...context, faultsBefore: before.faults }), after, impact.after);
 }
 
 export function shownFinding({ namespaces: _namespaces, forTenants: _forTenants, ...shown }: Finding): ShownFinding {

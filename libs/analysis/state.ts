@@ -1,3 +1,4 @@
+import type { Reader } from '#checks';
 import type { Connections, EndpointSet, Flow, Model, Profile, State as Compilable, Trace } from '#engine/internal';
 import { compile, defaultProfile, memo } from '#engine/internal';
 import { InputError, type Manifests } from '#manifests';
@@ -17,8 +18,8 @@ export interface StateOptions {
 
 /** What one caller may see of a state. The server decides that; an analysis that is given no view shows everything. */
 export interface View {
-  readonly scope:
-    { readonly everything: true } | { readonly everything: false; readonly namespaces: ReadonlySet<string> };
+  /** Absent for a caller who sees everything. */
+  readonly reader?: Reader;
   trace(flow: Flow): Trace;
   endpointsNamed(name: string): EndpointSet;
   narrow(connections: Connections): Connections;

@@ -11,7 +11,6 @@ import {
   type FlowBounds,
 } from '#engine/internal';
 import type { CheckInput } from './check.ts';
-import { isNetwork } from './written.ts';
 
 /** The regions that share their destinations. */
 export interface Stripe {
@@ -28,7 +27,7 @@ export function adminStripes(input: CheckInput, direction: Direction): Stripe[] 
     memo(cache, adminTiers ? model : input, () => new Map()),
     direction,
     () => {
-      const alone = model.edited({ delete: model.policies.filter(isNetwork).map(({ id }) => id) });
+      const alone = model.adminTiers();
       const stripes = new Map<readonly Endpoint[], Region[]>();
       for (const region of regionsOf(
         alone,

@@ -1,4 +1,4 @@
-import type { Direction, EndpointSet, Impact, CompiledPolicy, Model } from '#engine/internal';
+import type { Direction, EndpointSet, Impact, CompiledPolicy, Model, Tenancy } from '#engine/internal';
 import type { FieldPath, PolicyDiagnostic } from '#manifests';
 import type { Finding, Severity, Wording } from './finding.ts';
 import type { Flows } from './flows/flows.ts';
@@ -18,6 +18,8 @@ export interface CheckInput {
   readonly subjects: Readonly<Record<Direction, EndpointSet>>;
   /** Whether the admin or baseline tier is in question. */
   readonly adminTiers: boolean;
+  /** Set when a tenant is to read the findings, whose remedies must then be ones that a tenant can apply. */
+  readonly reader?: Tenancy;
   /** Set on both sides of a review. */
   readonly change?: Change;
 }
@@ -37,7 +39,7 @@ export interface Extent {
 
 /** `severity` is given where it is milder than the check's, and `path` leads to the line. */
 export interface Description
-  extends Wording, Partial<Omit<Finding, keyof Wording | 'rule' | 'waivable' | 'fingerprint'>> {
+  extends Wording, Partial<Omit<Finding, keyof Wording | 'rule' | 'waivable' | 'fingerprint' | 'forTenants'>> {
   readonly path?: FieldPath;
 }
 
@@ -56,6 +58,11 @@ export interface Check {
   readonly severity: Severity;
   /** Neither a waiver nor a setting gets past it. */
   readonly neverWaived?: true;
+  /**
+   * What it is given when it runs for a tenant: its `policies`, on a model without others' labels and policies, or its
+   * `connections` in the whole model. Without this it is for the platform team alone.
+   */
+  readonly tenantsSee?: 'policies' | 'connections';
   /** One sentence that names nothing in any cluster. */
   readonly reports: string;
   readonly why: string;

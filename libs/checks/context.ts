@@ -3,6 +3,7 @@ import type { Manifests, PolicyDiagnostic } from '#manifests';
 import { splitCriteriaOfGuarantees, type OwnedGuarantee } from './guarantees/guarantee.ts';
 import { lifelinesOf } from './lifelines.ts';
 import type { CheckSettings } from './settings.ts';
+import type { Reader } from './tenant-view.ts';
 
 /** What the checks need to know besides the model. */
 export interface CheckContext {
@@ -14,6 +15,8 @@ export interface CheckContext {
   readonly faults?: readonly PolicyDiagnostic[];
   /** In a review, those that were there before. */
   readonly faultsBefore?: readonly PolicyDiagnostic[];
+  /** Only what this tenant may learn is looked at. */
+  readonly reader?: Reader;
   readonly locate?: Manifests['locate'];
 }
 

@@ -31,6 +31,6 @@ export interface Finding extends Wording {
   readonly fingerprint: string;
   /** A tenant may read the finding if all of these are its own. With none, it is for the platform team alone. */
   readonly namespaces: readonly string[];
-  /** What that tenant reads, where the full wording tells more than it may know. */
+  /** In the review of a change, what the same check found for that tenant. */
   readonly forTenants?: Wording;
 }

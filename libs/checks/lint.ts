@@ -4,11 +4,13 @@ import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';
 import { extentOf, report } from './report.ts';
 import { resolveSettings } from './settings.ts';
+import { finderFor } from './tenant-view.ts';
 
 /** Every finding on a model. */
 export function lint(model: Model, context: CheckContext = {}): Finding[] {
   const input = inputForModel(model.refinedFor(splitCriteriaFor(model, context)), context);
-  return report(input, context, (check) => [...check.find(input)].map((draft) => [draft, extentOf(draft)]));
+  const find = finderFor(input, context.reader);
+  return report(input, context, (check) => find(check).map((draft) => [draft, extentOf(draft)]));
 }
 
 export function inputForModel(

@@ -6,6 +6,7 @@ import { SEVERITIES, type Finding } from './finding.ts';
 import { digestOfFlows, sha256 } from './flows/digest.ts';
 import { Flows } from './flows/flows.ts';
 import { CHECKS } from './rules/index.ts';
+import { isOwnFinding } from './tenant-view.ts';
 import { namespaceOf } from './written.ts';
 
 const FINGERPRINT_LENGTH = 24;
@@ -18,7 +19,7 @@ export function extentOf({ facts, flows }: FindingDraft): Extent {
 /** Runs the checks that are on, and words the drafts that `draftsOf` picks for each. Errors come first. */
 export function report(
   { model, settings }: CheckInput,
-  { locate }: CheckContext,
+  { locate, reader }: CheckContext,
   draftsOf: (check: Check) => Iterable<readonly [FindingDraft, Extent]>,
 ): Finding[] {
   const findings: Finding[] = [];
@@ -45,8 +46,12 @@ export function report(
       });
     }
   }
+  return inOrder(reader ? findings.filter((finding) => isOwnFinding(finding, reader.namespaces)) : findings);
+}
+
+export function inOrder(findings: readonly Finding[]): Finding[] {
   const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
-  return findings.sort((a, b) => rank(a) - rank(b) || ascending(a.policy ?? '', b.policy ?? ''));
+  return findings.toSorted((a, b) => rank(a) - rank(b) || ascending(a.policy ?? '', b.policy ?? ''));
 }
 
 function substanceOf(

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { compile, propose } from '#engine';
 import { policyId } from '#manifests';
 import { policies, RUNS, state as clusters } from '../engine/testing/random-cluster.ts';
-import { reviewWithin } from './review.ts';
+import { reviewerWithin } from './review.ts';
 import { CHECKS, splitCriteriaFor, lint, reviewChange } from './index.ts';
 import {
   anp,
@@ -61,7 +61,7 @@ it('finds, looking only at what an edit can touch, all that it finds looking eve
   const seen = new Set();
   forAnyEdit(clusters, (impact) => {
     const scoped = reviewChange(impact, context);
-    expect(essence(scoped)).toEqual(essence(reviewWithin(impact, context, false)));
+    expect(essence(scoped)).toEqual(essence(reviewerWithin(impact, context, false)()));
     for (const { rule } of scoped) seen.add(rule);
   });
   expect(seen.size).toBeGreaterThanOrEqual(20);

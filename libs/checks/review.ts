@@ -5,19 +5,32 @@ import type { Finding } from './finding.ts';
 import { Flows } from './flows/flows.ts';
 import { inputForModel } from './lint.ts';
 import { extentOf, report } from './report.ts';
+import { finderFor, type Reader } from './tenant-view.ts';
+
+/** Reviews one change for a reader, or for the platform team. `wanted` picks the checks to run. */
+export type Reviewer = (reader?: Reader, wanted?: (check: Check) => boolean) => Finding[];
 
 /** The findings that a change introduces, each cut down to the part that was not there before. */
 export function reviewChange(impact: Impact, context: CheckContext = {}): Finding[] {
+  return reviewerOf(impact, context)(context.reader);
+}
+
+export function reviewerOf(impact: Impact, context: CheckContext): Reviewer {
   const fine = refined(impact, context);
-  return reviewWithin(fine, context, fine.before.topology === fine.after.topology);
+  return reviewerWithin(fine, context, fine.before.topology === fine.after.topology);
 }
 
 /** With `policiesOnly`, the checks look only at what the edited policies can touch. The findings are the same. */
-export function reviewWithin(impact: Impact, context: CheckContext, policiesOnly: boolean): Finding[] {
+export function reviewerWithin(impact: Impact, context: CheckContext, policiesOnly: boolean): Reviewer {
   const change: Change = { impact, edited: editedPolicies(impact), policiesOnly };
   const before = inputForChange(impact.before, { ...context, faults: context.faultsBefore }, change);
   const after = inputForChange(impact.after, context, change);
-  return report(after, context, (check) => introduced(check, before, after));
+  return (reader, wanted = () => true) => {
+    const [findBefore, findAfter] = [finderFor(before, reader), finderFor(after, reader)];
+    return report(after, { ...context, reader }, (check) =>
+      wanted(check) ? introduced(impact, findAfter(check), () => findBefore(check)) : [],
+    );
+  };
 }
 
 function refined(impact: Impact, context: CheckContext): Impact {
@@ -29,13 +42,16 @@ function refined(impact: Impact, context: CheckContext): Impact {
 }
 
 function editedPolicies({ before, after }: Impact): Set<string> {
-  const differing = (model: Model, other: Model): string[] =>
-    model.policies
-      .filter(({ id, manifest }) => {
-        const counterpart = other.policy(id)?.manifest;
-        return manifest !== counterpart && JSON.stringify(manifest) !== JSON.stringify(counterpart);
+  const differing = (model: Model, other: Model): string[] => {
+    const shared = new Set(other.policies);
+    return model.policies
+      .filter((policy) => {
+        if (shared.has(policy)) return false;
+        const counterpart = other.policy(policy.id)?.manifest;
+        return policy.manifest !== counterpart && JSON.stringify(policy.manifest) !== JSON.stringify(counterpart);
       })
       .map(({ id }) => id);
+  };
   return new Set([...differing(before, after), ...differing(after, before)]);
 }
 
@@ -56,11 +72,14 @@ function inputForChange(model: Model, context: CheckContext, change: Change): Ch
   };
 }
 
-function* introduced(check: Check, before: CheckInput, after: CheckInput): Generator<[FindingDraft, Extent]> {
-  const drafts = [...check.find(after)];
+function* introduced(
+  impact: Impact,
+  drafts: readonly FindingDraft[],
+  findBefore: () => readonly FindingDraft[],
+): Generator<[FindingDraft, Extent]> {
   if (drafts.length === 0) return;
   const old = new Map<string, Extent[]>();
-  for (const draft of check.find(before)) {
+  for (const draft of findBefore()) {
     for (const key of [draft.key, ...(draft.outweighs ?? [])]) memo(old, key, () => []).push(extentOf(draft));
   }
   const known = new Map<string, { facts: Set<string>; flows: Flows }>();
@@ -69,7 +88,7 @@ function* introduced(check: Check, before: CheckInput, after: CheckInput): Gener
       const extents = old.get(draft.key) ?? [];
       return {
         facts: new Set(extents.flatMap(({ facts }) => facts)),
-        flows: withReplacements(after.change!.impact, Flows.union(extents.map(({ flows }) => flows))),
+        flows: withReplacements(impact, Flows.union(extents.map(({ flows }) => flows))),
       };
     });
     const { facts, flows } = extentOf(draft);

@@ -1,5 +1,7 @@
-import { expect, it } from 'vitest';
-import { isOwnFinding, tenantView } from './index.ts';
+import { describe, expect, it } from 'vitest';
+import { compile, editBetween, propose } from '#engine';
+import { policyId } from '#manifests';
+import { isOwnFinding, reviewForOwners, tenantView } from './index.ts';
 import {
   anp,
   app,
@@ -12,7 +14,7 @@ import {
   namespace,
   np,
   pod,
-  reviewAll,
+  read,
   service,
   spaces,
   TENANTS,
@@ -26,6 +28,16 @@ const cluster = [
   pod('bank/vault', '10.128.0.21', { labels: { app: 'secret-app' } }),
   service('bank/ledger', 80, 8080),
 ];
+const reader = { tenants: ['shop'], namespaces: shop, offered: new Set(['shop', 'bank']) };
+
+function reviewOf(before, after, options: any = {}) {
+  const [was, is] = [read(before, options), read(after, options)];
+  const edit = editBetween(was.state.policies, is.state.policies);
+  const edited = [...edit.put.map(policyId), ...edit.delete];
+  return reviewForOwners(propose(compile(was.state), edit), { ...is.context, ...options }, edited, [reader]);
+}
+
+const reviewAll = (before, after, options?) => Object.values(reviewOf(before, after, options)).flat();
 const seenBy = (own, findings) => JSON.stringify(findings.map((finding) => tenantView(finding, own)));
 
 it("gives no hint from another namespace's labels or from the registry, but does from its own", () => {
@@ -85,4 +97,70 @@ it('tells only the check of a finding that is not its own', () => {
   const findings = lintAll([np('secret', { podSelector: app('x') }, 'bank'), anp('secret', 5)]);
   expect(findings.map((finding) => isOwnFinding(finding, shop))).toEqual([false, false]);
   expect(seenBy(shop, findings)).not.toMatch(/secret|bank|in\.yaml/);
+});
+
+describe("a guess at another tenant's labels", () => {
+  const inBank = (name) => ({ namespaceSelector: named('bank'), podSelector: app(name) });
+  const guard = anp('guard', 10, { ingress: [from('Deny', spaces(named('bank')))] });
+  const http = [{ port: 'http' }, { port: 8080 }];
+  const guesses = {
+    'unmatched-selector': [(name) => ({ ingress: [{ from: [inBank(name)] }] })],
+    'overridden-by-admin': [(name) => ({ ingress: [{ from: [inBank(name)] }] }), guard],
+    'split-peer': [
+      (name) => ({ ingress: [{ from: [{ namespaceSelector: named('bank') }, { podSelector: app(name) }] }] }),
+    ],
+    'service-port': [(name) => ({ egress: [{ to: [inBank(name)], ports: [{ port: 80 }] }] })],
+    'ovn-departure': [(name) => ({ egress: [{ to: [inBank(name)], ports: http }] })],
+  };
+  const sealed = np('sealed', { policyTypes: ['Ingress', 'Egress'] }, 'bank');
+
+  it.each(Object.entries(guesses))(
+    'shows to the platform team in %s, but not to the tenant',
+    (rule, [spec, ...rest]: any) => {
+      const present = [sealed, ...rest];
+      const settings = { severities: { [rule]: 'error' } };
+      const [right, wrong] = ['ledger', 'ladger'].map((name) => {
+        const policies = [...present, np('guess', spec(name))];
+        const told = (findings) => findings.map((it) => `${it.rule} ${it.severity} ${it.field}`);
+        return {
+          whole: lintAll(policies, { cluster }).some((finding) => finding.rule === rule),
+          // All that can block the change or keep it from merging at once.
+          counting: told(reviewOf(present, policies, { cluster, settings }).findings),
+          listed: told(lintAll(policies, { cluster, settings, reader })),
+        };
+      });
+      expect(right.whole).not.toBe(wrong.whole);
+      expect(right.counting).toEqual(wrong.counting);
+      expect(right.listed).toEqual(wrong.listed);
+    },
+  );
+
+  it('is advice to the platform team, which never blocks', () => {
+    const settings = { severities: { 'unmatched-selector': 'error' } };
+    const { advice } = reviewOf([], [np('guess', { ingress: [{ from: [inBank('ladger')] }] })], { settings });
+    expect(advice).toMatchObject([{ rule: 'unmatched-selector', severity: 'warning', namespaces: [] }]);
+  });
+
+  it('does not tell whether a hidden namespace exists', () => {
+    const [right, wrong] = ['secret', 'sparrow'].map((name) =>
+      lintAll([np('guess', { ingress: [{ from: [{ namespaceSelector: named(name) }] }] })], { cluster, reader }),
+    );
+    expect([right, wrong]).toEqual([[], []]);
+  });
+});
+
+it('does not call a rule overridden when an admin rule takes only some of the pods that it could select', () => {
+  const guard = anp('guard', 10, { ingress: [from('Deny', spaces(named('bank')))] });
+  const policies = [
+    guard,
+    np('web', { ingress: [{ from: [{ namespaceSelector: {}, podSelector: app('scraper') }] }] }),
+  ];
+  expect(lintAll(policies, { reader }).map(({ rule }) => rule)).not.toContain('overridden-by-admin');
+});
+
+it('tells a tenant its part of a finding that also concerns others', () => {
+  const baseline = banp({ subject: TENANTS, egress: [to('Deny', spaces({}))] });
+  expect(lintAll([baseline]).find(({ rule }) => rule === 'lifeline-cut')!.message).toContain('bank/ledger');
+  const [cut] = lintAll([baseline], { reader });
+  expect(cut.message).toContain('cut off from 2 workloads (shop/db and shop/web)');
 });

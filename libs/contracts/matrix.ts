@@ -125,7 +125,10 @@ export const Exposure = z
   .object({
     from: z.enum(['cluster', 'namespaces', 'internet', 'private-network']),
     namespaces: z.array(z.string()).readonly().optional(),
-    namespaceSelector: z.string().optional().describe('The labels that a namespace which is yet to be made needs'),
+    namespaceSelector: z
+      .string()
+      .optional()
+      .describe('The labels that a namespace needs, if it is yet to be made or its own are hidden'),
     podSelector: z.string().optional().describe('The labels that a new pod needs'),
     unproved: z.literal(true).optional().describe('The search ran out of steps, so every port is uncertain'),
     addresses: z.string().optional(),

@@ -37,6 +37,8 @@ export { obstaclesTo } from './lowering/installation.ts';
 export { DIRECTIONS, TIERS, type Tier } from './lowering/rule.ts';
 export { ascending, groupBy, memo } from './memo.ts';
 export { compile, ENGINE_VERSION, Model, type Edit, type State } from './model.ts';
+export { potentialsIn, sumOfPotentials, type NamespacePotential } from './narrowing/potential.ts';
+export { narrowInventory, narrowState, ownsPolicy, type Tenancy } from './narrowing/state.ts';
 export { defaultProfile, isOvn, PROFILES, type Profile } from './profile.ts';
 export { sourcesOf } from './rows/cells.ts';
 export type { Verdict } from './rows/tiers.ts';

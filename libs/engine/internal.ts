@@ -17,6 +17,7 @@ export { networkSelection } from './lowering/network-peers.ts';
 export { isolates } from './lowering/network-policy.ts';
 export { ovnPortDepartures } from './lowering/network-ports.ts';
 export type { Direction, Rule } from './lowering/rule.ts';
+export { narrowModel } from './narrowing/model.ts';
 export { regionsOf, type Region, type FlowBounds } from './rows/regions.ts';
 export { judge, resolvePorts, type Judgement, type Match } from './rows/tiers.ts';
 export { isNegative, labelOf, matchesSelector } from './selectors.ts';

@@ -84,6 +84,13 @@ export class Model {
       : this.recut(criteria.addressSets, extra);
   }
 
+  /** Without the NetworkPolicies. A `topology` must have the same endpoints, and decides what further policies select. */
+  adminTiers(topology: Topology = this.topology): Model {
+    const policies = this.policies.filter(({ tier }) => tier !== 'network');
+    const rows = byDirection((direction) => Rows.of(direction, termsOf(policies, direction), topology.all));
+    return new Model(topology, policies, rows, this.podCidrs, this.extra);
+  }
+
   /** The model after an edit, on the same endpoints: they must fit the new policies. */
   edited({ put = [], delete: deleted = [] }: Edit): Model {
     const removed = [...deleted, ...put.map(policyId)].flatMap((id) => this.policy(id) ?? []);

@@ -311,6 +311,41 @@ describe('a member of one tenant', () => {
     expect(await answerTo(right)).toEqual(await answerTo(right.replaceAll('canary', 'sparrow')));
   });
 
+  it.each([
+    ['a pod label', (value) => ({ ...inNamespace('vault-canary'), podSelector: labelled({ app: `keeper-${value}` }) })],
+    ['a namespace label', (value) => ({ namespaceSelector: labelled({ [`${value}-vault-key`]: 'x' }) })],
+    [
+      "a named namespace's label",
+      (value) => ({ namespaceSelector: labelled({ [NAME]: 'vault-canary', [`${value}-vault-key`]: 'x' }) }),
+    ],
+  ])('cannot tell a right guess at %s from a wrong one in a dry run', async (_, peer) => {
+    await town.admin.patch(`${BASE}/settings`, { review: { autoMerge: true }, checks: {} });
+    const answerTo = async (caller, guess) => {
+      const spec = { podSelector: labelled({ app: 'db' }), ingress: [{ from: [peer(guess)], ports: tcp(1) }] };
+      const files = [{ name: 'guess.yaml', content: yamlOf(np('shop', 'guess', spec)) }];
+      const answer = await caller.post(`${BASE}/dry-run`, { files });
+      return JSON.parse(JSON.stringify(answer).replaceAll(/canary|cannon/g, 'GUESS'));
+    };
+    const told = await answerTo(town.shop, 'canary');
+    expect(told.impact.potential.opened).toHaveLength(1);
+    expect(await answerTo(town.shop, 'cannon')).toEqual(told);
+    expect((await answerTo(town.reviewer, 'canary')).findings).toEqual([]);
+    expect((await answerTo(town.reviewer, 'cannon')).findings).toMatchObject([{ rule: 'unmatched-selector' }]);
+  });
+
+  it("cannot tell them apart by a submitted change's status or summary", async () => {
+    const summaryOf = async (guess) => {
+      const peer = { namespaceSelector: labelled({ [NAME]: 'vault-canary', [`${guess}-vault-key`]: 'x' }) };
+      const spec = { podSelector: labelled({ app: 'db' }), ingress: [{ from: [peer], ports: tcp(1) }] };
+      const { id } = await town.submit(town.shop, 'Guess', np('shop', guess, spec));
+      const { status, needs, findings, counts, beyondToday } = await town.shop.get(`/changes/${id}`);
+      return { status, needs, findings, counts, beyondToday };
+    };
+    const told = await summaryOf('cannon');
+    expect(told).toMatchObject({ status: 'in-review', beyondToday: { opened: 1 } });
+    expect(await summaryOf('canary')).toEqual(told);
+  });
+
   it('may not ask about flows between others, or guess at labels with a guarantee', async () => {
     const foreign = { from: 'monitoring/prometheus', to: 'payments/api', port: 9100 };
     const guess = { name: 'guess', expect: 'never', to: { namespace: 'shop' } };

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startServer, type TestServer } from '../support/index.ts';
 import {
+  anp,
   BASE,
   deployment,
   foundTown,
@@ -178,4 +179,34 @@ it("shows what closes between a workload's replicas, but not to another tenant",
     closed: [],
     total: { opened: 0, closed: 0 },
   });
+});
+
+it("shows a tenant an admin's change that only cuts its replicas apart", async () => {
+  await town.update(...INVENTORY, { ...deployment('shop', 'cache'), kind: 'StatefulSet' });
+  const cache = { pods: { ...inNamespace('shop'), podSelector: labelled({ app: 'cache' }) } };
+  const apart = anp('apart', 20, {}, { subject: cache, ingress: [{ name: 'apart', action: 'Deny', from: [cache] }] });
+  const { id, impact } = await town.submit(town.admin, 'Keep the caches apart', apart);
+  expect(impact.total).toEqual({ opened: 0, closed: 0 });
+  expect(await town.shop.get(`/changes/${id}`)).toMatchObject({
+    view: 'affected',
+    impact: { replicas: { closed: [{ from: 'shop/cache', to: 'shop/cache' }] } },
+  });
+  expect((await town.payments.request('GET', `/changes/${id}`)).status).toBe(404);
+});
+
+it("shows a member the potential on their own side, also beside an admin's policy, and in a comparison", async () => {
+  const rule = { from: [{ podSelector: labelled({ app: 'later' }) }], ports: [{ port: 7001 }] };
+  const own = np('shop', 'later', { podSelector: labelled({ app: 'unborn' }), ingress: [rule] });
+  const others = np('payments', 'hidden', { podSelector: labelled({ app: 'hidden' }) });
+  const deny = { name: 'not-there', action: 'Deny', to: [{ namespaces: labelled({ zone: 'hidden' }) }] };
+  const subject = { namespaces: inNamespace('shop').namespaceSelector };
+  const fence = anp('fence', 40, {}, { subject, egress: [deny] });
+  const { id } = await town.merge(town.admin, 'Prepare', own, others, fence);
+
+  const { potential } = (await town.shop.get(`/changes/${id}`)).impact;
+  const rules = [...potential.opened, ...potential.closed].map(({ after }) => after.policy);
+  expect(new Set(rules)).toEqual(new Set(['NetworkPolicy/shop/later', 'AdminNetworkPolicy/fence']));
+  expect(JSON.stringify(potential)).not.toContain('hidden');
+  expect(JSON.stringify((await town.admin.get(`/changes/${id}`)).impact.potential)).toContain('hidden');
+  expect((await town.shop.json('diff', '--cluster', 'town')).potential).toEqual(potential);
 });

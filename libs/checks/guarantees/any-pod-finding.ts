@@ -29,7 +29,7 @@ function newBreach({ model, change }: CheckInput, guarantee: OwnedGuarantee): Re
   return breachByAnyPod(before, guarantee) === 'none' ? breachByAnyPod(model.state, guarantee) : 'none';
 }
 
-function describe({ change }: CheckInput, guarantee: OwnedGuarantee, breach: Reach | 'unproved'): Description {
+function describe({ change, reader }: CheckInput, guarantee: OwnedGuarantee, breach: Reach | 'unproved'): Description {
   const title = titleOf(guarantee);
   const edited = [...(change?.edited ?? [])];
   const editors = change?.policiesOnly ? edited.map(namespaceOf) : [];
@@ -54,10 +54,11 @@ function describe({ change }: CheckInput, guarantee: OwnedGuarantee, breach: Rea
   return {
     policy: blamed?.policy,
     path: blamed && ['spec', blamed.direction, blamed.ruleIndex!],
-    message: `${told(breach)} ${cause}${doubt ? ` That is uncertain: ${doubt}.` : ''}`,
+    message: reader
+      ? told(guarantee.tenant ? own : unlabelled(own))
+      : `${told(breach)} ${cause}${doubt ? ` That is uncertain: ${doubt}.` : ''}`,
     remedy: REMEDY,
     namespaces: readers,
-    forTenants: { message: told(guarantee.tenant ? own : unlabelled(own)), remedy: REMEDY },
   };
 }
 

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { compare, compile, familyOf } from '#engine/internal';
 import { policyId } from '#manifests';
 import { edit, inventory, RUNS, state } from '../../engine/testing/random-cluster.ts';
-import { checkGuarantees, reviewChange, tenantView } from '../index.ts';
+import { checkGuarantees, reviewChange } from '../index.ts';
 import { Guarantee } from '../schema.ts';
 import { anp, app, APPS, checking, CLUSTER, CONTROL_PLANE, from, labelled, modelOf } from '../testing/cluster.ts';
 import { named, namespace, networks, NODES, np, SHOP, spaces, to } from '../testing/cluster.ts';
@@ -123,8 +123,8 @@ describe('in a review', () => {
 
   it("tells a tenant no labels from another's policy", () => {
     const quiet = np('quiet', { policyTypes: ['Egress'] });
-    const [finding] = review([forExport, quiet], [forExport], options);
-    const { message } = tenantView(finding, new Set(['shop']));
+    const reader = { tenants: ['shop'], namespaces: new Set(['shop']), offered: new Set() };
+    const [{ message }] = review([forExport, quiet], [forExport], { ...options, reader });
     expect(message).toContain('a pod in shop -> a pod in another namespace, TCP 5432');
   });
 });

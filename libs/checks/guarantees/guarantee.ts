@@ -21,9 +21,12 @@ export interface Guarantee {
 export interface OwnedGuarantee extends Guarantee {
   /** Limits it to flows with an end in the tenant's namespaces. Without it, the guarantee is the cluster's. */
   readonly tenant?: { readonly name: string; readonly namespaces: readonly string[] };
+  /** Its reader may learn that it is broken, but not its name or whose it is. */
+  readonly anonymous?: boolean;
 }
 
-export function titleOf({ name, tenant }: OwnedGuarantee): string {
+export function titleOf({ name, tenant, anonymous }: OwnedGuarantee): string {
+  if (anonymous) return 'A guarantee of another tenant';
   return `The guarantee ${name}${tenant ? ` of tenant ${tenant.name}` : ''}`;
 }
 

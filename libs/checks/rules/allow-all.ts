@@ -6,6 +6,7 @@ import { isNetwork, rulesOf } from '../written.ts';
 export const allowAll = defineCheck({
   id: 'allow-all',
   severity: 'warning',
+  tenantsSee: 'policies',
   reports: 'A NetworkPolicy rule with no peers, which admits the whole internet.',
   why: 'A missing or empty list of peers means anyone: every namespace, and every address outside the cluster.',
   remedy: 'Name the peers. If everyone is meant, say so with ipBlocks for 0.0.0.0/0 and ::/0.',

@@ -1,6 +1,7 @@
 import {
   Bitset,
   DIRECTIONS,
+  memo,
   subjectsOf,
   type Direction,
   type EndpointSet,
@@ -15,6 +16,7 @@ import { partiesIn, workloadsIn } from '../words.ts';
 export const firstPolicyIsolates = defineCheck({
   id: 'first-policy-isolates',
   severity: 'warning',
+  tenantsSee: 'connections',
   reports: 'A change gives a pod its first NetworkPolicy in a direction, with what that silently closes.',
   why:
     'A policy reads as if it only allowed, but the first one to select a pod denies all that no policy allows. Only a ' +
@@ -50,8 +52,14 @@ export const firstPolicyIsolates = defineCheck({
   },
 });
 
-function isolatedIn({ rows }: Model, direction: Direction): EndpointSet {
-  return Bitset.union(rows[direction].terms.filter(({ rule }) => rule.index === undefined).map(subjectsOf));
+/** Every change to one revision asks this of the same rows. */
+const isolated = new WeakMap<Model['rows'][Direction], EndpointSet>();
+
+function isolatedIn(model: Model, direction: Direction): EndpointSet {
+  const rows = model.rows[direction];
+  return memo(isolated, rows, () =>
+    Bitset.union(rows.terms.filter(({ rule }) => rule.index === undefined).map(subjectsOf)),
+  );
 }
 
 function closedOn({ closed, after }: Impact, direction: Direction, subjects: EndpointSet): Flows {

@@ -14,6 +14,7 @@ const REMEDY = 'Change the policies so that it holds. If it is no longer meant, 
 export const guaranteeBroken = defineCheck({
   id: 'guarantee-broken',
   severity: 'error',
+  tenantsSee: 'connections',
   reports: 'A guarantee fails, with a flow that breaks it.',
   why:
     'Someone relies on it. A flow that is uncertain counts against a guarantee, and one that selects nothing is a ' +
@@ -92,22 +93,18 @@ function describe(input: CheckInput, guarantee: OwnedGuarantee, flows: Flows, su
   const blamed = deciders.find(({ policy }) => change?.edited.has(policy!)) ?? deciders[0];
   const ruleAt = blamed?.ruleIndex === undefined ? undefined : ['spec', blamed.direction, blamed.ruleIndex];
 
-  // A tenant whose change does it learns the flow, which is its own, but not what another tenant has promised.
-  const named = !tenant || editors.every((namespace) => tenant.namespaces.includes(namespace));
-  const connects = editors.length > 0 || expect === 'never';
-  const title = named ? titleOf(guarantee) : 'A guarantee of another tenant';
+  const isOthers = tenant && editors.some((namespace) => !tenant.namespaces.includes(namespace));
+  // A deciding rule may be another tenant's, so a tenant is left to trace the example.
+  const cause = rules.length > 0 ? ` It is decided by ${listed(rules)}.` : ' No policy denies it.';
   return {
-    ...(!named && wasBroken(input, guarantee) && { severity: 'warning' }),
+    ...(isOthers && wasBroken(input, guarantee) && { severity: 'warning' }),
     policy: blamed?.policy,
     path: ruleAt,
-    message: `${titleOf(guarantee)} ${breach} ${rules.length > 0 ? `It is decided by ${listed(rules)}.` : 'No policy denies it.'}`,
+    message: `${titleOf(guarantee)} ${breach}${input.reader ? '' : cause}`,
     remedy: REMEDY,
     example,
     trace: trace(model, example),
     namespaces: readers,
-    forTenants: connects
-      ? { message: `${title} ${breach}`, remedy: REMEDY, example }
-      : { message: `${title} ${verdict}.`, remedy: REMEDY },
   };
 }
 

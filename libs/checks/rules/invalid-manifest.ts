@@ -4,6 +4,7 @@ export const invalidManifest = defineCheck({
   id: 'invalid-manifest',
   severity: 'error',
   neverWaived: true,
+  tenantsSee: 'policies',
   reports: 'A policy that the API server would refuse, or that it accepts but cannot mean.',
   why:
     'The API server drops an unknown field without a word, and takes any text for a protocol, an operator or a CIDR. ' +

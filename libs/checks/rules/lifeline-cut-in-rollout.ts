@@ -10,6 +10,7 @@ import { listed, portsInWords, ruleOfPolicy, sentence, workloadsIn } from '../wo
 export const lifelineCutInRollout = defineCheck({
   id: 'lifeline-cut-in-rollout',
   severity: 'warning',
+  tenantsSee: 'connections',
   reports: 'Workloads lose cluster DNS or the API server for a time, while a change of several policies is applied.',
   why:
     'Policies are applied one by one: in sync waves, in any order within a wave, and deletions last. A sync that ' +

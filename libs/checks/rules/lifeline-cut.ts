@@ -9,6 +9,7 @@ import { pathOf } from '../written.ts';
 export const lifelineCut = defineCheck({
   id: 'lifeline-cut',
   severity: 'error',
+  tenantsSee: 'connections',
   reports: 'Workloads lose cluster DNS, over UDP or TCP, or the API server.',
   why:
     'A Deny of 0.0.0.0/0 also denies the pods and nodes that serve them, and policy sees their target ports, not those ' +
@@ -35,7 +36,7 @@ export const lifelineCut = defineCheck({
   },
 });
 
-function describe({ model }: CheckInput, lifeline: Lifeline, { rule, sure }: Cut, flows: Flows): Description {
+function describe({ model, reader }: CheckInput, lifeline: Lifeline, { rule, sure }: Cut, flows: Flows): Description {
   const { topology } = model;
   const { kind } = model.policy(rule.policy)!.manifest;
   const isNetwork = rule.tier === 'network';
@@ -58,18 +59,16 @@ function describe({ model }: CheckInput, lifeline: Lifeline, { rule, sure }: Cut
     const unless = lifeline.name === 'api-server' ? `If any of them calls ${lifeline.title}, add` : 'Add';
     return { ...found, remedy: `${unless} this rule to spec.${rule.direction}.` };
   }
+  const namespaces = namespaceNames(topology, flows.sources);
+  if (!reader)
+    return { ...found, namespaces, remedy: `Put this rule in spec.${rule.direction}, before ${ruleName(rule)}.` };
   const canMend = rule.tier === 'baseline' && rule.direction === 'egress';
   return {
     ...found,
-    remedy: `Put this rule in spec.${rule.direction}, before ${ruleName(rule)}.`,
-    namespaces: namespaceNames(topology, flows.sources),
-    forTenants: canMend
-      ? {
-          message,
-          example,
-          remedy: 'Allow it in a NetworkPolicy for these workloads, with this egress rule.',
-          fix: mendingRule(topology, lifeline, 'NetworkPolicy', 'egress'),
-        }
-      : { message, example, remedy: 'No NetworkPolicy of yours can allow it. Ask an admin.' },
+    namespaces,
+    remedy: canMend
+      ? 'Allow it in a NetworkPolicy for these workloads, with this egress rule.'
+      : 'No NetworkPolicy of yours can allow it. Ask an admin.',
+    fix: canMend ? mendingRule(topology, lifeline, 'NetworkPolicy', 'egress') : undefined,
   };
 }

@@ -6,6 +6,7 @@ import { listed } from '../words.ts';
 export const missingLabel = defineCheck({
   id: 'missing-label',
   severity: 'warning',
+  tenantsSee: 'policies',
   reports: 'A tenant namespace that lacks a label which the registry requires, or has it with an unregistered value.',
   why: 'Admin policies find their subjects by such labels. A namespace without one is outside their protection and their limits.',
   remedy: 'Have the platform team label the namespace.',

@@ -21,6 +21,7 @@ const REMEDY = 'Remove it, or ask an admin to Pass these flows, which leaves the
 export const overriddenByAdmin = defineCheck({
   id: 'overridden-by-admin',
   severity: 'warning',
+  tenantsSee: 'policies',
   reports: 'A NetworkPolicy rule, or one of its peers, that cannot take effect because an admin policy decides first.',
   why:
     'A tenant cannot read admin policies, and will wait in vain for a connection that it has allowed. Where the admin ' +
@@ -101,15 +102,7 @@ function faultOf(
             message: `${what} is not needed today: ${rules} comes first.`,
             remedy: 'Keep it as a fallback, or remove it.',
           };
-      // The example may name a workload that the tenant has no connection with.
-      return {
-        policy,
-        path,
-        ...wording,
-        example: flows.example(topology),
-        forTenants: wording,
-        ...(!denied && { severity: 'info' }),
-      };
+      return { policy, path, ...wording, example: flows.example(topology), ...(!denied && { severity: 'info' }) };
     },
   };
 }

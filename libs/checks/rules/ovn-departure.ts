@@ -31,6 +31,7 @@ const OBSTACLES: Partial<Record<Obstacle['cause'], { path: FieldPath; remedy: st
 export const ovnDeparture = defineCheck({
   id: 'ovn-departure',
   severity: 'error',
+  tenantsSee: 'policies',
   reports: 'On OVN-Kubernetes, a policy that will not do what it says.',
   why:
     'In a NetworkPolicy, a port name opens every port of its protocol, a named or portless entry is lost beside a ' +

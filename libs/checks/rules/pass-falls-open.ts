@@ -9,6 +9,7 @@ import { pathOf } from '../written.ts';
 export const passFallsOpen = defineCheck({
   id: 'pass-falls-open',
   severity: 'warning',
+  tenantsSee: 'connections',
   reports: 'Passed traffic that neither a NetworkPolicy nor the baseline decides.',
   why: 'Pass leaves the decision to the tenant. Where the tenant has no policy and the baseline no rule, the default allows it.',
   remedy: 'Deny the same traffic in the BaselineAdminNetworkPolicy, so that a tenant has to allow it.',
@@ -48,13 +49,11 @@ export const passFallsOpen = defineCheck({
               policy: rule.policy,
               path: pathOf(rule),
               message,
-              remedy: this.remedy,
+              remedy: input.reader
+                ? `Give them a NetworkPolicy for ${direction} that allows only what they need.`
+                : this.remedy,
               example: flows.example(topology),
               namespaces: namespaceNames(topology, exposed),
-              forTenants: {
-                message,
-                remedy: `Give them a NetworkPolicy for ${direction} that allows only what they need.`,
-              },
             };
           },
         };

@@ -16,6 +16,7 @@ import { namespaceNames, portsInWords, workloadsIn } from '../words.ts';
 export const replicasCut = defineCheck({
   id: 'replicas-cut',
   severity: 'warning',
+  tenantsSee: 'connections',
   reports:
     "A change stops the replicas of a StatefulSet, or of a headless Service's workload, from reaching each other.",
   why:

@@ -28,6 +28,7 @@ const PRIVATE_BLOCKS = new Set(['172.16.0.0/12', '192.168.0.0/16']);
 export const servicePort = defineCheck({
   id: 'service-port',
   severity: 'warning',
+  tenantsSee: 'policies',
   reports: "A rule that names a Service's port or address, where policy sees the target port and the pod.",
   why: 'A Service is resolved before policy is applied, so a rule never meets the port or the address that a client dials.',
   remedy: 'Name the target port, and select the pods behind the Service.',
@@ -98,19 +99,14 @@ function* byPort(
   for (const { service, port, backend } of forwards) {
     if (named(port, backend) || !singles.delete(pointOfPort(port))) continue;
     const dialled = `${port.protocol}/${port.port}`;
-    const wording = (name: string): Record<'message' | 'remedy', string> => ({
-      message: `Rule ${ruleName(rule)} names ${dialled}, the port of ${name}. Policy sees its target port, ${backend.port}, so the rule misses that traffic.`,
-      remedy: `Name port ${backend.port}.`,
-    });
-    const own = policy.manifest.kind === 'NetworkPolicy' && policy.manifest.metadata.namespace === service.namespace;
     yield {
       key: `${policy.id} ${rule.direction}`,
       facts: [dialled],
       describe: () => ({
         policy: policy.id,
         path: [...path, 'ports'],
-        ...wording(`the Service ${service.namespace}/${service.name}`),
-        ...(!own && { forTenants: wording('a Service') }),
+        message: `Rule ${ruleName(rule)} names ${dialled}, the port of the Service ${service.namespace}/${service.name}. Policy sees its target port, ${backend.port}, so the rule misses that traffic.`,
+        remedy: `Name port ${backend.port}.`,
       }),
     };
   }
@@ -132,16 +128,12 @@ function* byAddress(topology: Topology, { id }: CompiledPolicy, { rule, peers }:
           const service = topology.inventory.services.find((it) =>
             it.addresses.some((address) => addresses.has(pointOf(address))),
           )!;
-          const wording = (name: string): Record<'message' | 'remedy', string> => ({
-            message: `${cidr} holds the address of ${name}. Policy sees what is behind it, so this peer never matches.`,
-            remedy:
-              'Select the pods behind the Service, or for the API server the addresses of its nodes, and name the target port.',
-          });
           return {
             policy: id,
             path,
-            ...wording(`the Service ${service.namespace}/${service.name}`),
-            forTenants: wording('a Service'),
+            message: `${cidr} holds the address of the Service ${service.namespace}/${service.name}. Policy sees what is behind it, so this peer never matches.`,
+            remedy:
+              'Select the pods behind the Service, or for the API server the addresses of its nodes, and name the target port.',
           };
         },
       };

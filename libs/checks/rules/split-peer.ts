@@ -6,6 +6,7 @@ import { isNetwork, rulesOf, spansAllNamespaces } from '../written.ts';
 export const splitPeer = defineCheck({
   id: 'split-peer',
   severity: 'warning',
+  tenantsSee: 'policies',
   reports: 'A namespace selector and a pod selector as two list items, where one was likely meant.',
   why:
     'One stray dash turns "these pods in those namespaces" into "all of those namespaces, or these pods here". The ' +

@@ -35,6 +35,7 @@ interface Miss {
 export const unmatchedSelector = defineCheck({
   id: 'unmatched-selector',
   severity: 'warning',
+  tenantsSee: 'policies',
   reports: 'A selector that matches nothing, with the nearest label that exists.',
   why:
     'Nothing else says so: a mistyped subject protects no pod, and a mistyped peer admits or denies nobody. The check ' +
@@ -55,16 +56,14 @@ export const unmatchedSelector = defineCheck({
   },
 });
 
-function describe({ id }: CompiledPolicy, { path, pods }: Party, role: string, miss: Miss): Description {
+function describe({ id }: CompiledPolicy, { path }: Party, role: string, miss: Miss): Description {
   const outcome = role === 'subject' ? 'the policy applies to nothing' : 'this peer matches nothing';
   const hint = nearestLabel(miss.selector, miss.among());
-  const lookedAbroad = pods && pods.namespace === undefined;
   return {
     policy: id,
     path,
     message: `${miss.message}, so ${outcome}.`,
     remedy: miss.remedy ?? (hint ? `The nearest label is ${hint}. ${REMEDY}` : REMEDY),
-    ...(lookedAbroad && { forTenants: { message: `This ${role} selects no pod today.`, remedy: REMEDY } }),
   };
 }
 

@@ -10,6 +10,7 @@ import { isNetwork, partiesOf } from '../written.ts';
 export const unregisteredLabel = defineCheck({
   id: 'unregistered-label',
   severity: 'error',
+  tenantsSee: 'policies',
   reports: 'With a label registry set, a selector on a key or value outside it.',
   why:
     'A label that nobody governs can be mistyped, dropped or reused. Namespace names and the labels of lifelines need ' +
@@ -32,15 +33,10 @@ export const unregisteredLabel = defineCheck({
             facts: strangers,
             describe: ({ facts }) => {
               const message = `The label registry does not have the ${carrier} label ${listed(facts)}.`;
-              const hint = nearest(facts[0]!, known);
+              // The registry is the platform's, and its values may be other tenants' labels.
+              const hint = !input.reader && nearest(facts[0]!, known);
               const remedy = `${hint ? `Did you mean ${hint}? ` : ''}${this.remedy}`;
-              return {
-                policy: policy.id,
-                path: party.path,
-                message,
-                remedy,
-                forTenants: { message, remedy: this.remedy },
-              };
+              return { policy: policy.id, path: party.path, message, remedy };
             },
           };
         }

@@ -7,6 +7,8 @@ import type { Approval, PolicyEdit, ApprovalRequirement, ReviewerRoles } from '.
 /** How far a change's effects go, as its evaluation found. */
 export interface ChangeEffects {
   readonly potential: Pick<Potential, Half>;
+  /** As its owners are shown it. Unlike the whole, it has an entry for a wrong guess at another namespace's labels. */
+  readonly ownPotential?: Pick<Potential, Half>;
   /** A connection between one of today's workloads and the outside opens. */
   readonly opensOutsideToday: boolean;
   readonly hasFindings: boolean;
@@ -67,14 +69,16 @@ export function approvalRequirements(
 function isHousekeeping(
   tenant: Tenant,
   authors: readonly string[],
-  { potential, hasFindings }: ChangeEffects,
+  { potential, ownPotential = potential, hasFindings }: ChangeEffects,
 ): boolean {
   // Only a name confines a selector: a namespace of another tenant may get any label.
   const isOwn = ({ namespaceSelector }: Ends): boolean =>
     namespacesNamedIn(namespaceSelector)?.every((namespace) => tenant.namespaces.includes(namespace)) ?? false;
   return (
     !hasFindings &&
-    [...potential.opened, ...potential.closed].every(({ from, to }) => isOwn(from) && isOwn(to)) &&
+    [potential, ownPotential]
+      .flatMap(({ opened, closed }) => [...opened, ...closed])
+      .every(({ from, to }) => isOwn(from) && isOwn(to)) &&
     authors.every((author) => tenant.members.includes(author))
   );
 }

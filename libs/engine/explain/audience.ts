@@ -10,6 +10,8 @@ import { splitCriteriaOf } from '../terms/split-criteria.ts';
 export interface Audience {
   /** Those that they may read. */
   readonly policies: readonly Policy[];
+  /** Those whose labels they may read. Any other may have any labels. */
+  readonly namespaces: ReadonlySet<string>;
   /** Any other counts as a new one. */
   knowsNamespace(name: string): boolean;
 }

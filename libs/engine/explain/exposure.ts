@@ -19,7 +19,7 @@ export interface Exposure extends Pick<Connection, 'ports' | 'uncertain'> {
   /** `cluster` is a new pod in any namespace, even a new one. `internet` is a range with public addresses. */
   readonly from: 'cluster' | 'namespaces' | 'internet' | 'private-network';
   readonly namespaces?: readonly string[];
-  /** The labels that a namespace which is yet to be made needs. Without it, any will do. */
+  /** The labels that a namespace needs, if it is yet to be made or its own are hidden. Without it, any will do. */
   readonly namespaceSelector?: string;
   /** The labels that the new pod needs. Without it, any will do. */
   readonly podSelector?: string;

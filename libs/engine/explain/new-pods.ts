@@ -78,12 +78,15 @@ export function admissionsTo(
     memo(cache, rules.map((it) => `${it.rule.direction} ${keyOf(it)}`).join(), () =>
       admissionsBy(rules, starts, search, told),
     );
+  const readableLabels = (name: string): Labels | undefined =>
+    audience?.namespaces.has(name) === false ? undefined : labels.get(name);
   const names = [...new Set([...labels.keys(), ...[...policies.keys()].filter((name) => name !== undefined)])].filter(
     (name) => audience?.knowsNamespace(name) ?? true,
   );
   return new Map(
     [...names, undefined].map((name) => {
-      const facts = name === undefined ? namedAs(Values.allBut(...names, ABSENT)) : homeFacts(name, labels.get(name));
+      const facts =
+        name === undefined ? namedAs(Values.allBut(...names, ABSENT)) : homeFacts(name, readableLabels(name));
       const inward = given(ingress, facts);
       if (admitted(inward).length === 0) return [name, []];
       const outward = [...adminEgress, ...(name === undefined ? [] : rulesIn(name, 'egress'))];
@@ -92,7 +95,7 @@ export function admissionsTo(
   );
 }
 
-/** A namespace that has policies and is not there yet may get any labels. */
+/** A namespace that has policies and is not there yet may get any labels. So may one whose labels are hidden. */
 function homeFacts(name: string, labels: Labels | undefined): Facts {
   return labels
     ? labelFacts(labelsAt('from', 'namespace'), { ...labels, [NAMESPACE_NAME_LABEL]: name })

@@ -26,7 +26,7 @@ export interface Entry extends Pair {
   readonly doubt?: string;
 }
 
-const HOST_POD = 'it takes a hostNetwork pod with those labels, whose node then counts as that pod';
+export const HOST_POD = 'it takes a hostNetwork pod with those labels, whose node then counts as that pod';
 
 export function* entriesOf(sides: Sides, search: Search): Generator<Entry> {
   for (const pair of pairsOf(sides, search)) {

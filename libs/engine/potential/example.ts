@@ -45,8 +45,8 @@ export interface Example {
 
 const NEW_NAMESPACE: Readonly<Record<End, string>> = { from: 'new-source', to: 'new-destination' };
 const USUAL_PORT = portRange('TCP', 443);
-/** The ranges that are reserved for documentation. */
-const USUAL_ADDRESSES = cidrSet(['203.0.113.0/24', '198.51.100.0/24', '2001:db8::/32']);
+/** Ranges that are reserved for documentation. */
+const USUAL_ADDRESSES = cidrSet(['203.0.113.0/24', '2001:db8::/32']);
 
 /** Whether an example made this name up, for a namespace that may have any. */
 export function isMadeUp(namespace: string): boolean {

@@ -13,7 +13,7 @@ import { flowsOf, type Flows } from './flows.ts';
 import type { RuleBox } from './rule-boxes.ts';
 import { BudgetSpent, Search } from './search.ts';
 import { isDefault } from './side.ts';
-import { partsOf, sidesOf, type When } from './sides.ts';
+import { partsOf, sidesOf, type Part, type Sides, type When } from './sides.ts';
 import { World } from './world.ts';
 
 /** In the network tier, no `policy` stands for whatever NetworkPolicies a namespace that is not edited may have. */
@@ -51,7 +51,14 @@ export interface Potential extends Readonly<Record<Half, readonly PotentialEntry
 /** It reads no pod, and no NetworkPolicy outside the namespaces that the edit touches. */
 export function potentialOf(state: State, edit: Edit): Potential {
   const world = new World(state);
-  const parts = partsOf(world, state.policies, edit);
+  return potentialOfParts(world, partsOf(world, state.policies, edit), publish);
+}
+
+export function potentialOfParts(
+  world: World,
+  parts: readonly Part[],
+  tell: (world: World, entry: Entry, sides: Sides) => PotentialEntry,
+): Potential {
   const found: Record<Half, PotentialEntry[]> = { opened: [], closed: [] };
   const canonical = new Set<string>();
 
@@ -59,8 +66,9 @@ export function potentialOf(state: State, edit: Edit): Potential {
     const { direction, subjects } = part;
     const search = new Search(world, parts.length);
     try {
-      for (const entry of entriesOf(sidesOf(part, search), search)) {
-        found[halfOf(entry)].push(publish(world, entry));
+      const sides = sidesOf(part, search);
+      for (const entry of entriesOf(sides, search)) {
+        found[halfOf(entry)].push(tell(world, entry, sides));
         canonical.add(canonicalForm(world, entry));
       }
     } catch (error) {
@@ -88,7 +96,7 @@ function halfOf({ after }: Entry): Half {
   return after.rule.action === 'Allow' ? 'opened' : 'closed';
 }
 
-function publish(world: World, entry: Entry): PotentialEntry {
+export function publish(world: World, entry: Entry): PotentialEntry {
   const { direction, via, example, doubt } = entry;
   const box = plain(world, entry.box);
   return {
@@ -123,7 +131,7 @@ function decisionOf(it: RuleBox): Decision {
 }
 
 /** Without what a reader has no use for: open choices, and addresses that every pod has. */
-function plain({ podNetwork }: World, box: Box): Box {
+export function plain({ podNetwork }: World, box: Box): Box {
   const moot = ENDS.filter((end) => {
     const kinds = box.get(kindAt(end));
     return kinds.has('pod') && !kinds.has('outside') && box.get(addressAt(end)).covers(podNetwork);

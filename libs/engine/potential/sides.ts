@@ -27,14 +27,22 @@ export interface Part {
   readonly rules: Readonly<Record<When | 'kept', readonly RuleBox[]>>;
 }
 
-/** A NetworkPolicy has no say outside its namespace, so an edit of many namespaces is many small questions. */
-export function partsOf(world: World, policies: readonly Policy[], { put = [], delete: deleted = [] }: Edit): Part[] {
+/**
+ * A NetworkPolicy has no say outside its namespace, so an edit of many namespaces is many small questions. `only` asks
+ * them of one namespace, whether it is edited or not.
+ */
+export function partsOf(
+  world: World,
+  policies: readonly Policy[],
+  { put = [], delete: deleted = [] }: Edit,
+  only?: string,
+): Part[] {
   const editedPolicies = new Set([...deleted, ...put.map(policyId)]);
   // Names are compared first, since making the id of every policy in a large cluster would take most of the time.
   const names = new Set([...editedPolicies].map((id) => id.slice(id.lastIndexOf('/') + 1)));
   const isEdited = (policy: Policy): boolean => names.has(policy.metadata.name) && editedPolicies.has(policyId(policy));
   const replaced = policies.filter(isEdited);
-  const homes = new Set([undefined, ...[...replaced, ...put].map(homeOf)]);
+  const homes = new Set([undefined, only, ...[...replaced, ...put].map(homeOf)]);
   const kept = policies.filter((policy) => homes.has(homeOf(policy)) && !isEdited(policy));
   const [before, after, staying] = [replaced, put, kept].map((some) => {
     const byHome = groupBy(some, homeOf);
@@ -45,7 +53,7 @@ export function partsOf(world: World, policies: readonly Policy[], { put = [], d
   });
 
   const namespaces = [...homes].filter((home) => home !== undefined).sort(ascending);
-  return [...namespaces, undefined].flatMap((home) => {
+  return (only === undefined ? [...namespaces, undefined] : [only]).flatMap((home) => {
     const rules = { before: before!(home), after: after!(home), kept: staying!(home) };
     const names = home === undefined ? Values.allBut(...namespaces) : Values.of(home);
     return DIRECTIONS.map((direction) => {
@@ -70,7 +78,7 @@ export function partsOf(world: World, policies: readonly Policy[], { put = [], d
   });
 }
 
-function homeOf(policy: Policy): string | undefined {
+export function homeOf(policy: Policy): string | undefined {
   return policy.kind === 'NetworkPolicy' ? policy.metadata.namespace : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { NAMESPACE_NAME_LABEL, type Inventory, type Labels, type Node, type Pod } from '#manifests';
+import { NAMESPACE_NAME_LABEL, type Inventory, type Labels, type Namespace, type Node, type Pod } from '#manifests';
 import { groupBy } from '../memo.ts';
 import { isOvn, type Profile } from '../profile.ts';
 import {
@@ -30,10 +30,14 @@ export function managementAddresses({ podCidrs }: Pick<Node, 'podCidrs'>): Addre
   return Intervals.of(podCidrs.map((cidr) => cidrSet([cidr]).bounds[0]! + 2n).map((point) => [point, point + 1n]));
 }
 
+export function hostNetworkNamespaceIn({ namespaces }: Inventory): Namespace | undefined {
+  const names = ['openshift-host-network', 'ovn-host-network'];
+  return namespaces.find(({ name, implied }) => names.includes(name) && !implied);
+}
+
 /** The labels of the namespace that OVN-Kubernetes counts host traffic as. */
 export function hostNetworkNamespaceLabels(inventory: Inventory, profile: Profile): Labels {
-  const names = ['openshift-host-network', 'ovn-host-network'];
-  const found = inventory.namespaces.find(({ name, implied }) => names.includes(name) && !implied);
+  const found = hostNetworkNamespaceIn(inventory);
   if (found) return found.labels;
   return profile === 'openshift'
     ? { [NAMESPACE_NAME_LABEL]: 'openshift-host-network', 'policy-group.network.openshift.io/host-network': '' }

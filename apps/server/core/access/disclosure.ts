@@ -1,9 +1,9 @@
 // What a tenant may learn from an analysis. Impacts and findings pass through these functions on their way
 // out. It is pure, so that analysis threads can narrow a result before they cut it short.
-import { type Finding, isOwnFinding, tenantView } from '#checks';
+import { type Finding, isOwnFinding, type Review, tenantView } from '#checks';
 import type { ChangedConnection, Connection, Impact } from '#contracts';
 import { namespaceOf, type Scope, seesNamespace } from '#domain';
-import type { Connections, ImpactListing, RuleName } from '#engine';
+import { type Connections, type ImpactListing, type NamespacePotential, type RuleName, sumOfPotentials } from '#engine';
 
 /** Whether the caller may read a policy: its text, its history and its findings. */
 export function seesPolicy(scope: Scope, policy: string): boolean {
@@ -36,10 +36,16 @@ export function discloseConnection(scope: Scope, connection: ChangedConnection):
   return { ...connection, before: disclose(connection.before), after: disclose(connection.after) };
 }
 
+/** Beside the whole potential, the impact of a change keeps what the owners of its policies are shown of it. */
+export interface StoredImpact extends Impact {
+  readonly potentialIn?: readonly NamespacePotential[];
+}
+
 /** Give it an impact that is complete, or that was `narrowed` to this scope before it was cut short. */
-export function discloseImpact(scope: Scope, impact: Impact): Impact {
+export function discloseImpact(scope: Scope, { potentialIn = [], ...impact }: StoredImpact): Impact {
   if (scope.everything) return impact;
   const own = ({ from, to }: Connection): boolean => ownsEnd(scope, from) || ownsEnd(scope, to);
+  const potential = sumOfPotentials(potentialIn.filter(({ namespace }) => scope.namespaces.has(namespace)));
   const { replicas, truncated, byNamespace } = impact;
   const disclose = (listing: ImpactListing): ImpactListing => {
     const [opened = [], closed = []] = [listing.opened, listing.closed].map((half) =>
@@ -50,6 +56,7 @@ export function discloseImpact(scope: Scope, impact: Impact): Impact {
   return {
     ...disclose(impact),
     ...(replicas && { replicas: disclose(replicas) }),
+    ...(potential && { potential }),
     truncated,
     byNamespace: { ...byNamespace, opened: byNamespace.opened.filter(own), closed: byNamespace.closed.filter(own) },
   };
@@ -59,8 +66,8 @@ export function discloseImpact(scope: Scope, impact: Impact): Impact {
  * With `all`, as for the findings of a tenant's own change, one that it may not read is still reported, without its
  * particulars: nobody should be blocked by something that they cannot see at all.
  */
-export function discloseFindings(scope: Scope, findings: readonly Finding[], all = false): Finding[] {
-  if (scope.everything) return [...findings];
+export function discloseFindings(scope: Scope, { findings, advice = [] }: Review, all: boolean): Finding[] {
+  if (scope.everything) return [...findings, ...advice];
   const isAboutOwn = (finding: Finding): boolean =>
     isOwnFinding(finding, scope.namespaces) || (finding.policy !== undefined && seesPolicy(scope, finding.policy));
   return findings

@@ -2,7 +2,7 @@ import type { ExplanationQuery } from '#contracts';
 import { bindingRules, explain, nameOfRule } from '#engine';
 import type { EndpointSet, Explanation, Touch } from '#engine';
 import { seesPolicy } from './disclosure.ts';
-import type { ModelView } from './model-view.ts';
+import type { ModelView } from './view.ts';
 
 /** For the caller's own endpoints: it sees all their connections, but not others' policies and labels behind them. */
 export function explainFor(
@@ -10,10 +10,11 @@ export function explainFor(
   endpoints: EndpointSet,
   { endpoint, limit }: ExplanationQuery,
 ): Explanation {
-  const { model, scope } = view;
-  if (scope.everything) return explain(model, endpoint, limit);
+  const { model, reader, policies } = view;
+  if (!reader) return explain(model, endpoint, limit);
   const explanation = explain(model, endpoint, limit, {
-    policies: model.policies.filter(({ id }) => seesPolicy(scope, id)).map(({ manifest }) => manifest),
+    policies: policies.map(({ manifest }) => manifest),
+    namespaces: reader.namespaces,
     knowsNamespace: (name) => view.knowsNamespace(name),
   });
   return { ...explanation, policies: discloseTouches(view, endpoints, explanation.policies) };

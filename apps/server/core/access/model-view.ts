@@ -1,14 +1,10 @@
-// Which names a tenant may use and be told: its own, those of the workloads and Services that tenants offer for access
-// requests, and those of whatever connects with its own. It is pure, so that analysis threads can ask it.
+// The one place at which an analysis asks who the caller is.
 import { LRUCache } from 'lru-cache';
-import type { View } from '#analysis';
-import { Refusal, type Scope, seesNamespace } from '#domain';
-import type { Connections, Endpoint, EndpointSet, Flow, Model, Target, Trace } from '#engine';
-import { backendsOf, Bitset, Directory, endpointsNamed, matrixOf, memo } from '#engine';
-import { NODES, OUTSIDE, serviceNamed, trace, UnknownEndpoint } from '#engine';
-import { isNamespaceName, parseAddress, type Service } from '#manifests';
-import { narrowed, ownsEnd } from './disclosure.ts';
-import { discloseTrace } from './trace-disclosure.ts';
+import type { Reader } from '#checks';
+import type { Scope, Tenant } from '#domain';
+import { endpointsNamed, memo, type Model, trace } from '#engine';
+import { TenantView } from './tenant-view.ts';
+import type { ModelView } from './view.ts';
 
 export interface Viewer {
   readonly scope: Scope;
@@ -18,167 +14,39 @@ export interface Viewer {
 
 const VIEWS_PER_MODEL = 200;
 
-/** A model, as one caller may see it. */
-export class ModelView implements View {
-  private static readonly cache = new WeakMap<Model, LRUCache<string, ModelView>>();
+const cache = new WeakMap<Model, LRUCache<string, { offered: string; view: ModelView }>>();
 
-  readonly scope: Scope;
-  readonly own: EndpointSet;
-  private readonly offered: ReadonlySet<string>;
-  #connected?: EndpointSet;
-  #known?: EndpointSet;
-  #namespaces?: ReadonlySet<string>;
-
-  private constructor(
-    readonly model: Model,
-    readonly viewer: Viewer,
-  ) {
-    this.scope = viewer.scope;
-    this.offered = new Set(viewer.offered.split(' '));
-    this.own = this.scope.everything ? model.topology.all : model.topology.inNamespaces(this.scope.namespaces);
-  }
-
-  static of(model: Model, viewer: Viewer): ModelView {
-    const { scope, offered } = viewer;
-    const views = memo(ModelView.cache, model, () => new LRUCache({ max: VIEWS_PER_MODEL }));
-    const key = scope.everything ? '*' : `${scope.tenants.join()} ${[...scope.namespaces].join()}`;
-    const kept = views.get(key);
-    const view = kept?.viewer.offered === offered ? kept : new ModelView(model, viewer);
-    views.set(key, view);
-    return view;
-  }
-
-  /** The endpoints whose names the caller may be told. */
-  get known(): EndpointSet {
-    const { topology } = this.model;
-    return (this.#known ??= Bitset.union([this.connected, topology.inNamespaces(this.offered), topology.allRanges]));
-  }
-
-  knowsNamespace(name: string): boolean {
-    if (this.isOffered(name)) return true;
-    const { topology } = this.model;
-    this.#namespaces ??= new Set(
-      topology.list(this.connected).flatMap((it) => ('namespace' in it ? it.namespace : [])),
-    );
-    return this.#namespaces.has(name);
-  }
-
-  knowsService(service: Service): boolean {
-    if (this.isOffered(service.namespace)) return true;
-    const { topology } = this.model;
-    return (
-      this.knowsNamespace(service.namespace) &&
-      service.ports.some((port) => backendsOf(topology, service, port).some(({ endpoint }) => this.isNear(endpoint)))
-    );
-  }
-
-  /** Of a known endpoint. Only workloads are offered, so a single pod goes by its workload's name until it connects. */
-  nameOf(endpoint: Endpoint): string {
-    return endpoint.type !== 'workload' || this.isNear(endpoint) ? endpoint.id : endpoint.workload;
-  }
-
-  /** A hidden name gets exactly the same refusal as one that does not exist. */
-  resolve(name: string): Target[] {
-    const targets = this.guarded(name, () =>
-      Directory.of(this.model.topology).resolve(name, (near) => ownsEnd(this.scope, near)),
-    );
-    const goesBy = ({ endpoint }: Target): boolean =>
-      (endpoint.type === 'workload' && name === endpoint.workload && this.isOffered(endpoint.namespace)) ||
-      ((name === endpoint.id || (endpoint.type === 'workload' && name === endpoint.workload)) && this.isNear(endpoint));
-    if (ownsEnd(this.scope, name) || parseAddress(name) || targets.some(goesBy)) return targets;
-    throw hiddenName(name);
-  }
-
-  /** What a namespace or an endpoint's name stands for, as far as the caller may know. */
-  endpointsNamed(name: string): EndpointSet {
-    const { topology } = this.model;
-    if (this.scope.everything) return endpointsNamed(topology, name);
-    // An address stands for its range, whose bounds may come from another tenant's policy.
-    if (parseAddress(name)) {
-      const remedy = `Write ${OUTSIDE}, or trace a flow to or from ${name}.`;
-      throw new Refusal('forbidden', 'no-address-filter', 'A member cannot list connections by address.', remedy);
-    }
-    if (isNamespaceName(name)) {
-      if (!this.knowsNamespace(name)) throw hiddenName(name);
-      return topology.inNamespace(name).and(this.known);
-    }
-    if (name !== NODES && name !== OUTSIDE) this.resolve(name);
-    return endpointsNamed(topology, name).and(this.known);
-  }
-
-  narrow(connections: Connections): Connections {
-    return narrowed(this.scope, connections);
-  }
-
-  /** Refuses a flow that has no end in its namespaces. */
-  trace(flow: Flow): Trace {
-    if (this.scope.everything) return trace(this.model, flow);
-    const isOwn = (targets: readonly Target[]): boolean =>
-      targets.every(
-        ({ endpoint, pod }) => this.own.has(endpoint.index) || (pod && seesNamespace(this.scope, pod.namespace)),
-      );
-    const [sources, destinations] = [this.resolve(flow.from), this.destinationsOf(flow)];
-    const arrives = destinations.length > 0 ? isOwn(destinations) : this.ownsService(flow);
-    if (arrives || (sources.length > 0 && isOwn(sources))) return this.disclose(trace(this.model, flow));
-    const happened = `Neither ${flow.from} nor ${flow.to} is in your namespaces.`;
-    throw new Refusal('forbidden', 'not-your-flow', happened, 'Ask about a flow to or from one of your workloads.');
-  }
-
-  /** For a trace of a flow that the caller may ask about. */
-  disclose(whole: Trace): Trace {
-    if (this.scope.everything) return whole;
-    const mayName = (id: string): boolean => {
-      const endpoint = this.model.topology.find(id);
-      return !endpoint || id === whole.from || id === whole.to || this.isNear(endpoint);
-    };
-    return discloseTrace(this.scope, whole, mayName, this.ownsService(whole));
-  }
-
-  private destinationsOf(flow: Flow): Target[] {
-    const { inventory, topology } = this.model;
-    const service = this.guarded(flow.to, () => serviceNamed(inventory, flow.to, flow));
-    if (!service) return this.resolve(flow.to);
-    if (!this.knowsService(service)) throw hiddenName(flow.to);
-    return backendsOf(topology, service, flow);
-  }
-
-  private ownsService(flow: Flow): boolean {
-    const service = serviceNamed(this.model.inventory, flow.to, flow);
-    return service !== undefined && seesNamespace(this.scope, service.namespace);
-  }
-
-  /** The engine's own refusals tell why a name is unknown, such as that its pod has finished. */
-  private guarded<Found>(name: string, find: () => Found): Found {
-    try {
-      return find();
-    } catch (error) {
-      if (!(error instanceof UnknownEndpoint)) throw error;
-      throw ownsEnd(this.scope, name) ? error : hiddenName(name);
-    }
-  }
-
-  private isOffered(namespace: string): boolean {
-    return seesNamespace(this.scope, namespace) || this.offered.has(namespace);
-  }
-
-  private isNear({ index }: Endpoint): boolean {
-    return this.own.has(index) || this.connected.has(index);
-  }
-
-  private get connected(): EndpointSet {
-    if (this.scope.everything) return this.own;
-    if (!this.#connected) {
-      const columns = [...this.narrow(matrixOf(this.model)).columns()];
-      const sources = columns.flatMap(({ cells }) => cells.map((cell) => cell.sources));
-      this.#connected = Bitset.union([this.own, Bitset.of(columns.map((it) => it.destination.index)), ...sources]);
-    }
-    return this.#connected;
-  }
+export function viewOfModel(model: Model, { scope, offered }: Viewer): ModelView {
+  if (scope.everything) return wholeView(model);
+  const views = memo(cache, model, () => new LRUCache({ max: VIEWS_PER_MODEL }));
+  const key = `${scope.tenants.join()} ${[...scope.namespaces].join()}`;
+  const kept = views.get(key);
+  if (kept?.offered === offered) return kept.view;
+  const view = new TenantView(model, scope, { ...scope, offered: new Set(offered.split(' ')) });
+  views.set(key, { offered, view });
+  return view;
 }
 
-function hiddenName(name: string): UnknownEndpoint {
-  return new UnknownEndpoint(
-    `Nothing that you may see is called "${name}".`,
-    "Name a workload of a tenant's, one that connects with yours, or an IP address.",
-  );
+/** Each tenant by itself. Tenants offer each other the names of their workloads and Services, for access requests. */
+export function readersOf(tenants: readonly Tenant[]): Reader[] {
+  const offered = new Set(tenants.flatMap(({ namespaces }) => namespaces));
+  return tenants.map(({ name, namespaces }) => ({ tenants: [name], namespaces: new Set(namespaces), offered }));
+}
+
+function wholeView(model: Model): ModelView {
+  const { inventory, policies, topology } = model;
+  return {
+    model,
+    scope: { everything: true },
+    inventory,
+    policies,
+    own: topology.all,
+    known: topology.all,
+    knowsNamespace: () => true,
+    nameOf: ({ id }) => id,
+    endpointsNamed: (name) => endpointsNamed(topology, name),
+    narrow: (connections) => connections,
+    trace: (flow) => trace(model, flow),
+    disclose: (whole) => whole,
+  };
 }

@@ -1,6 +1,8 @@
-import { type CheckContext, splitCriteriaFor } from '#checks';
-import type { Tenant } from '#domain';
+import { type CheckContext, type Review, reviewForOwners, splitCriteriaFor } from '#checks';
+import type { ChangeContent, Tenant } from '#domain';
 import { splitCriteriaOf, type Edit, type Impact, type Model, propose } from '#engine';
+import { policyId, readManifests } from '#manifests';
+import { readersOf } from '../access/model-view.ts';
 import type { RevisionFacts } from '../revisions/revisions.ts';
 
 /** What the checks need to know of a revision. The guarantees of a tenant that is gone bind nobody. */
@@ -13,6 +15,20 @@ export function checkContext({ settings, guarantees }: RevisionFacts, tenants: r
       return name !== undefined && !tenant ? [] : { ...guarantee, tenant };
     }),
   };
+}
+
+/** The findings of a change, and what each tenant whose policies it edits may read of them. */
+export function reviewContent(
+  impact: Impact,
+  facts: RevisionFacts,
+  tenants: readonly Tenant[],
+  content: ChangeContent,
+): Required<Review> {
+  const manifests = readManifests(content.files);
+  const { faults } = manifests;
+  const context = { ...checkContext(facts, tenants), faults, locate: manifests.locate.bind(manifests) };
+  const edited = [...content.put.map(policyId), ...content.delete, ...faults.map(({ policy }) => policy)];
+  return reviewForOwners(impact, context, edited, readersOf(tenants));
 }
 
 /** What the checks will tell apart. A model that is compiled with it does not have to be compiled again for them. */

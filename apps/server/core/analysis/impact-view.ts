@@ -1,17 +1,22 @@
+import type { State } from '#analysis';
 import type { ByDestination, Impact as ImpactView, ImpactPart, NamespaceConnection } from '#contracts';
-import type { Scope } from '#domain';
+import { namespaceOf, type Scope } from '#domain';
 import {
   byDestination,
   byNamespace,
   type Connections,
+  type Edit,
   type EndpointSet,
   type Impact,
   type ImpactSummary,
+  type NamespacePotential,
   NODES,
   OUTSIDE,
+  potentialsIn,
   summarize,
   type Topology,
 } from '#engine';
+import { policyId } from '#manifests';
 import { discloseImpact, narrowed } from '../access/disclosure.ts';
 
 /** The most connections that are listed as opened, and again as closed. */
@@ -59,6 +64,17 @@ export function viewOfSummary(
       ...(truncated && { byDestination: { opened: opened.whole, closed: closed.whole } }),
     },
   });
+}
+
+/** For all the namespaces of each owner whose policies it edits: an admin policy beside those may act on any of them. */
+export function potentialsForOwners(
+  state: State,
+  edit: Edit,
+  owners: readonly { readonly namespaces: Iterable<string> }[],
+): NamespacePotential[] {
+  const edited = new Set([...(edit.put ?? []).map(policyId), ...(edit.delete ?? [])].map(namespaceOf));
+  const involved = owners.map(({ namespaces }) => [...namespaces]).filter((own) => own.some((it) => edited.has(it)));
+  return potentialsIn(state, edit, involved.flat());
 }
 
 function group(topology: Topology, name: string | undefined): EndpointSet {

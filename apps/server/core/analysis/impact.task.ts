@@ -2,8 +2,9 @@ import { compare } from '#analysis';
 import type { ImpactPart } from '#contracts';
 import type { Scope } from '#domain';
 import { besideImpact, type Edit, potentialOf, propose } from '#engine';
+import { discloseImpact } from '../access/disclosure.ts';
 import type { RevisionRef } from '../revisions/revisions.ts';
-import { viewOfImpact } from './impact-view.ts';
+import { potentialsForOwners, viewOfImpact } from './impact-view.ts';
 import { defineTask } from './task.ts';
 
 /** From one revision, by an edit or to another revision. */
@@ -18,7 +19,10 @@ export default defineTask(
       const view = viewOfImpact(impact, input.scope, undefined, input.part);
       return input.scope.everything
         ? { ...view, potential: besideImpact(potentialOf(state, input.edit), impact) }
-        : view;
+        : discloseImpact(input.scope, {
+            ...view,
+            potentialIn: potentialsForOwners(state, input.edit, [input.scope]),
+          });
     }
     const after = await models.at({ cluster: input.from.cluster, revision: input.to });
     return viewOfImpact(compare(state, after.state).impact, input.scope, undefined, input.part);

@@ -1,19 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { Finding } from '#checks';
+import type { Review } from '#checks';
 import type { Impact } from '#contracts';
 import type { ChangeContent, Scope } from '#domain';
+import { sumOfPotentials } from '#engine';
 import { type BlobKind, Blobs } from '#event-store';
 import { countBeyondToday } from '#wording';
-import { discloseImpact } from '../access/disclosure.ts';
+import { discloseImpact, type StoredImpact } from '../access/disclosure.ts';
 import { BLOBS } from '../upcasters.ts';
 import { Analysis } from './analysis.ts';
 import impactTask, { type ImpactSource } from './impact.task.ts';
 
 /** What an evaluation or an assessment found. The impact is stored apart, since lists do without it. */
-export interface Report {
-  readonly findings: readonly Finding[];
-  readonly impact: { readonly hash: string; readonly total: Impact['total']; readonly beyondToday?: Impact['total'] };
+export interface Report extends Review {
+  readonly impact: {
+    readonly hash: string;
+    readonly total: Impact['total'];
+    readonly beyondToday?: Impact['total'];
+    /** The same of the owners' potential. The whole one has no entry for a wrong guess at a namespace's labels. */
+    readonly ownBeyondToday?: Impact['total'];
+  };
 }
 
 const CACHE_CHARACTERS = 32_000_000;
@@ -28,10 +34,15 @@ export class Reports {
     private readonly analysis: Analysis,
   ) {}
 
-  async save({ impact, ...rest }: Omit<Report, 'impact'> & { impact: Impact }): Promise<string> {
+  async save({ impact, ...rest }: Omit<Report, 'impact'> & { impact: StoredImpact }): Promise<string> {
     const hash = await this.blobs.put(BLOBS.impact, impact);
-    const beyondToday = impact.potential && countBeyondToday(impact.potential);
-    return this.blobs.put(BLOBS.report, { ...rest, impact: { hash, total: impact.total, beyondToday } });
+    const [beyondToday, ownBeyondToday] = [impact.potential, sumOfPotentials(impact.potentialIn ?? [])].map(
+      (potential) => potential && countBeyondToday(potential),
+    );
+    return this.blobs.put(BLOBS.report, {
+      ...rest,
+      impact: { hash, total: impact.total, beyondToday, ownBeyondToday },
+    });
   }
 
   report(hash: string): Promise<Report> {
@@ -47,9 +58,9 @@ export class Reports {
    * out again from `source`. Leave `source` out only where every connection is known to be theirs.
    */
   async impact(hash: string, scope: Scope, source?: ImpactSource): Promise<Impact> {
-    const stored = await this.read<Impact>(BLOBS.impact, hash);
+    const stored = await this.read<StoredImpact>(BLOBS.impact, hash);
     const complete = !stored.truncated && !stored.byNamespace.truncated;
-    if (scope.everything) return stored;
+    if (scope.everything) return discloseImpact(scope, stored);
     const whose = [hash, [...scope.namespaces].sort()];
     if (complete || !source)
       return this.remember(JSON.stringify(whose), () => JSON.stringify(discloseImpact(scope, stored)));

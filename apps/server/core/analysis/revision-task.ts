@@ -1,6 +1,7 @@
 import { Refusal } from '#domain';
 import { UnknownEndpoint } from '#engine';
-import { ModelView, type Viewer } from '../access/model-view.ts';
+import { type Viewer, viewOfModel } from '../access/model-view.ts';
+import type { ModelView } from '../access/view.ts';
 import type { RevisionRef } from '../revisions/revisions.ts';
 import type { Compiled, Models } from './pool/models.ts';
 import { defineTask, type Task } from './task.ts';
@@ -29,7 +30,7 @@ export function defineRevisionTask<Query, Answer>(
   return defineTask(module, async ({ at, viewer, query }: Question<Query>, models) => {
     const compiled = await models.at(at);
     try {
-      return await read({ ...compiled, compiled, viewer, view: ModelView.of(compiled.model, viewer) }, query, models);
+      return await read({ ...compiled, compiled, viewer, view: viewOfModel(compiled.model, viewer) }, query, models);
     } catch (error) {
       throw refusalFor(error);
     }

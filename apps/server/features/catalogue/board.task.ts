@@ -1,24 +1,20 @@
 import type { BoardQuery, PolicyInWords } from '#contracts';
 import { namespaceOf } from '#domain';
 import { type CompiledPolicy, policyInWords, priorityOf, type Selection, TIERS } from '#engine';
-import { seesPolicy } from '../../core/access/disclosure.ts';
 import { containing, defineRevisionTask, slice, type Sliced } from '../../core/analysis/revision-task.ts';
 
-export default defineRevisionTask(
-  import.meta.url,
-  ({ model, view: { scope } }, query: Sliced<BoardQuery>): PolicyInWords[] => {
-    const matches = containing(query.search);
-    const found = model.policies
-      .filter(({ id }) => seesPolicy(scope, id) && matches(id) && id === (query.policy ?? id))
-      .filter(
-        ({ id, tier }) => tier === (query.tier ?? tier) && (!query.namespace || namespaceOf(id) === query.namespace),
-      )
-      .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || rankOf(a) - rankOf(b));
-    // Counting a selector's matches outside a tenant's namespaces would reveal the labels there.
-    const counts = ({ namespace }: Selection): boolean => scope.everything || namespace !== undefined;
-    return slice(found, query).map((policy) => policyInWords(model.topology, policy, counts));
-  },
-);
+export default defineRevisionTask(import.meta.url, ({ model, view }, query: Sliced<BoardQuery>): PolicyInWords[] => {
+  const matches = containing(query.search);
+  const found = view.policies
+    .filter(({ id }) => matches(id) && id === (query.policy ?? id))
+    .filter(
+      ({ id, tier }) => tier === (query.tier ?? tier) && (!query.namespace || namespaceOf(id) === query.namespace),
+    )
+    .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || rankOf(a) - rankOf(b));
+  // Counting a selector's matches outside a tenant's namespaces would reveal the labels there.
+  const counts = ({ namespace }: Selection): boolean => !view.reader || namespace !== undefined;
+  return slice(found, query).map((policy) => policyInWords(model.topology, policy, counts));
+});
 
 function rankOf({ manifest }: CompiledPolicy): number {
   return manifest.kind === 'NetworkPolicy' ? 0 : (priorityOf(manifest) ?? Number.MAX_SAFE_INTEGER);

@@ -1,5 +1,5 @@
 import type { CatalogueQuery, Endpoint } from '#contracts';
-import { groupBy, matrixEndpoint } from '#engine';
+import { ascending, groupBy, matrixEndpoint } from '#engine';
 import { containing, defineRevisionTask, slice, type Sliced } from '../../core/analysis/revision-task.ts';
 
 export default defineRevisionTask(import.meta.url, ({ model, view }, query: Sliced<CatalogueQuery>): Endpoint[] => {
@@ -11,7 +11,10 @@ export default defineRevisionTask(import.meta.url, ({ model, view }, query: Slic
     candidates.filter(({ index }) => view.known.has(index)),
     (endpoint) => view.nameOf(endpoint),
   );
-  return slice([...byName.keys()].filter(containing(query.search)), query).map((id) => {
+  // By the names that are shown: the model's order would tell which workloads are listed pod by pod.
+  const isNode = (id: string): number => Number(byName.get(id)![0].type === 'node');
+  const names = [...byName.keys()].sort((a, b) => isNode(a) - isNode(b) || ascending(a, b));
+  return slice(names.filter(containing(query.search)), query).map((id) => {
     const [endpoint] = byName.get(id)!;
     if (!view.own.has(endpoint.index)) return { id, kind: endpoint.type === 'node' ? 'Node' : 'Workload', pods: [] };
     return {

@@ -1,25 +1,18 @@
 import type { LabelQuery, LabelsInUse } from '#contracts';
-import { seesNamespace } from '#domain';
 import { ascending, memo } from '#engine';
-import { type Labels, NAMESPACE_NAME_LABEL } from '#manifests';
+import type { Labels } from '#manifests';
 import { containing, defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
 const MAX_KEYS = 1000;
 const MAX_VALUES = 200;
 
-export default defineRevisionTask(import.meta.url, ({ model, view }, query: LabelQuery): LabelsInUse => {
-  const { namespaces, workloads, pods, nodes } = model.inventory;
-  const isOwn = (namespace: string): boolean => seesNamespace(view.scope, namespace);
-  const ofNamespaces = namespaces
-    .filter(({ name }) => view.knowsNamespace(name))
-    .map(({ name, labels }) => ({ labels: isOwn(name) ? labels : { [NAMESPACE_NAME_LABEL]: name } }));
-  const ofPods = [...workloads, ...pods].filter(
-    ({ namespace }) => isOwn(namespace) && namespace === (query.namespace ?? namespace),
-  );
+export default defineRevisionTask(import.meta.url, ({ view }, query: LabelQuery): LabelsInUse => {
+  const { namespaces, workloads, pods, nodes } = view.inventory;
+  const ofPods = [...workloads, ...pods].filter(({ namespace }) => namespace === (query.namespace ?? namespace));
   return {
-    namespace: keysOf(ofNamespaces, query.search),
+    namespace: keysOf(namespaces, query.search),
     pod: keysOf(ofPods, query.search),
-    node: keysOf(view.scope.everything ? nodes : [], query.search),
+    node: keysOf(nodes, query.search),
   };
 });
 

@@ -7,9 +7,7 @@ type Query = Sliced<CatalogueQuery & WithTenants>;
 
 export default defineRevisionTask(import.meta.url, ({ model, view }, query: Query): Namespace[] => {
   const matches = containing(query.search);
-  const found = model.inventory.namespaces.filter(
-    ({ name }) => matches(name) && name === (query.namespace ?? name) && view.knowsNamespace(name),
-  );
+  const found = view.inventory.namespaces.filter(({ name }) => matches(name) && name === (query.namespace ?? name));
   return slice(found, query).map(({ name, labels }) => {
     if (!seesNamespace(view.scope, name)) return { name };
     const tenant = query.tenants.find(({ namespaces }) => namespaces.includes(name))?.name;

@@ -2,7 +2,7 @@ import { exampleWithin } from '#checks';
 import type { GuaranteeQuery, GuaranteeStatus, Trace } from '#contracts';
 import { isNamed, Refusal } from '#domain';
 import { UnknownEndpoint } from '#engine';
-import type { ModelView } from '../../core/access/model-view.ts';
+import type { ModelView } from '../../core/access/view.ts';
 import { defineRevisionTask, slice, type Sliced } from '../../core/analysis/revision-task.ts';
 import { guaranteesOf, type WithTenants } from '../../core/analysis/check-results.ts';
 import { guaranteeInWords } from './words.ts';
@@ -22,7 +22,7 @@ export default defineRevisionTask(
         guarantee,
         words: guaranteeInWords(guarantee),
         trace: result.trace && retrace(viewed.view, result.trace),
-        example: example && !viewed.view.scope.everything ? exampleWithin(example, own) : example,
+        example: example && viewed.view.reader ? exampleWithin(example, own) : example,
       };
     });
   },

@@ -1,6 +1,6 @@
 import type { AtRevision, Flow, Trace } from '#contracts';
 import { Directory, backendsOf, type Model, serviceNamed, trace, UnknownEndpoint } from '#engine';
-import { ModelView } from '../../core/access/model-view.ts';
+import { viewOfModel } from '../../core/access/model-view.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 
 /** A revision that may have changed verdicts. A merge of NetworkPolicies alone says in which namespaces. */
@@ -32,7 +32,7 @@ export default defineRevisionTask(import.meta.url, async (viewed, search: Search
   const flow = { from, to, protocol, port };
   const now = viewed.view.trace(flow);
   const deadline = performance.now() + TIME_SLICE_MS;
-  const disclosed = (model: Model, whole: Trace): Trace => ModelView.of(model, viewer).disclose(whole);
+  const disclosed = (model: Model, whole: Trace): Trace => viewOfModel(model, viewer).disclose(whole);
 
   let ends = namespacesAtEnds(viewed.model, flow);
   let sameSince = viewed.revision;

@@ -1,19 +1,17 @@
 import type { AtRevision, Finding, Overview } from '#contracts';
-import { seesPolicy } from '../../core/access/disclosure.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 import { lintOf, guaranteesOf, type WithTenants } from '../../core/analysis/check-results.ts';
 
 export default defineRevisionTask(import.meta.url, (viewed, { tenants }: AtRevision & WithTenants): Overview => {
   const { model, view, revision } = viewed;
   const workloads = model.topology.workloads.filter(({ index }) => view.own.has(index));
-  const policies = model.policies.filter(({ id }) => seesPolicy(view.scope, id));
   const { findings } = lintOf(viewed, tenants);
   return {
     revision,
     workloads: new Set(workloads.map(({ workload }) => workload)).size,
     policies: tally(
       { admin: 0, network: 0, baseline: 0 },
-      policies.map(({ tier }) => tier),
+      view.policies.map(({ tier }) => tier),
     ),
     findings: tally(
       { error: 0, warning: 0, info: 0 },

@@ -4,7 +4,7 @@ import type { Connection } from '#engine';
 import { type NetworkPolicy, writePolicy } from '#manifests';
 import { blockNamed, type Plan, planAccess } from '#generators';
 import { ownsEnd } from '../../core/access/disclosure.ts';
-import type { ModelView } from '../../core/access/model-view.ts';
+import type { ModelView } from '../../core/access/view.ts';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
 import type { Ownership } from '../../core/analysis/revision-queries.ts';
 

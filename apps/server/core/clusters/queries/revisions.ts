@@ -1,14 +1,14 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
-import type { Page, Revision, RevisionCause, RevisionQuery, RevisionSummary } from '#contracts';
+import type { Finding, Page, Revision, RevisionCause, RevisionQuery, RevisionSummary } from '#contracts';
 import { type Actor, type Footprint, type Merge, type Scope, scopeOf } from '#domain';
 import { Database, type Rows } from '#event-store';
-import { discloseFindings } from '../../access/disclosure.ts';
 import type { ImpactSource } from '../../analysis/impact.task.ts';
 import { Reports } from '../../analysis/reports.ts';
-import type { Asker } from '../../analysis/revision-queries.ts';
+import { type Asker, RevisionQueries } from '../../analysis/revision-queries.ts';
 import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 import { type RevisionRef, Revisions } from '../../revisions/revisions.ts';
+import newFindingsTask from './new-findings.task.ts';
 
 /** Newest first. */
 export class ListRevisions extends QueryOf<Asker & { query: RevisionQuery }, Page<RevisionSummary>> {}
@@ -47,6 +47,7 @@ export class GetRevisionHandler implements IQueryHandler<GetRevision> {
     private readonly db: Database,
     private readonly revisions: Revisions,
     private readonly reports: Reports,
+    private readonly revisionQueries: RevisionQueries,
   ) {}
 
   async execute({ caller, at }: GetRevision): Promise<Revision> {
@@ -56,9 +57,17 @@ export class GetRevisionHandler implements IQueryHandler<GetRevision> {
     const report = row.report ? await this.reports.report(row.report) : undefined;
     return {
       ...revisionSummary(scope, row),
-      findings: discloseFindings(scope, report?.findings ?? []),
+      findings:
+        !report || scope.everything
+          ? [...(report?.findings ?? [])]
+          : await this.ownFindings({ caller, cluster }, number),
       impact: report && (await this.reports.impact(report.impact.hash, scope, await this.sourceOf(row))),
     };
+  }
+
+  private async ownFindings(asker: Asker, revision: number): Promise<Finding[]> {
+    const query = await this.revisionQueries.withTenants(asker, { revision });
+    return [...(await this.revisionQueries.ask('heavy', newFindingsTask, asker, query))];
   }
 
   private async sourceOf({ cluster, number, content }: Rows.Revision): Promise<ImpactSource> {

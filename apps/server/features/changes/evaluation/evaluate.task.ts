@@ -1,17 +1,15 @@
-import { type Finding, reviewChange } from '#checks';
-import type { Impact as ImpactView } from '#contracts';
+import type { Review } from '#checks';
 import type { ChangeContent, ChangeEffects, Tenant } from '#domain';
-import { besideImpact, impactReadsPlacement, potentialOf } from '#engine';
-import { readManifests } from '#manifests';
-import { checkContext, proposeAt } from '../../../core/analysis/checking.ts';
-import { viewOfImpact } from '../../../core/analysis/impact-view.ts';
+import { besideImpact, impactReadsPlacement, potentialOf, sumOfPotentials } from '#engine';
+import type { StoredImpact } from '../../../core/access/disclosure.ts';
+import { proposeAt, reviewContent } from '../../../core/analysis/checking.ts';
+import { potentialsForOwners, viewOfImpact } from '../../../core/analysis/impact-view.ts';
 import { defineTask } from '../../../core/analysis/task.ts';
 import type { RevisionRef } from '../../../core/revisions/revisions.ts';
 
-export interface Evaluated {
-  readonly impact: ImpactView;
+export interface Evaluated extends Review {
+  readonly impact: StoredImpact;
   readonly potentialDigest: string;
-  readonly findings: readonly Finding[];
   readonly effects: ChangeEffects;
   readonly readsPlacement: boolean;
   readonly closesIn: readonly string[];
@@ -26,18 +24,20 @@ interface Input {
 export default defineTask(import.meta.url, async ({ at, content, tenants }: Input, models): Promise<Evaluated> => {
   const compiled = await models.at(at);
   const impact = proposeAt(compiled.model, compiled, content);
-  const manifests = readManifests(content.files);
-  const findings = reviewChange(impact, {
-    ...checkContext(compiled, tenants),
-    faults: manifests.faults,
-    locate: manifests.locate.bind(manifests),
-  });
+  const { findings, advice } = reviewContent(impact, compiled, tenants, content);
   const potential = potentialOf(compiled.state, content);
+  const potentialIn = potentialsForOwners(compiled.state, content, tenants);
   return {
-    impact: { ...viewOfImpact(impact), potential: besideImpact(potential, impact) },
+    impact: { ...viewOfImpact(impact), potential: besideImpact(potential, impact), potentialIn },
     potentialDigest: potential.digest,
     findings,
-    effects: { potential, opensOutsideToday: impact.opensOutside(), hasFindings: findings.length > 0 },
+    advice,
+    effects: {
+      potential,
+      ownPotential: sumOfPotentials(potentialIn),
+      opensOutsideToday: impact.opensOutside(),
+      hasFindings: findings.length > 0,
+    },
     readsPlacement: impactReadsPlacement(impact),
     closesIn: impact.namespaces('closed'),
   };

@@ -111,7 +111,7 @@ export class Evaluator {
     const { edits } = proposal;
     const content = await this.reports.content(proposal.content);
     const examination = await this.examine(cluster, present, { content, edits }, authorsOf(change), turn);
-    const { impact, findings, potentialDigest: potential, conflicts, needs, closesIn } = examination;
+    const { impact, findings, advice, potentialDigest: potential, conflicts, needs, closesIn } = examination;
 
     const terms = { potential, needs, findings };
     const now = {
@@ -123,7 +123,7 @@ export class Evaluator {
     const validities = last ? await this.validities.of(change, last.revision, now) : [];
     const outcome = {
       version,
-      report: await this.reports.save({ impact, findings }),
+      report: await this.reports.save({ impact, findings, advice }),
       digest: nextDigest(change, terms, validities),
       potential,
       blockers: findings

@@ -90,8 +90,8 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
     digest: evaluation?.digest,
     policies: proposal.edits.map(({ policy }) => policy).filter(own),
     counts: view === 'whole' ? report?.impact.total : undefined,
-    beyondToday: view === 'whole' ? report?.impact.beyondToday : undefined,
-    findings: discloseFindings(scope, report?.findings ?? [], view === 'whole').map((finding) => ({
+    beyondToday: view === 'whole' ? report?.impact[scope.everything ? 'beyondToday' : 'ownBeyondToday'] : undefined,
+    findings: discloseFindings(scope, report ?? { findings: [] }, view === 'whole').map((finding) => ({
       ...finding,
       waiver: waivers.find(({ fingerprint }) => fingerprint === finding.fingerprint),
     })),

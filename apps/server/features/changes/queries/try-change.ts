@@ -37,7 +37,7 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
     const at = { cluster, revision: present.revision };
     const scope = scopeOf(caller, cluster);
     const turn = `dry-run/${scope.everything ? caller.user : `${cluster}/${scope.tenants.join()}`}`;
-    const { findings, conflicts, impact, needs } = await this.evaluator.examine(
+    const { findings, advice, conflicts, impact, needs } = await this.evaluator.examine(
       cluster,
       present,
       drafted,
@@ -48,7 +48,7 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
       revision: at.revision,
       blocked: conflicts.length > 0 || findings.some(({ severity }) => severity === 'error'),
       edits: editViews(drafted),
-      findings: discloseFindings(scope, findings, true),
+      findings: discloseFindings(scope, { findings, advice }, true),
       conflicts,
       impact: discloseImpact(scope, impact),
       needs: requirementViews(needs, []),

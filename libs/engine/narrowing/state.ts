@@ -1,0 +1,48 @@
+// A tenant's answers are worked out from this, so that what it leaves out cannot show in them, not even by its absence.
+import { NAMESPACE_NAME_LABEL, parsePolicyId, type Inventory, type Namespace, type Policy } from '#manifests';
+import type { State } from '../model.ts';
+import { hostNetworkNamespaceIn } from '../topology/hosts.ts';
+
+/** The namespaces of one tenant, or of all the tenants of one member. */
+export interface Tenancy {
+  readonly namespaces: ReadonlySet<string>;
+  /** Other namespaces whose names, workloads' names and Services it may know. */
+  readonly offered: ReadonlySet<string>;
+}
+
+/** The tenant's own objects and the admin policies, which act on them. Other namespaces are only names. */
+export function narrowState(state: State, tenancy: Tenancy): State {
+  const { inventory, policies, profile, podCidrs } = state;
+  const acts = (policy: Policy): boolean =>
+    policy.kind !== 'NetworkPolicy' || tenancy.namespaces.has(policy.metadata.namespace);
+  return { inventory: narrowInventory(inventory, tenancy), policies: policies.filter(acts), profile, podCidrs };
+}
+
+export function narrowInventory(inventory: Inventory, { namespaces: own, offered }: Tenancy): Inventory {
+  const isOwn = ({ namespace }: { readonly namespace: string }): boolean => own.has(namespace);
+  // Its labels say which selectors take in host traffic, so an answer that ignored them would be wrong.
+  const ofHosts = hostNetworkNamespaceIn(inventory);
+  return {
+    namespaces: inventory.namespaces.flatMap((namespace) => {
+      if (own.has(namespace.name) || namespace === ofHosts) return namespace;
+      return offered.has(namespace.name) ? impliedNamespace(namespace.name) : [];
+    }),
+    nodes: inventory.nodes.map((node) => ({ ...node, labels: {} })),
+    workloads: inventory.workloads.filter(isOwn),
+    pods: inventory.pods.filter(isOwn),
+    services: inventory.services.filter(
+      (it) => isOwn(it) || offered.has(it.namespace) || (it.namespace === 'default' && it.name === 'kubernetes'),
+    ),
+    endpointSlices: inventory.endpointSlices.filter(isOwn),
+  };
+}
+
+export function impliedNamespace(name: string): Namespace {
+  return { name, labels: { [NAMESPACE_NAME_LABEL]: name }, implied: true };
+}
+
+/** Only a NetworkPolicy can be a tenant's. */
+export function ownsPolicy({ namespaces }: Tenancy, id: string): boolean {
+  const namespace = parsePolicyId(id)?.namespace;
+  return namespace !== undefined && namespaces.has(namespace);
+}
