@@ -31,10 +31,12 @@ function numberWords(ports: Ports): string {
   return isMostly ? `all ${protocol} but ${formatPorts(rest)[protocol]}` : describePorts(ports);
 }
 
-/** A part names only what sets it off, so there "any namespace" would say too much. */
+/** A part names only what sets it off, so there "all pods" and "any namespace" would say too much. */
 export function endWords(ends: Ends, isPart = false): string {
   const { namespaceSelector, podSelector, nodeSelector, addresses, domainNames } = ends;
   const home = isPart && isEmptySelector(namespaceSelector) ? '' : ` in ${namespaceWords(namespaceSelector)}`;
+  const labelled = (things: string, selector: Selector | undefined): string =>
+    isEmptySelector(selector) ? `${isPart ? '' : 'all '}${things}` : `${things} with ${describeSelector(selector)}`;
   const who = [
     ...(namespaceSelector || podSelector ? [`${labelled('pods', podSelector)}${home}`] : []),
     ...(nodeSelector ? [labelled('nodes', nodeSelector)] : []),
@@ -42,10 +44,6 @@ export function endWords(ends: Ends, isPart = false): string {
   ].join(' on the host network of ');
   if (!addresses) return who || 'anywhere';
   return who ? `${who} at ${describeRanges(addresses)}` : describeRanges(addresses);
-}
-
-function labelled(things: string, selector: Selector | undefined): string {
-  return isEmptySelector(selector) ? `all ${things}` : `${things} with ${describeSelector(selector)}`;
 }
 
 function namespaceWords({ matchLabels = {}, matchExpressions = [] }: Selector = {}): string {

@@ -25,7 +25,8 @@ export interface PotentialSection {
   readonly rest: readonly string[];
 }
 
-export const NO_POTENTIAL = 'Nothing opens or closes for any pod.';
+/** It speaks of the policies, since a relabelled namespace opens connections and has no potential. */
+export const NO_POTENTIAL = 'No change of policy opens or closes anything for any pod.';
 
 const TITLES = { opened: 'Opens, for any pod', closed: 'Closes, for any pod' } as const;
 const RULES_NAMED = 2;

@@ -39,6 +39,20 @@ it('shows a widening in a repository of policies alone, and exits 1', async () =
   );
 });
 
+it('does not say that an exception takes all pods, where it takes those of the entry', async () => {
+  const anyProxy = admitting('{from: [{namespaceSelector: {}, podSelector: {matchLabels: {app: proxy}}}]}');
+  expect((await diff([], [PROXY], [anyProxy])).stdout).toContain('except from pods in portal on TCP 8443: already');
+});
+
+it('says in one range what is left of a CIDR with an exception', async () => {
+  const [part, all] = ["cidr: '2001:db8::/32', except: ['2001:db8:1::/48']", "cidr: '::/0'"].map((block) =>
+    admitting(`{from: [{ipBlock: {${block}}}]}`),
+  );
+  expect((await diff([], [part], [all])).stdout).toContain(
+    'from ::/0 except 2001:db8::/48 and 2001:db8:2::-2001:db8:ffff:ffff:ffff:ffff:ffff:ffff to',
+  );
+});
+
 it('shows a widening for a pod that does not run yet, and fails on it when asked to', async () => {
   const others = [workload('shop/web'), workload('portal/proxy')];
   const [plain, strict] = [
@@ -58,7 +72,10 @@ it('shows a widening for a pod that does not run yet, and fails on it when asked
 it('finds nothing in a policy that is only written another way', async () => {
   const split = admitting('{from: [{namespaceSelector: {}}], ports: [{port: 80}]}, {from: [{namespaceSelector: {}}]}');
   const { code, stdout } = await diff([], [ANYONE], [split], '--fail-on', 'potential');
-  expect([code, stdout]).toEqual([0, expect.stringContaining('Nothing opens or closes for any pod.')]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringContaining('No change of policy opens or closes anything for any pod.'),
+  ]);
 });
 
 it('does not repeat the one connection that an entry is about', async () => {

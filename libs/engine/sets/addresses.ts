@@ -78,12 +78,19 @@ export function describeRanges(ranges: readonly string[]): string {
       const [first, last] = [set.bounds[0]! - ORIGIN[family], set.bounds.at(-1)! - 1n - ORIGIN[family]];
       const size = first === last ? 1n : 1n << BigInt((first ^ last).toString(2).length);
       const start = ORIGIN[family] + first - (first % size);
-      const [own, holes] = [set, Intervals.of([[start, start + size]]).minus(set)].map(cidrsOf);
-      if (holes!.length === 0 || holes!.length >= own!.length) return set.runs().map((run) => formatRange(...run));
-      return `${formatRange(start, start + size)} except ${holes!.join(' and ')}`;
+      const holes = Intervals.of([[start, start + size]]).minus(set);
+      const isShorter = !holes.isEmpty && cidrsOf(holes).length < cidrsOf(set).length;
+      if (!isShorter) return set.runs().map((run) => formatRange(...run));
+      return `${formatRange(start, start + size)} except ${holes.runs().flatMap(describeHole).join(' and ')}`;
     })
     .flat()
     .join(', ');
+}
+
+/** Neighbouring CIDRs stay as they were written. What is left of one after an `except` can take dozens. */
+function describeHole([first, end]: readonly [bigint, bigint]): string[] {
+  const cidrs = cidrsOf(Intervals.of([[first, end]]));
+  return cidrs.length <= 3 ? cidrs : [formatRange(first, end)];
 }
 
 /** The fewest CIDRs that make up a set. */
