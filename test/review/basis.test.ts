@@ -103,6 +103,32 @@ describe('an approval', () => {
     expect(await refusal(reviewer, `/changes/${id}/approve`, { digest })).toBe('stale-review');
   });
 
+  it('is refused if a rollout has spread the label, step by step, since the change was read', async () => {
+    const [canary, stable, successor] = canaries('canary', 'stable', 'canary');
+    const { submit, rest, reimport, shopDev, shopLead } = await newCluster(server, {
+      inventory: [...INVENTORY, canary, stable],
+      policies: [CLOSED],
+    });
+    const { id, digest } = await submit(shopDev, [fromCanary]);
+    await reimport([...INVENTORY, canary, stable, successor]);
+    expect((await rest(id)).digest).toBe(digest);
+    await reimport([...INVENTORY, canary, successor]);
+    await rest(id);
+    expect(await refusal(shopLead, `/changes/${id}/approve`, { digest })).toBe('stale-review');
+  });
+
+  it('outlasts the only pod that a selector matches', async () => {
+    const { submit, act, rest, reimport, shopDev, shopLead } = await newCluster(server, {
+      inventory: [...INVENTORY, pod('blog/build', '10.128.0.9')],
+      policies: [CLOSED],
+      settings: TWO,
+    });
+    const { id, digest } = await submit(shopDev, [policy('shop/in', 'web', { from: ['blog/build', 80] })]);
+    await act(shopLead, id, 'approve', { digest });
+    await reimport(INVENTORY);
+    expect(await rest(id)).toMatchObject({ digest, approvals: [{}], findings: [{ rule: 'unmatched-selector' }] });
+  });
+
   it('knows the workloads that came between the evaluation and itself', async () => {
     const inventory = [...INVENTORY, ...canaries('canary')];
     const { submit, act, rest, reimport, admin, reviewer } = await newCluster(server, {
@@ -151,6 +177,22 @@ it('a change does not merge on findings from before a tenant was created', async
   await second.request('POST', `/changes/${id}/approve`, { body: { digest } });
   expect(await rest(id)).toMatchObject({ status: 'blocked', approvals: [] });
   expect((await admin.post(`${path}/dry-run`, { files: files(denial) })).blocked).toBe(true);
+});
+
+it('an emergency merge does not skip a guarantee that was stated after the change was read', async () => {
+  const { submit, rest, admin, shopDev, path } = await newCluster(server, { policies: [CLOSED] });
+  const protect = (app) =>
+    admin.post(`${path}/guarantees`, {
+      name: `no-blog-to-${app}`,
+      expect: 'never',
+      from: { namespace: 'blog' },
+      to: { namespace: 'shop', podSelector: { matchLabels: { app } } },
+    });
+  await protect('web');
+  const { id, digest } = await submit(shopDev, [policy('shop/in', undefined, { from: ['blog', 80] })]);
+  await protect('db');
+  await rest(id);
+  expect(await refusal(admin, `/changes/${id}/emergency-merge`, { digest, reason: 'Down' })).toBe('stale-review');
 });
 
 describe('a pod that restarts', () => {

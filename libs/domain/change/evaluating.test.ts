@@ -41,11 +41,21 @@ describe('an agreement', () => {
     [{ findings: [warning({ policy: 'NetworkPolicy/blog/b' })] }, 'new-finding'],
     [{ needs: [{ kind: 'outside', count: 1 }] }, undefined],
     [{ findings: [] }, undefined],
+    [{ findings: [warning(), warning()] }, undefined],
+    [{ findings: [warning({ rule: 'unmatched-selector' })] }, undefined],
+    [{ findings: [warning({ rule: 'unmatched-selector', severity: 'error' })] }, 'new-finding'],
     [{ findings: [warning({ message: 'More pods', fingerprint: 'another' })] }, undefined],
     [{ findings: [{ ...OTHERS, field: 'spec.ingress[1]' }] }, undefined],
     [{ findings: [warning({ rule: 'priority-band', severity: 'info' })] }, undefined],
   ])('after %j: %s', (now, cause) => {
     expect(changeOfTerms(TERMS, { ...TERMS, ...now }, proposal().edits)).toBe(cause);
+  });
+
+  it('does not cover a second error of the same kind and place', () => {
+    const broken = warning({ rule: 'guarantee-broken', severity: 'error' });
+    const [one, two] = [[broken], [broken, broken]].map((findings) => ({ ...TERMS, findings }));
+    expect(changeOfTerms(one, two, proposal().edits)).toBe('new-finding');
+    expect(changeOfTerms(two, one, proposal().edits)).toBeUndefined();
   });
 
   it('keeps its digest until it lapses, even on the same terms', () => {

@@ -1,5 +1,6 @@
 // What an approval is bound to, and what a new evaluation does to the review so far.
 import type { Finding } from '#checks';
+import { groupBy } from '#engine';
 import { hashOf } from '#manifests';
 import type { Basis } from './basis.ts';
 import type { ApprovalRequirement, ChangeEvent, DismissalCause, Outcome, PolicyEdit, Shown } from './events.ts';
@@ -27,13 +28,23 @@ function needsKey({ needs }: Terms): string {
   return needs.map((need) => [need.kind, need.kind === 'tenant' ? need.tenant : '', need.count].join()).join(' ');
 }
 
-/** Errors and warnings by kind and place. In another's policy the rules may move, so there the place is the policy. */
+/**
+ * Errors and warnings by kind and place. In another's policy the rules may move, so there the place is the policy. Each
+ * error counts, since one rule may break a second guarantee.
+ */
 function concernsOf({ findings }: Terms, edits: readonly PolicyEdit[]): string[] {
   const own = new Set<string | undefined>(edits.map(({ policy }) => policy));
-  const concerns = findings
-    .filter(({ severity }) => severity !== 'info')
-    .map(({ rule, severity, policy, field }) => [rule, severity, policy, own.has(policy) ? field : ''].join(' '));
-  return [...new Set(concerns)].sort();
+  const alike = groupBy(findings.filter(isConcern), ({ rule, severity, policy, field }) =>
+    [rule, severity, policy, own.has(policy) ? field : ''].join(' '),
+  );
+  return [...alike]
+    .flatMap(([concern, some]) => (some[0].severity === 'error' ? some.map((_, i) => `${concern} ${i}`) : concern))
+    .sort();
+}
+
+/** A selector matches nothing whenever its last pod ends or restarts, and the change then does less than was shown. */
+function isConcern({ rule, severity }: Finding): boolean {
+  return severity === 'error' || (severity === 'warning' && rule !== 'unmatched-selector');
 }
 
 /** Whether an agreement to something that was shown still stands, and if not, why. */
@@ -42,10 +53,14 @@ export interface Validity {
   readonly lapse: DismissalCause | undefined;
 }
 
-/** What the reviewers so far were shown. First comes what anyone is shown now, who may be about to approve it. */
+/**
+ * What the reviewers so far were shown. First comes what anyone is shown now, who may be about to approve it. The first
+ * with this digest counts too, since a rollout can spread a label in steps of which none widens the change.
+ */
 export function shownOf(change: ChangeState, revision: number): Shown[] {
-  const { evaluation, approvals, emergency } = change;
-  const all = [{ revision, report: evaluation?.report }, ...approvals.map(({ shown }) => shown), emergency?.shown];
+  const { evaluation, firstShown, approvals, emergency } = change;
+  const agreed = [...approvals.map(({ shown }) => shown), emergency?.shown];
+  const all = [{ revision, report: evaluation?.report }, firstShown, ...agreed];
   return all.filter(
     (it, i): it is Shown => it?.report !== undefined && all.findIndex((other) => isSame(it, other)) === i,
   );

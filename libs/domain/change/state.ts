@@ -29,6 +29,8 @@ export interface ChangeState {
   readonly reverts?: number;
   /** Of the present version. */
   readonly evaluation?: Evaluation;
+  /** The earliest that someone can have read who names the present digest. */
+  readonly firstShown?: Shown;
   /** How many have been recorded, over all versions. */
   readonly evaluations: number;
   /** The last revision for which the log says that the evaluation holds. */
@@ -64,12 +66,16 @@ function evolve(change: ChangeState, event: Exclude<ChangeEvent, ChangeSubmitted
         version: change.version + 1,
         proposal: event.proposal,
         evaluation: undefined,
+        firstShown: undefined,
         evaluatedAt: undefined,
         objections: event.cosmetic ? change.objections : [],
       };
     case 'ChangeEvaluated': {
       const { evaluation } = event;
-      return { ...change, evaluation, evaluations: change.evaluations + 1, evaluatedAt: evaluation.revision };
+      const { revision, report, digest } = evaluation;
+      const shown = report === undefined ? undefined : { revision, report };
+      const firstShown = digest === change.evaluation?.digest ? change.firstShown : shown;
+      return { ...change, evaluation, firstShown, evaluations: change.evaluations + 1, evaluatedAt: revision };
     }
     case 'EvaluationConfirmed':
       return { ...change, evaluatedAt: event.revision };
