@@ -144,7 +144,8 @@ function exceptions(joined: readonly ListedEntry[]): string[] {
   return [
     ...parts.map(({ flows, items }) => {
       const [where, [{ when, outcome }]] = [partWords(flows), items];
-      const how = `${outcome === 'pass' ? '' : when === 'before' ? 'already ' : 'still '}${decisionWords(items)}`;
+      const since = when === 'before' ? 'already ' : 'still ';
+      const how = `${outcome === 'pass' ? '' : since}${decisionWords(items)}`;
       return where ? `except ${where}: ${how}` : `except what is ${how}`;
     }),
     ...(verbs.size > 0 ? [`except what the namespace's own NetworkPolicies ${[...verbs].sort().join(' or ')}`] : []),

@@ -1,22 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import {
-  byDestination,
-  byNamespace,
-  compare,
-  connectionOf,
-  countsOf,
-  describePorts,
-  explain,
-  matrixOf,
-  query,
-} from '../internal.ts';
-import { anp, modelOf, named, node, np, pod, stateOf, workload } from '../testing/manifests.ts';
+import { byDestination, byNamespace, connectionOf, countsOf, describePorts, matrixOf, query } from '../internal.ts';
+import { modelOf, np, pod, stateOf, workload } from '../testing/manifests.ts';
 
 const APPS = [workload('shop/web'), workload('shop/cart'), workload('data/db')];
 const listed = (model, filter) => [...query(matrixOf(model), filter)].map(connectionOf);
-const replicas = (first = 5, host = 'one') =>
+const replicas = () =>
   [0, 1].map((i) =>
-    pod(`data/kv-${i}`, `10.128.0.${first + i}`, { owner: 'kv', node: host, labels: `app: kv, id: "${i}"` }),
+    pod(`data/kv-${i}`, `10.128.0.${5 + i}`, { owner: 'kv', node: 'one', labels: `app: kv, id: "${i}"` }),
   );
 
 describe('the matrix', () => {

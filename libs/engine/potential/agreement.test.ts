@@ -168,12 +168,13 @@ describe('the potential of a random edit', () => {
               return [...new Set(naive.side(entry.direction, pod, peer, packet))];
             });
             seen[entry.uncertain ? 'uncertain' : 'sure']++;
-            expect(liesIn(stage, packet, entry), JSON.stringify(entry)).toBe(true);
+            expect({ entry, inside: liesIn(stage, packet, entry) }).toEqual({ entry, inside: true });
             // The naive evaluator needs a third pod to leak a named port, and the example has only its two ends.
             if (/nodes that host/.test(entry.reason)) continue;
             const flip = [[half === 'closed'], [half === 'opened']];
-            const expected = entry.uncertain ? flip.map((it) => expect.arrayContaining(it)) : flip;
-            expect([was, is], JSON.stringify(entry)).toEqual(expected);
+            // An uncertain entry may go the other way too.
+            const found = [was, is].map((it, i) => it.filter((one) => !entry.uncertain || one === flip[i][0]));
+            expect({ entry, found }).toEqual({ entry, found: flip });
           }
         }
       }),
@@ -234,18 +235,18 @@ describe('the potential of a random edit', () => {
 it('a flow that some pods have is reachable for their labels, and a reachable flow gets through', () => {
   fc.assert(
     fc.property(state, fc.constantFrom(...SAMPLE_PORTS), (cluster, port) => {
-      const naive = new Naive(cluster);
       const pods = cluster.inventory.pods.filter((pod) => !pod.hostNetwork && !pod.finished);
       const like = ({ namespace, labels }) => ({ namespace, podSelector: { matchLabels: labels } });
       for (const [from, to] of pods.flatMap((a) => pods.filter((b) => a !== b).map((b) => [a, b]))) {
         const found = reachable(cluster, like(from), like(to), portRange(port.protocol, port.port));
-        if (found === 'none') {
-          const [source, destination] = [from, to].map((pod) => ({ pod, address: pod.addresses[0] }));
-          expect([...naive.outcomes({ from: source, to: destination, ...port })]).toEqual([false]);
-        } else if (cluster.profile === 'kubernetes' || !found.portNames) {
-          const { inventory: stage, packet } = staged(cluster, found);
-          expect([...new Naive({ ...cluster, inventory: stage }).outcomes(packet)]).toContain(true);
-        }
+        if (cluster.profile !== 'kubernetes' && found.portNames) continue;
+        const [source, destination] = [from, to].map((pod) => ({ pod, address: pod.addresses[0] }));
+        const { inventory: stage, packet } =
+          found === 'none'
+            ? { inventory: cluster.inventory, packet: { from: source, to: destination, ...port } }
+            : staged(cluster, found);
+        const getsThrough = [...new Naive({ ...cluster, inventory: stage }).outcomes(packet)].includes(true);
+        expect(getsThrough).toBe(found !== 'none');
       }
     }),
     RUNS,
