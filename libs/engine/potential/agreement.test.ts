@@ -114,6 +114,14 @@ function staged(cluster, example) {
   return { inventory, packet: { from, to, protocol, port } };
 }
 
+/** A named port leaks on the nodes that host a subject of its policy. An entry leaves open, for each, whether this does. */
+function placements(states) {
+  const subjects = states.flatMap(({ policies }) => policies.flatMap(({ spec }) => spec.subject ?? []));
+  return [...new Set(subjects.map((it) => JSON.stringify(it)))]
+    .reduce((subsets, it) => subsets.flatMap((subset) => [subset, [...subset, it]]), [[]])
+    .map((hosted) => (policy) => hosted.includes(JSON.stringify(policy.spec.subject)));
+}
+
 /** Where a namespace's NetworkPolicies are not edited, the entry says what it takes them to do. */
 function withTenant(cluster, own, { direction, before, after }, namespace) {
   const assumed = [before, after].find(({ tier, policy }) => tier === 'network' && !policy);
@@ -163,18 +171,26 @@ describe('the potential of a random edit', () => {
           for (const entry of potential[half]) {
             const { inventory: stage, packet } = staged(cluster, entry.example);
             const [{ pod }, peer] = entry.direction === 'egress' ? [packet.from, packet.to] : [packet.to, packet.from];
-            const [was, is] = [cluster, edited(cluster, drawn)].map((it) => {
-              const naive = new Naive({ ...withTenant(it, own, entry, pod.namespace), inventory: stage });
-              return [...new Set(naive.side(entry.direction, pod, peer, packet))];
-            });
+            const states = [cluster, edited(cluster, drawn)].map((it) => withTenant(it, own, entry, pod.namespace));
+            const flip = [half === 'closed', half === 'opened'];
+            const flipsWith = (isHosted) =>
+              states.every((it, i) => {
+                const answers = new Naive({ ...it, inventory: stage }, isHosted).side(
+                  entry.direction,
+                  pod,
+                  peer,
+                  packet,
+                );
+                // An uncertain entry may go the other way too.
+                return answers.includes(flip[i]) && (!!entry.uncertain || !answers.includes(!flip[i]));
+              });
+            const flips = /nodes that host/.test(entry.reason) ? placements(states).some(flipsWith) : flipsWith();
             seen[entry.uncertain ? 'uncertain' : 'sure']++;
-            expect({ entry, inside: liesIn(stage, packet, entry) }).toEqual({ entry, inside: true });
-            // The naive evaluator needs a third pod to leak a named port, and the example has only its two ends.
-            if (/nodes that host/.test(entry.reason)) continue;
-            const flip = [[half === 'closed'], [half === 'opened']];
-            // An uncertain entry may go the other way too.
-            const found = [was, is].map((it, i) => it.filter((one) => !entry.uncertain || one === flip[i][0]));
-            expect({ entry, found }).toEqual({ entry, found: flip });
+            expect({ entry, inside: liesIn(stage, packet, entry), flips }).toEqual({
+              entry,
+              inside: true,
+              flips: true,
+            });
           }
         }
       }),

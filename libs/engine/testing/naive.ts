@@ -37,7 +37,11 @@ export class Naive {
   private readonly ovn: boolean;
   private readonly namespaces: Map<string, Labels>;
 
-  constructor(private readonly state: State) {
+  /** `isHosted` stands in for the pods, where it matters whether a policy has a subject on a packet's nodes. */
+  constructor(
+    private readonly state: State,
+    private readonly isHosted?: (policy: AdminPolicy) => boolean,
+  ) {
     this.ovn = state.profile !== 'kubernetes';
     this.namespaces = new Map(state.inventory.namespaces.map(({ name, labels }) => [name, labels]));
   }
@@ -104,6 +108,7 @@ export class Naive {
 
     // The ACL for a named ingress port tests for no subject, and is on every node that hosts one.
     if (!this.ovn || direction !== 'ingress' || !byName() || !isPeer(peer) || !isPeer(packet.to)) return false;
+    if (this.isHosted) return this.isHosted(policy);
     const ends = [packet.from.pod?.node, subject.node];
     return this.state.inventory.pods.some(
       (pod) => !pod.hostNetwork && !pod.finished && ends.includes(pod.node) && isSubject(pod),
