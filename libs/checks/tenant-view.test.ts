@@ -158,6 +158,19 @@ it('does not call a rule overridden when an admin rule takes only some of the po
   expect(lintAll(policies, { reader }).map(({ rule }) => rule)).not.toContain('overridden-by-admin');
 });
 
+it('calls a rule overridden that names the namespace of a lifeline, which no tenant owns', () => {
+  const guard = anp('guard', 10, { ingress: [from('Deny', spaces(named('metrics')))] });
+  const policies = [guard, np('web', { ingress: [{ from: [{ namespaceSelector: named('metrics') }] }] })];
+  const rulesWith = (lifelines) =>
+    lintAll(policies, {
+      cluster: [...cluster, pod('secret/keys', '10.128.0.40')],
+      reader,
+      settings: { lifelines },
+    }).map(({ rule }) => rule);
+  expect(rulesWith({ monitoring: { namespace: 'metrics' } })).toContain('overridden-by-admin');
+  expect(rulesWith({})).not.toContain('overridden-by-admin');
+});
+
 it('tells a tenant its part of a finding that also concerns others', () => {
   const baseline = banp({ subject: TENANTS, egress: [to('Deny', spaces({}))] });
   expect(lintAll([baseline]).find(({ rule }) => rule === 'lifeline-cut')!.message).toContain('bank/ledger');

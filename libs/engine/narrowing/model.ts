@@ -3,6 +3,7 @@ import { NAMESPACE_NAME_LABEL, type Family, type Namespace, type Selector } from
 import { memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { matchesSelector, namespacesNamedIn, requirementsOf, type Selection } from '../selectors.ts';
+import { Bitset } from '../sets/bitset.ts';
 import type { AddressIndex } from '../topology/address-index.ts';
 import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
 import { Topology } from '../topology/topology.ts';
@@ -31,6 +32,8 @@ class NarrowedTopology extends Topology {
   private readonly widened = new Map<string, EndpointSet>();
   private readonly unlabelled = new Map<number, Endpoint>();
   private readonly others: EndpointSet;
+  /** The namespaces whose existence is no secret: those that the tenant knows, and those of the published pods. */
+  private readonly nameable: ReadonlySet<string>;
   #hidden?: EndpointSet;
 
   /** `published` are the selections whose pods everyone may know of, such as that of cluster DNS. */
@@ -46,6 +49,10 @@ class NarrowedTopology extends Topology {
     ({ all: this.all, allWorkloads: this.allWorkloads } = whole);
     this.others = whole.allWorkloads.minus(own);
     for (const selection of published) this.widened.set(keyOf(selection), whole.select(selection));
+    const homes = whole
+      .list(Bitset.union([...this.widened.values()]))
+      .flatMap((it) => ('namespace' in it ? it.namespace : []));
+    this.nameable = new Set([...tenancy.namespaces, ...tenancy.offered, ...homes]);
   }
 
   override get addresses(): AddressIndex {
@@ -82,10 +89,10 @@ class NarrowedTopology extends Topology {
     const named = namespace === undefined ? namespacesNamedIn(namespaceSelector)?.filter(fits) : [namespace];
     if (!named) {
       const excluded = matchExpressions.flatMap((it) => ('values' in it ? it.values : []));
-      return this.others.minus(this.whole.inNamespaces(excluded.filter((name) => this.knows(name))));
+      return this.others.minus(this.whole.inNamespaces(excluded.filter((name) => this.nameable.has(name))));
     }
-    const known = this.whole.inNamespaces(named.filter((name) => this.knows(name)));
-    return named.every((name) => this.knows(name)) ? known : known.or(this.hidden);
+    const known = this.whole.inNamespaces(named.filter((name) => this.nameable.has(name)));
+    return named.every((name) => this.nameable.has(name)) ? known : known.or(this.hidden);
   }
 
   private knows(namespace: string): boolean {
@@ -93,7 +100,7 @@ class NarrowedTopology extends Topology {
   }
 
   private get hidden(): EndpointSet {
-    return (this.#hidden ??= this.others.minus(this.whole.inNamespaces(this.tenancy.offered)));
+    return (this.#hidden ??= this.others.minus(this.whole.inNamespaces(this.nameable)));
   }
 }
 
