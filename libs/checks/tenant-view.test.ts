@@ -171,6 +171,16 @@ it('calls a rule overridden that names the namespace of a lifeline, which no ten
   expect(rulesWith({})).not.toContain('overridden-by-admin');
 });
 
+it.each([
+  ['the port of its Service', named('bank'), 80, ['Name port 8080.']],
+  ['its target port', named('bank'), 8080, []],
+  ['that port in namespaces that may be any', labelled({ team: 'other' }), 80, []],
+])('advises a tenant whose rule for another names %s', (_, namespaceSelector, port, remedies) => {
+  const egress = [{ to: [{ namespaceSelector, podSelector: app('ledger') }], ports: [{ port }] }];
+  const findings = lintAll([np('out', { egress })], { cluster, reader });
+  expect(findings.filter(({ rule }) => rule === 'service-port').map(({ remedy }) => remedy)).toEqual(remedies);
+});
+
 it('tells a tenant its part of a finding that also concerns others', () => {
   const baseline = banp({ subject: TENANTS, egress: [to('Deny', spaces({}))] });
   expect(lintAll([baseline]).find(({ rule }) => rule === 'lifeline-cut')!.message).toContain('bank/ledger');

@@ -6,6 +6,7 @@ import {
   familyOf,
   groupBy,
   memo,
+  namespacesNamedIn,
   pointOf,
   portRange,
   resolvePorts,
@@ -54,7 +55,7 @@ function servicesOf(inventory: Inventory): NonNullable<ReturnType<typeof indexes
 function* byPort(
   topology: Topology,
   policy: CompiledPolicy,
-  { rule, path, terms }: WrittenRule,
+  { rule, path, peers, terms }: WrittenRule,
 ): Generator<FindingDraft> {
   // Towards addresses, the port may well be one that something outside listens on.
   const aimed = terms.filter(({ destinations }) => !destinations.intersects(topology.allRanges));
@@ -71,6 +72,12 @@ function* byPort(
   const services = namespaceNames(topology, destinations).flatMap(
     (name) => servicesOf(topology.inventory).inNamespace.get(name) ?? [],
   );
+  // Only a name confines a peer in a tenant's model. By labels it could reach the Services of every other tenant.
+  const homes = new Set(peers.flatMap(({ pods }) => namespacesNamedIn(pods?.namespaceSelector) ?? []));
+  const behind = (service: Service, port: ServicePort): Backend[] => [
+    ...backendsOf(topology, service, port),
+    ...(homes.has(service.namespace) ? possibleBackendsOf(topology, service, port) : []),
+  ];
   const forwards = services.flatMap((service) =>
     service.ports
       .filter(
@@ -78,7 +85,7 @@ function* byPort(
           singles.has(pointOfPort(port)) ||
           (typeof port.targetPort === 'number' && singles.has(pointOfPort({ ...port, port: port.targetPort }))),
       )
-      .flatMap((port) => backendsOf(topology, service, port).map((backend) => ({ service, port, backend })))
+      .flatMap((port) => behind(service, port).map((backend) => ({ service, port, backend })))
       .filter(({ backend }) => destinations.has(backend.endpoint.index)),
   );
   // A pod need not declare its ports, but one that a Service forwards to is surely in use.
@@ -110,6 +117,18 @@ function* byPort(
       }),
     };
   }
+}
+
+/** A workload whose labels are withheld may be behind any Service of its namespace. */
+function possibleBackendsOf(topology: Topology, service: Service, { protocol, targetPort }: ServicePort): Backend[] {
+  if (!service.selector || service.headless) return [];
+  return topology.withheldIn(service.namespace).flatMap((endpoint) => {
+    const port =
+      typeof targetPort === 'number'
+        ? targetPort
+        : endpoint.ports.find((it) => it.name === targetPort && it.protocol === protocol)?.port;
+    return port === undefined ? [] : { endpoint, port };
+  });
 }
 
 function* byAddress(topology: Topology, { id }: CompiledPolicy, { rule, peers }: WrittenRule): Generator<FindingDraft> {

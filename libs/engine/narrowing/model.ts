@@ -5,7 +5,7 @@ import type { Model } from '../model.ts';
 import { matchesSelector, namespacesNamedIn, requirementsOf, type Selection } from '../selectors.ts';
 import { Bitset } from '../sets/bitset.ts';
 import type { AddressIndex } from '../topology/address-index.ts';
-import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
+import type { Endpoint, EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { Topology } from '../topology/topology.ts';
 import { impliedNamespace, narrowInventory, type Tenancy } from './state.ts';
 
@@ -66,6 +66,10 @@ class NarrowedTopology extends Topology {
   override at(index: number): Endpoint | undefined {
     if (!this.others.has(index)) return super.at(index);
     return memo(this.unlabelled, index, () => ({ ...this.whole.at(index)!, labels: {}, pods: [] }));
+  }
+
+  override withheldIn(namespace: string): WorkloadEndpoint[] {
+    return this.list(this.whole.inNamespace(namespace).and(this.others)).filter((it) => it.type === 'workload');
   }
 
   override select(selection: Selection): EndpointSet {

@@ -121,6 +121,11 @@ export class Topology implements Site {
     return this.byNamespace.get(name) ?? Bitset.EMPTY;
   }
 
+  /** The workloads of a namespace whose labels are left out. Only a tenant's model has any. */
+  withheldIn(_namespace: string): WorkloadEndpoint[] {
+    return [];
+  }
+
   inNamespaces(names: Iterable<string>): EndpointSet {
     return Bitset.union([...names].map((name) => this.inNamespace(name)));
   }
