@@ -9,7 +9,7 @@ import {
   sumOfPotentials,
 } from '#engine/internal';
 import type { ChangedConnection, Half, Impact, ImpactSummary, PotentialListing } from '#engine/internal';
-import { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
+import { caveatsOfImpact, withCaveats, type Caveated } from './caveats.ts';
 import { compare, type Comparison } from './compare.ts';
 import type { Caveat } from './gaps.ts';
 import { requireMeaning, type State, type View } from './state.ts';
@@ -30,7 +30,7 @@ export function diff(before: State, after: State, limit: number, view?: View): {
   return {
     result: withCaveats({ ...summary, ...(potential && { potential }) }, [
       ...borrowed,
-      ...caveatsOfBoth(comparison, view),
+      ...caveatsOfImpact(impact, view?.reader?.namespaces),
     ]),
     impact,
   };
@@ -61,19 +61,3 @@ const BORROWED_INVENTORY: Caveat = {
   code: 'borrowed-inventory',
   message: 'The side before has no workloads, pods or nodes, so it is taken to have those of the side after.',
 };
-
-function caveatsOfBoth({ before, after, impact }: Comparison, view?: View): Caveat[] {
-  const failed = view?.reader ? [] : failedUpdates(impact);
-  const all = [...caveatsOf(before, view), ...caveatsOf(after, view), ...failed];
-  return [...new Map(all.map((caveat) => [caveat.message, caveat])).values()];
-}
-
-/** The manifests alone say that such an admin policy has no rules, while a cluster that had it keeps the old ones. */
-function failedUpdates({ before, after }: Impact): Caveat[] {
-  return after.policies.flatMap(({ id, notInstalled }) => {
-    const old = before.policy(id);
-    if (!notInstalled || !old || old.notInstalled) return [];
-    const message = `The update of ${id} will fail, and leave its old rules in force. The diff counts them as gone.`;
-    return { code: 'failed-update', message };
-  });
-}

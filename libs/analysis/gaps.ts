@@ -3,6 +3,7 @@ import {
   adminRulesOf,
   splitCriteriaOf,
   labelOf,
+  memo,
   obstaclesTo,
   PER_POD_LABELS,
   podGroupsOf,
@@ -11,12 +12,13 @@ import {
   qualifiedName,
   requirementsOf,
   shortName,
+  type Impact,
   type Model,
   type Selection,
+  type State,
 } from '#engine/internal';
-import { hasPrimaryNetwork, NAMESPACE_NAME_LABEL, policyId } from '#manifests';
+import { hasPrimaryNetwork, type Inventory, NAMESPACE_NAME_LABEL, type Policy, policyId } from '#manifests';
 import { counted, listed } from '#wording/text';
-import type { State } from './state.ts';
 
 export interface Caveat {
   /** Stable, unlike the message. docs/semantics.md lists the codes. */
@@ -24,16 +26,23 @@ export interface Caveat {
   readonly message: string;
 }
 
-/** A state, with all that is selected in it. */
+/** The label keys that some selectors read. */
+type Keys = Readonly<Record<'namespaceSelector' | 'podSelector', readonly string[]>>;
+
 interface Asked extends State {
-  readonly selections: readonly Selection[];
+  readonly keys: Keys;
 }
+
+// Every evaluation asks about the state after its change, which shares the inventory and nearly all policies.
+const keysOfPolicy = new WeakMap<Policy, Keys>();
+const rollouts = new WeakMap<Inventory, readonly { workload: string; newKeys: readonly string[] }[]>();
 
 /** `further` is what is selected beside the policies, as by guarantees. */
 export function gapsInInventory(state: State, further: readonly Selection[] = []): Caveat[] {
   const finders = [userDefinedNetworks, noNamespaces, noNodes, noPods, otherPodNetwork, pendingRollouts];
-  const asked = { ...state, selections: [...splitCriteriaOf(state.policies).selections, ...further] };
-  return finders.flatMap((find) => find(asked));
+  const parts = state.policies.map((it) => memo(keysOfPolicy, it, () => keysIn(splitCriteriaOf([it]).selections)));
+  const keys = unionOf([...parts, keysIn(further)]);
+  return finders.flatMap((find) => find({ ...state, keys }));
 }
 
 export function notInstalled({ policies, profile }: State): Caveat[] {
@@ -54,6 +63,16 @@ export function noWorkloads({ inventory: { workloads, pods } }: State): Caveat[]
   return [{ code: 'no-workloads', message }];
 }
 
+/** The manifests alone say that such an admin policy has no rules, while a cluster that had it keeps the old ones. */
+export function failedUpdates({ before, after }: Impact): Caveat[] {
+  return after.policies.flatMap(({ id, notInstalled }) => {
+    const old = notInstalled ? before.policy(id) : undefined;
+    if (!old || old.notInstalled) return [];
+    const message = `The update of ${id} will fail, and leave its old rules in force. The diff counts them as gone.`;
+    return { code: 'failed-update', message };
+  });
+}
+
 /** For what lists pods by their addresses, as OVN's database does. */
 export function notRunning({ topology }: Model): Caveat[] {
   const idle = topology.workloads.filter(({ pods }) => !pods.some((pod) => pod.node && pod.addresses[0])).length;
@@ -69,11 +88,12 @@ function userDefinedNetworks({ inventory }: State): Caveat[] {
   return [{ code: 'user-defined-network', message }];
 }
 
-function noNamespaces(state: Asked): Caveat[] {
-  const inUse = new Set(podGroupsOf(state.inventory).onPodNetwork.map(({ namespace }) => namespace));
-  const implied = state.inventory.namespaces.flatMap((it) => (it.implied && inUse.has(it.name) ? it.name : []));
-  if (implied.length === 0 || keysUsed(state, 'namespaceSelector').every((key) => key === NAMESPACE_NAME_LABEL))
-    return [];
+function noNamespaces({ inventory, keys }: Asked): Caveat[] {
+  const lacking = inventory.namespaces.flatMap((it) => (it.implied ? it.name : []));
+  if (lacking.length === 0 || keys.namespaceSelector.every((key) => key === NAMESPACE_NAME_LABEL)) return [];
+  const inUse = new Set(podGroupsOf(inventory).onPodNetwork.map(({ namespace }) => namespace));
+  const implied = lacking.filter((name) => inUse.has(name));
+  if (implied.length === 0) return [];
   const message = `The inventory has no Namespace object for ${listed(implied)}. Such a namespace counts as unlabelled, so selectors may miss it.`;
   return [{ code: 'no-namespace', message }];
 }
@@ -92,7 +112,7 @@ function noNodes({ inventory, policies }: State): Caveat[] {
 
 function noPods(state: Asked): Caveat[] {
   const idle = podGroupsOf(state.inventory).onPodNetwork.filter(({ pods }) => pods.length === 0);
-  const keys = idle.length > 0 ? keysUsed(state, 'podSelector').filter((key) => PER_POD_LABELS.has(key)) : [];
+  const keys = idle.length > 0 ? state.keys.podSelector.filter((key) => PER_POD_LABELS.has(key)) : [];
   const affected = idle.filter(({ kind }) => keys.some((key) => PER_POD_LABELS.get(key) === kind));
   if (affected.length === 0) return [];
   const message = `Policies select by ${listed(keys)}, which only a running pod has, and the inventory has no pod of ${listed(affected.map(shortName))}. Add the pods to the input.`;
@@ -101,32 +121,47 @@ function noPods(state: Asked): Caveat[] {
 
 /** Only a workload without an address is placed by the pod network. */
 function otherPodNetwork(state: State): Caveat[] {
-  const samples = podGroupsOf(state.inventory).onPodNetwork.map(({ pods }) => pods[0]?.addresses ?? []);
-  if (samples.every((addresses) => addresses.length > 0)) return [];
+  const groups = podGroupsOf(state.inventory).onPodNetwork;
+  if (groups.every(({ pods }) => pods[0]?.addresses[0])) return [];
   const network = podNetworkOf(state);
-  const stray = samples.flat().find((address) => !network.has(pointOf(address)));
+  const stray = groups
+    .flatMap(({ pods }) => pods[0]?.addresses ?? [])
+    .find((address) => !network.has(pointOf(address)));
   if (!stray) return [];
   const message = `A pod has the address ${stray}, outside the pod network in which workloads without pods are taken to run. Set the pod network with --pod-cidr.`;
   return [{ code: 'other-pod-network', message }];
 }
 
-function pendingRollouts(state: Asked): Caveat[] {
-  const { workloads, pods } = state.inventory;
-  if (workloads.length === 0 || pods.length === 0) return [];
-  const keys = new Set(keysUsed(state, 'podSelector'));
-  const podsOf = new Map(podGroupsOf(state.inventory).onPodNetwork.map((group) => [qualifiedName(group), group.pods]));
-  const pending = workloads.filter((workload) => {
-    const running = podsOf.get(qualifiedName(workload)) ?? [];
-    const isNew = ([key, value]: [string, string]): boolean =>
-      keys.has(key) && !running.some(({ labels }) => labelOf(labels, key) === value);
-    return running.length > 0 && Object.entries(workload.labels).some(isNew);
-  });
+function pendingRollouts({ inventory, keys }: Asked): Caveat[] {
+  const pending = memo(rollouts, inventory, () => rolloutsIn(inventory)).flatMap(({ workload, newKeys }) =>
+    newKeys.some((key) => keys.podSelector.includes(key)) ? workload : [],
+  );
   if (pending.length === 0) return [];
-  const message = `The template of ${listed(pending.map(shortName))} has labels that none of its pods has yet. Answers are for the pods: leave them out to see the template's.`;
+  const message = `The template of ${listed(pending)} has labels that none of its pods has yet. Answers are for the pods: leave them out to see the template's.`;
   return [{ code: 'pending-rollout', message }];
 }
 
-function keysUsed({ selections }: Asked, part: Exclude<keyof Selection, 'namespace'>): string[] {
-  const requirements = selections.flatMap((selection) => requirementsOf(selection[part]));
-  return [...new Set(requirements.map(({ key }) => key))];
+function rolloutsIn(inventory: Inventory): { workload: string; newKeys: string[] }[] {
+  const podsOf = new Map(podGroupsOf(inventory).onPodNetwork.map((group) => [qualifiedName(group), group.pods]));
+  return inventory.workloads.flatMap((workload) => {
+    const running = podsOf.get(qualifiedName(workload)) ?? [];
+    const newKeys = Object.entries(workload.labels).flatMap(([key, value]) =>
+      running.some(({ labels }) => labelOf(labels, key) === value) ? [] : key,
+    );
+    return running.length > 0 && newKeys.length > 0 ? { workload: shortName(workload), newKeys } : [];
+  });
+}
+
+function keysIn(selections: readonly Selection[]): Keys {
+  const of = (part: keyof Keys): string[] => selections.flatMap((it) => requirementsOf(it[part])).map(({ key }) => key);
+  return unionOf([{ namespaceSelector: of('namespaceSelector'), podSelector: of('podSelector') }]);
+}
+
+function unionOf(parts: readonly Keys[]): Keys {
+  const of = (part: keyof Keys): string[] => {
+    const all = new Set<string>();
+    for (const keys of parts) for (const key of keys[part]) all.add(key);
+    return [...all];
+  };
+  return { namespaceSelector: of('namespaceSelector'), podSelector: of('podSelector') };
 }

@@ -1,4 +1,4 @@
-export { caveatsOf, withCaveats, type Caveated } from './caveats.ts';
+export { caveatsOf, caveatsOfImpact, withCaveats, type Caveated } from './caveats.ts';
 export { compare } from './compare.ts';
 export { diff, streamedDiff, type Diff, type StreamedDiff } from './diff.ts';
 export { readFiles, readOneFile } from './files.ts';

@@ -29,6 +29,8 @@ export interface Edit {
 
 /** A state, compiled. It never changes; its rows are worked out when first asked for, and kept. */
 export class Model {
+  private ownState?: State;
+
   constructor(
     readonly topology: Topology,
     /** Sorted by id. */
@@ -47,9 +49,15 @@ export class Model {
     return this.topology.profile;
   }
 
+  /** Always the same object, so that what is worked out from it can be kept. */
   get state(): State {
     const { inventory, profile, podCidrs } = this;
-    return { inventory, profile, podCidrs, policies: this.policies.map(({ manifest }) => manifest) };
+    return (this.ownState ??= {
+      inventory,
+      profile,
+      podCidrs,
+      policies: this.policies.map(({ manifest }) => manifest),
+    });
   }
 
   policy(id: string): CompiledPolicy | undefined {

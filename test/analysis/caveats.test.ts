@@ -73,3 +73,27 @@ it.each([
     expect([path, codesOf(await member.get(`/clusters/town/${path}`))]).toEqual([path, codes]);
   }
 });
+
+it('gives the impact of a change the caveats of the cluster, and those that its own selectors bring', async () => {
+  const spec = { podSelector: {}, ingress: [{ from: [{ namespaceSelector: { matchLabels: { env: 'prod' } } }] }] };
+  const policy = (namespace) => ({
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'NetworkPolicy',
+    metadata: { name: 'prod', namespace },
+    spec,
+  });
+  const submit = async (user, namespace, ...flags) => {
+    const file = await tempDir({ 'prod.yaml': yamlOf(policy(namespace)) });
+    return user.json('change', 'submit', '--cluster', 'town', '-f', file, '--title', 'Prod', ...flags);
+  };
+  const member = await server.user('shop-author', 'member', { tenant: 'shop' });
+  expect(codesOf((await submit(server.admin, 'bank', '--dry-run')).impact)).toEqual(['not-installed', ...GAPS]);
+  expect(codesOf((await submit(member, 'shop', '--dry-run')).impact)).toEqual(['no-namespace']);
+
+  const { id, impact } = await submit(member, 'shop', '--wait');
+  expect(codesOf(impact)).toEqual(['no-namespace']);
+  expect(JSON.stringify(await member.get(`/changes/${id}`))).not.toContain('user-defined');
+  expect((await server.admin.cli('change', 'show', String(id))).stdout).toMatch(
+    /The cluster may behave differently\n.*\n +The primary network of bank is user-defined/,
+  );
+});

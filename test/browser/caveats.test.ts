@@ -23,4 +23,14 @@ describeInBrowser('caveats', () => {
       await expectAccessible(page);
     },
   );
+
+  it('are shown in the review of a change', async () => {
+    const { id } = await server.admin.post('/clusters/town/changes', {
+      title: 'Open the hosts',
+      delete: ['AdminNetworkPolicy/hosts'],
+    });
+    const page = await visit(server.admin, `/clusters/town/changes/${id}`);
+    await expectText(page.getByRole('main'), /The cluster may behave differently.*no Node objects/);
+    await expectAccessible(page);
+  });
 });

@@ -3,6 +3,7 @@ import { present, type ShowOptions } from '../changes/show.ts';
 import { connect } from '../client/index.ts';
 import { yamlLines } from '../render/change.ts';
 import { impactLines } from '../render/impact.ts';
+import { caveatLines } from '../render/review.ts';
 import { EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print, warn } from '../terminal/output.ts';
 import { counted, indented, plain, table } from '../terminal/text.ts';
@@ -58,6 +59,7 @@ function driftLines({ revision, total, items, impact, notApplied, invalid }: Dri
       ...table(rows),
       ...(total > items.length ? [`and ${total - items.length} more`] : []),
     ]),
+    ...caveatLines(impact),
     '',
     ...impactLines(impact),
     ...(yaml ? yamlLines(edits) : []),

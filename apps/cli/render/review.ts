@@ -23,11 +23,19 @@ export function reviewLines(findings: readonly Finding[], impact?: Impact): stri
   const cut = cutShort(impact, CONNECTIONS_SHOWN);
   return [
     ...found,
+    ...caveatLines(impact),
     '',
     ...impactLines(cut),
     ...section('By namespace', isLong ? rollUpLines(impact) : []),
     ...(cut.potential ? potentialLines(cut.potential) : []),
   ];
+}
+
+export function caveatLines({ caveats = [] }: Impact): string[] {
+  return section(
+    'The cluster may behave differently',
+    caveats.map(({ message }) => plain(message)),
+  );
 }
 
 function findingLines(finding: Finding): string[] {

@@ -1,5 +1,6 @@
 // What a tenant may learn from an analysis. Impacts and findings pass through these functions on their way
 // out. It is pure, so that analysis threads can narrow a result before they cut it short.
+import { type Caveat, withCaveats } from '#analysis';
 import { type Finding, isOwnFinding, type Review, tenantView } from '#checks';
 import type { ChangedConnection, Connection, Impact } from '#contracts';
 import { namespaceOf, type Scope, seesNamespace } from '#domain';
@@ -36,13 +37,14 @@ export function discloseConnection(scope: Scope, connection: ChangedConnection):
   return { ...connection, before: disclose(connection.before), after: disclose(connection.after) };
 }
 
-/** Beside the whole potential, the impact of a change keeps what the owners of its policies are shown of it. */
+/** Beside the whole potential and caveats, the impact of a change keeps what the owners of its policies are shown. */
 export interface StoredImpact extends Impact {
   readonly potentialIn?: readonly NamespacePotential[];
+  readonly caveatsIn?: readonly { readonly namespaces: readonly string[]; readonly caveat: Caveat }[];
 }
 
 /** Give it an impact that is complete, or that was `narrowed` to this scope before it was cut short. */
-export function discloseImpact(scope: Scope, { potentialIn = [], ...impact }: StoredImpact): Impact {
+export function discloseImpact(scope: Scope, { potentialIn = [], caveatsIn = [], ...impact }: StoredImpact): Impact {
   if (scope.everything) return impact;
   const own = ({ from, to }: Connection): boolean => ownsEnd(scope, from) || ownsEnd(scope, to);
   const potential = sumOfPotentials(potentialIn.filter(({ namespace }) => scope.namespaces.has(namespace)));
@@ -53,8 +55,12 @@ export function discloseImpact(scope: Scope, { potentialIn = [], ...impact }: St
     );
     return { opened, closed, total: truncated ? listing.total : { opened: opened.length, closed: closed.length } };
   };
+  const caveats = caveatsIn.filter(({ namespaces }) => namespaces.every((it) => scope.namespaces.has(it)));
   return {
-    ...disclose(impact),
+    ...withCaveats(
+      disclose(impact),
+      caveats.map(({ caveat }) => caveat),
+    ),
     ...(replicas && { replicas: disclose(replicas) }),
     ...(potential && { potential }),
     truncated,

@@ -1,4 +1,4 @@
-import type { State } from '#analysis';
+import { caveatsOfImpact } from '#analysis';
 import type { ByDestination, Impact as ImpactView, ImpactPart, NamespaceConnection } from '#contracts';
 import { namespaceOf, type Scope } from '#domain';
 import {
@@ -9,7 +9,6 @@ import {
   type EndpointSet,
   type Impact,
   type ImpactSummary,
-  type NamespacePotential,
   NODES,
   OUTSIDE,
   potentialsIn,
@@ -17,7 +16,7 @@ import {
   type Topology,
 } from '#engine';
 import { policyId } from '#manifests';
-import { discloseImpact, narrowed } from '../access/disclosure.ts';
+import { discloseImpact, narrowed, type StoredImpact } from '../access/disclosure.ts';
 
 /** The most connections that are listed as opened, and again as closed. */
 const MAX_CONNECTIONS = 500;
@@ -66,15 +65,23 @@ export function viewOfSummary(
   });
 }
 
-/** For all the namespaces of each owner whose policies it edits: an admin policy beside those may act on any of them. */
-export function potentialsForOwners(
-  state: State,
+/**
+ * What the owners of the edited policies are shown in place of the whole potential and caveats. It covers all the
+ * namespaces of each, since an admin policy beside theirs may act on any of them.
+ */
+export function partsForOwners(
+  impact: Impact,
   edit: Edit,
   owners: readonly { readonly namespaces: Iterable<string> }[],
-): NamespacePotential[] {
+): Required<Pick<StoredImpact, 'potentialIn' | 'caveatsIn'>> {
   const edited = new Set([...(edit.put ?? []).map(policyId), ...(edit.delete ?? [])].map(namespaceOf));
   const involved = owners.map(({ namespaces }) => [...namespaces]).filter((own) => own.some((it) => edited.has(it)));
-  return potentialsIn(state, edit, involved.flat());
+  return {
+    potentialIn: potentialsIn(impact.before.state, edit, involved.flat()),
+    caveatsIn: involved.flatMap((namespaces) =>
+      caveatsOfImpact(impact, new Set(namespaces)).map((caveat) => ({ namespaces, caveat })),
+    ),
+  };
 }
 
 function group(topology: Topology, name: string | undefined): EndpointSet {

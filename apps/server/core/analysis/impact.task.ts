@@ -1,10 +1,10 @@
-import { compare } from '#analysis';
+import { caveatsOfImpact, compare, withCaveats } from '#analysis';
 import type { ImpactPart } from '#contracts';
 import type { Scope } from '#domain';
 import { besideImpact, type Edit, potentialOf, propose } from '#engine';
 import { discloseImpact } from '../access/disclosure.ts';
 import type { RevisionRef } from '../revisions/revisions.ts';
-import { potentialsForOwners, viewOfImpact } from './impact-view.ts';
+import { partsForOwners, viewOfImpact } from './impact-view.ts';
 import { defineTask } from './task.ts';
 
 /** From one revision, by an edit or to another revision. */
@@ -18,11 +18,11 @@ export default defineTask(
       const impact = propose(model, input.edit);
       const view = viewOfImpact(impact, input.scope, undefined, input.part);
       return input.scope.everything
-        ? { ...view, potential: besideImpact(potentialOf(state, input.edit), impact) }
-        : discloseImpact(input.scope, {
-            ...view,
-            potentialIn: potentialsForOwners(state, input.edit, [input.scope]),
-          });
+        ? withCaveats(
+            { ...view, potential: besideImpact(potentialOf(state, input.edit), impact) },
+            caveatsOfImpact(impact),
+          )
+        : discloseImpact(input.scope, { ...view, ...partsForOwners(impact, input.edit, [input.scope]) });
     }
     const after = await models.at({ cluster: input.from.cluster, revision: input.to });
     return viewOfImpact(compare(state, after.state).impact, input.scope, undefined, input.part);

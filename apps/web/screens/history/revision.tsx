@@ -6,7 +6,6 @@ import { get } from '../../api/queries.ts';
 import { NotFound } from '../../frame/dead-ends.tsx';
 import { integer } from '../../frame/search.ts';
 import { useCluster } from '../../api/session.ts';
-import { Caveats } from '../../ui/caveats.tsx';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { Findings } from '../../ui/findings.tsx';
 import { Form, TextField, useSettled } from '../../ui/forms.tsx';
@@ -108,14 +107,5 @@ function Comparison(between: { before: number; after: number }): ReactNode {
     ...get('/clusters/{cluster}/impact', { path: { cluster }, query: between }),
     staleTime: 'static',
   });
-  return (
-    <Loaded query={query}>
-      {(impact) => (
-        <>
-          <Caveats caveats={impact.caveats} />
-          <ImpactView impact={impact} />
-        </>
-      )}
-    </Loaded>
-  );
+  return <Loaded query={query}>{(impact) => <ImpactView impact={impact} />}</Loaded>;
 }

@@ -2,6 +2,7 @@ import { SearchInput } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { useMe } from '../../api/session.ts';
+import { Caveats } from '../caveats.tsx';
 import { Choices } from '../choices.tsx';
 import { Empty } from '../states.tsx';
 import { counted, number } from '../words.tsx';
@@ -35,6 +36,7 @@ export function ImpactView({ impact, between }: Props): ReactNode {
 
   return (
     <div className="tl-impact">
+      <Caveats caveats={impact.caveats} />
       {impact.potential && (
         <>
           <PotentialView potential={impact.potential} />

@@ -1,9 +1,10 @@
+import { caveatsOfImpact, withCaveats } from '#analysis';
 import type { Review } from '#checks';
 import type { ChangeContent, ChangeEffects, Tenant } from '#domain';
 import { besideImpact, impactReadsPlacement, potentialOf, sumOfPotentials } from '#engine';
 import type { StoredImpact } from '../../../core/access/disclosure.ts';
 import { proposeAt, reviewContent } from '../../../core/analysis/checking.ts';
-import { potentialsForOwners, viewOfImpact } from '../../../core/analysis/impact-view.ts';
+import { partsForOwners, viewOfImpact } from '../../../core/analysis/impact-view.ts';
 import { defineTask } from '../../../core/analysis/task.ts';
 import type { RevisionRef } from '../../../core/revisions/revisions.ts';
 
@@ -26,15 +27,16 @@ export default defineTask(import.meta.url, async ({ at, content, tenants }: Inpu
   const impact = proposeAt(compiled.model, compiled, content);
   const { findings, advice } = reviewContent(impact, compiled, tenants, content);
   const potential = potentialOf(compiled.state, content);
-  const potentialIn = potentialsForOwners(compiled.state, content, tenants);
+  const forOwners = partsForOwners(impact, content, tenants);
+  const whole = { ...viewOfImpact(impact), potential: besideImpact(potential, impact) };
   return {
-    impact: { ...viewOfImpact(impact), potential: besideImpact(potential, impact), potentialIn },
+    impact: { ...withCaveats(whole, caveatsOfImpact(impact)), ...forOwners },
     potentialDigest: potential.digest,
     findings,
     advice,
     effects: {
       potential,
-      ownPotential: sumOfPotentials(potentialIn),
+      ownPotential: sumOfPotentials(forOwners.potentialIn),
       opensOutsideToday: impact.opensOutside(),
       hasFindings: findings.length > 0,
     },
