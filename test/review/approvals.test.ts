@@ -228,6 +228,9 @@ describe('exceptions', () => {
     const waived = await act(reviewer, change.id, 'waive', waiver);
     expect([waived.status, errorOf(waived).waiver.reason]).toEqual(['in-review', 'No room']);
     expect((await act(admin, change.id, 'revise', { files: files(tooClose(40)) })).status).toBe('blocked');
+    expect((await reviewer.cli('change', 'show', String(change.id))).stdout).toMatch(
+      /: waived\n.*\n.*: waivers lapsed\n/,
+    );
   });
 
   it('an emergency merge stays flagged until someone else reviews it', async () => {

@@ -114,10 +114,10 @@ function rivalLines(rivals: readonly Rival[]): string[] {
 
 function discussionLines({ activity }: Change): string[] {
   return activity
-    .filter(({ kind, text }) => text && kind !== 'merged')
-    .flatMap(({ kind, by, at, text = '' }) => [
+    .filter(({ kind, text }) => kind === 'waivers-lapsed' || (text && kind !== 'merged'))
+    .flatMap(({ kind, by, at, text }) => [
       styled('dim', plain(`${minuteOf(at)} ${by}: ${kind.replace('-', ' ')}`)),
-      ...indented(plainLines(text).split('\n')),
+      ...(text ? indented(plainLines(text).split('\n')) : []),
     ]);
 }
 
