@@ -1,4 +1,4 @@
-import type { Direction, EndpointSet, Impact, CompiledPolicy, Model, Tenancy } from '#engine/internal';
+import type { Direction, EndpointSet, Impact, CompiledPolicy, Model, Selection, Tenancy } from '#engine/internal';
 import type { FieldPath, PolicyDiagnostic } from '#manifests';
 import type { Finding, Severity, Wording } from './finding.ts';
 import type { Flows } from './flows/flows.ts';
@@ -35,6 +35,8 @@ export interface Change {
 export interface Extent {
   readonly facts: readonly string[];
   readonly flows: Flows;
+  /** Of a tenant's rule, the peers in other namespaces as written. Its flows there are too many to tell two apart. */
+  readonly peers: readonly Selection[];
 }
 
 /** `severity` is given where it is milder than the check's, and `path` leads to the line. */

@@ -1,5 +1,5 @@
-import { ascending, type Topology } from '#engine';
-import { formatPath } from '#manifests';
+import { ascending } from '#engine';
+import { canonicalJson, formatPath } from '#manifests';
 import type { Check, Extent, FindingDraft, CheckInput } from './check.ts';
 import type { CheckContext } from './context.ts';
 import { SEVERITIES, type Finding } from './finding.ts';
@@ -11,14 +11,14 @@ import { namespaceOf } from './written.ts';
 
 const FINGERPRINT_LENGTH = 24;
 
-export function extentOf({ facts, flows }: FindingDraft): Extent {
+export function extentOf({ facts, flows, peers = [] }: FindingDraft): Extent {
   // A draft with neither facts nor flows counts as one fact.
-  return { facts: facts ?? (flows ? [] : ['']), flows: flows ?? Flows.NONE };
+  return { facts: facts ?? (flows ? [] : ['']), flows: flows ?? Flows.NONE, peers };
 }
 
 /** Runs the checks that are on, and words the drafts that `draftsOf` picks for each. Errors come first. */
 export function report(
-  { model, settings }: CheckInput,
+  { model: { topology }, settings }: CheckInput,
   { locate, reader }: CheckContext,
   draftsOf: (check: Check) => Iterable<readonly [FindingDraft, Extent]>,
 ): Finding[] {
@@ -29,7 +29,11 @@ export function report(
     if (override === 'off') continue;
     for (const [draft, extent] of draftsOf(check)) {
       const { policy, path, severity = check.severity, namespaces, ...wording } = draft.describe(extent);
-      const substance = substanceOf(model.topology, check, draft, extent, severity);
+      const withheld =
+        reader && check.tenantsSee === 'policies'
+          ? topology.allWorkloads.minus(topology.inNamespaces(reader.namespaces))
+          : undefined;
+      const substance = substanceOf(check, draft, extent, severity, digestOfFlows(topology, extent.flows, withheld));
       // Identical rules give identical drafts, and each needs a waiver of its own.
       const twins = seen.get(substance) ?? 0;
       seen.set(substance, twins + 1);
@@ -55,11 +59,12 @@ export function inOrder(findings: readonly Finding[]): Finding[] {
 }
 
 function substanceOf(
-  topology: Topology,
   check: Check,
   draft: FindingDraft,
-  { facts, flows }: Extent,
+  { facts, peers }: Extent,
   severity: string,
+  flows: string,
 ): string {
-  return JSON.stringify([check.id, severity, draft.key, [...new Set(facts)].sort(), digestOfFlows(topology, flows)]);
+  const stated = new Set([...facts, ...peers.map(canonicalJson)]);
+  return JSON.stringify([check.id, severity, draft.key, [...stated].sort(), flows]);
 }

@@ -1,4 +1,13 @@
-import { Bitset, compare, memo, subjectsOf, type Direction, type Impact, type Model } from '#engine/internal';
+import {
+  Bitset,
+  compare,
+  coversSelection,
+  memo,
+  subjectsOf,
+  type Direction,
+  type Impact,
+  type Model,
+} from '#engine/internal';
 import type { Change, Check, Extent, FindingDraft, CheckInput } from './check.ts';
 import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';
@@ -82,18 +91,23 @@ function* introduced(
   for (const draft of findBefore()) {
     for (const key of [draft.key, ...(draft.outweighs ?? [])]) memo(old, key, () => []).push(extentOf(draft));
   }
-  const known = new Map<string, { facts: Set<string>; flows: Flows }>();
+  const known = new Map<string, Omit<Extent, 'facts'> & { facts: Set<string> }>();
   for (const draft of drafts) {
     const was = memo(known, draft.key, () => {
       const extents = old.get(draft.key) ?? [];
       return {
         facts: new Set(extents.flatMap(({ facts }) => facts)),
         flows: withReplacements(impact, Flows.union(extents.map(({ flows }) => flows))),
+        peers: extents.flatMap(({ peers }) => peers),
       };
     });
-    const { facts, flows } = extentOf(draft);
-    const extent = { facts: facts.filter((fact) => !was.facts.has(fact)), flows: flows.minus(was.flows) };
-    if (extent.facts.length > 0 || !extent.flows.isEmpty) yield [draft, extent];
+    const { facts, flows, peers } = extentOf(draft);
+    const extent = {
+      facts: facts.filter((fact) => !was.facts.has(fact)),
+      flows: flows.minus(was.flows),
+      peers: peers.filter((peer) => !was.peers.some((it) => coversSelection(it, peer))),
+    };
+    if (extent.facts.length + extent.peers.length > 0 || !extent.flows.isEmpty) yield [draft, extent];
   }
 }
 

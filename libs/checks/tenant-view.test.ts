@@ -158,18 +158,14 @@ it('does not call a rule overridden when an admin rule takes only some of the po
   expect(lintAll(policies, { reader }).map(({ rule }) => rule)).not.toContain('overridden-by-admin');
 });
 
-it('calls a rule overridden that names the namespace of a lifeline, which no tenant owns', () => {
-  const guard = anp('guard', 10, { ingress: [from('Deny', spaces(named('metrics')))] });
-  const policies = [guard, np('web', { ingress: [{ from: [{ namespaceSelector: named('metrics') }] }] })];
-  const rulesWith = (lifelines) =>
-    lintAll(policies, {
-      cluster: [...cluster, pod('secret/keys', '10.128.0.40')],
-      reader,
-      settings: { lifelines },
-    }).map(({ rule }) => rule);
-  expect(rulesWith({ monitoring: { namespace: 'metrics' } })).toContain('overridden-by-admin');
-  expect(rulesWith({})).not.toContain('overridden-by-admin');
-});
+it.each(['secret', 'sparrow'])(
+  'calls a rule overridden that names %s, whether or not that namespace exists',
+  (name) => {
+    const guard = anp('guard', 10, { ingress: [from('Deny', spaces(named(name)))] });
+    const policies = [guard, np('web', { ingress: [{ from: [{ namespaceSelector: named(name) }] }] })];
+    expect(lintAll(policies, { cluster, reader }).map(({ rule }) => rule)).toEqual(['overridden-by-admin']);
+  },
+);
 
 it.each([
   ['the port of its Service', named('bank'), 80, ['Name port 8080.']],
@@ -186,4 +182,51 @@ it('tells a tenant its part of a finding that also concerns others', () => {
   expect(lintAll([baseline]).find(({ rule }) => rule === 'lifeline-cut')!.message).toContain('bank/ledger');
   const [cut] = lintAll([baseline], { reader });
   expect(cut.message).toContain('cut off from 2 workloads (shop/db and shop/web)');
+});
+
+describe('a port name in a rule for other namespaces', () => {
+  const admitting = (...selectors) =>
+    np('web', {
+      ingress: [{ from: selectors.map((it) => ({ namespaceSelector: labelled(it) })), ports: [{ port: 'http' }] }],
+    });
+  const errors = (before, after, options = { cluster }) =>
+    reviewOf(before, after, options).findings.filter(({ rule }) => rule === 'ovn-departure');
+
+  it.each([
+    ['gains a peer', [{ team: 'x' }, { env: 'prod' }], 1],
+    ['has its peer replaced', [{ team: 'y' }], 1],
+    ['has its peer narrowed', [{ team: 'x', env: 'prod' }], 0],
+  ])('counts or not against an edit in which it %s', (_, selectors, count) => {
+    expect(errors([admitting({ team: 'x' })], [admitting(...selectors)])).toHaveLength(count);
+  });
+
+  it('keeps its fingerprint when a workload comes elsewhere, and not when its peers change', () => {
+    const fingerprint = (selector, ...more) =>
+      errors([], [admitting(selector)], { cluster: [...cluster, ...more] })[0].fingerprint;
+    expect(fingerprint({ team: 'x' }, pod('secret/build', '10.128.0.41'))).toBe(fingerprint({ team: 'x' }));
+    expect(fingerprint({ team: 'y' })).not.toBe(fingerprint({ team: 'x' }));
+  });
+});
+
+describe('a rule for namespaces with some labels', () => {
+  const guard = (...more) => anp('guard', 10, { egress: [...more, to('Deny', spaces(labelled({ env: 'prod' })))] });
+  const peer = (labels) => ({ namespaceSelector: labelled(labels), podSelector: app('db') });
+  const overridden = (admin, ...peers) =>
+    lintAll([admin, np('out', { egress: [{ to: peers }] })], { cluster, reader })
+      .filter(({ rule }) => rule === 'overridden-by-admin')
+      .map(({ field, message }) => [field, message]);
+
+  it('is overridden if an admin rule covers any that could have them', () => {
+    expect(overridden(guard(), peer({ env: 'prod', team: 'x' }))).toEqual([
+      ['spec.egress[0]', expect.stringContaining('guard')],
+    ]);
+    expect(overridden(guard(), peer({ env: 'dev' }), peer({ env: 'prod' }))).toEqual([
+      ['spec.egress[0].to[1]', expect.stringContaining('guard')],
+    ]);
+  });
+
+  it('is not if the admin rule leaves some, or a Pass comes first', () => {
+    expect(overridden(guard(), peer({ team: 'x' }))).toEqual([]);
+    expect(overridden(guard(to('Pass', spaces(labelled({ team: 'x' })))), peer({ env: 'prod' }))).toEqual([]);
+  });
 });

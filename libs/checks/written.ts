@@ -11,6 +11,7 @@ import {
   type Rule,
   type Selection,
   type Term,
+  type Topology,
 } from '#engine/internal';
 import {
   NAMESPACE_NAME_LABEL,
@@ -116,4 +117,10 @@ export function spansAllNamespaces({ namespace, namespaceSelector }: Selection):
       ({ key, operator }) => key === NAMESPACE_NAME_LABEL && operator === 'Exists',
     )
   );
+}
+
+/** What a tenant's model cannot resolve of some peers, for a finding's extent. Without any peer, a rule has everyone. */
+export function withheldPeers({ withheld }: Topology, peers: readonly Party[]): Selection[] {
+  if (withheld.isEmpty) return [];
+  return peers.length === 0 ? [{}] : peers.flatMap(({ pods }) => (pods && pods.namespace === undefined ? pods : []));
 }

@@ -24,6 +24,7 @@ const Ends = z
   .object({
     namespaceSelector: Selector.optional(),
     podSelector: Selector.optional(),
+    hostNetwork: z.literal(true).optional().describe('Only pods on the host network'),
     nodeSelector: Selector.optional(),
     addresses: Names.optional().describe('CIDRs or `first-last`, any one of which'),
     domainNames: Names.optional().describe('Addresses outside the cluster that these names all resolve to'),

@@ -18,6 +18,8 @@ export { isolates } from './lowering/network-policy.ts';
 export { ovnPortDepartures } from './lowering/network-ports.ts';
 export type { Direction, Rule } from './lowering/rule.ts';
 export { narrowModel } from './narrowing/model.ts';
+export { overridersOf } from './potential/overridden.ts';
+export { coversSelection } from './potential/rule-boxes.ts';
 export { regionsOf, type Region, type FlowBounds } from './rows/regions.ts';
 export { judge, resolvePorts, type Judgement, type Match } from './rows/tiers.ts';
 export { isNegative, labelOf, matchesSelector } from './selectors.ts';

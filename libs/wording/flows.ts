@@ -33,12 +33,13 @@ function numberWords(ports: Ports): string {
 
 /** A part names only what sets it off, so there "all pods" and "any namespace" would say too much. */
 export function endWords(ends: Ends, isPart = false): string {
-  const { namespaceSelector, podSelector, nodeSelector, addresses, domainNames } = ends;
+  const { namespaceSelector, podSelector, hostNetwork, nodeSelector, addresses, domainNames } = ends;
+  const pods = hostNetwork && !nodeSelector ? 'hostNetwork pods' : 'pods';
   const home = isPart && isEmptySelector(namespaceSelector) ? '' : ` in ${namespaceWords(namespaceSelector)}`;
   const labelled = (things: string, selector: Selector | undefined): string =>
     isEmptySelector(selector) ? `${isPart ? '' : 'all '}${things}` : `${things} with ${describeSelector(selector)}`;
   const who = [
-    ...(namespaceSelector || podSelector ? [`${labelled('pods', podSelector)}${home}`] : []),
+    ...(namespaceSelector || podSelector ? [`${labelled(pods, podSelector)}${home}`] : []),
     ...(nodeSelector ? [labelled('nodes', nodeSelector)] : []),
     ...(domainNames ? [domainNames.join(' and ')] : []),
   ].join(' on the host network of ');

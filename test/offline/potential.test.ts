@@ -96,3 +96,12 @@ it('joins entries and exceptions that differ in one label, and keeps Markdown ha
   );
   expect(stdout).toContain('  - except to pods with app in (a, b\\_c, d): already isolated by');
 });
+
+it('says in its first line that an entry is only about hostNetwork pods', async () => {
+  const baseline = `{apiVersion: policy.networking.k8s.io/v1alpha1, kind: BaselineAdminNetworkPolicy, metadata: {name: default},
+    spec: {subject: {namespaces: {}}, egress: [{action: Allow, to: [{namespaces: {}}]}, {action: Deny, to: [{networks: [0.0.0.0/0]}]}]}}`;
+  const neighbours = np('shop/out', 'podSelector: {}, policyTypes: [Egress], egress: [{to: [{podSelector: {}}]}]');
+  const { stdout } = await diff([baseline], [], [neighbours], '--profile', 'ovn-kubernetes');
+  expect(stdout).toContain('+ egress from all pods in shop to all hostNetwork pods in shop at 0.0.0.0/0, on all ports');
+  expect(stdout).not.toContain('except to pods:');
+});

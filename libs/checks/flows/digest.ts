@@ -12,26 +12,32 @@ import {
 } from '#engine/internal';
 import { byDestination, type Block, type Flows } from './flows.ts';
 
-/** Equal for flows that are the same in terms of workloads, however they are cut into blocks or numbered. */
-export function digestOfFlows(topology: Topology, flows: Flows): string {
+/**
+ * Equal for flows that are the same in terms of workloads, however they are cut into blocks or numbered. The `withheld`
+ * count as one: a selector takes in all that it could, so one of them that comes or goes has nothing to do with it.
+ */
+export function digestOfFlows(topology: Topology, flows: Flows, withheld = Bitset.EMPTY): string {
   if (flows.isEmpty) return '';
   const names = memo(namings, topology, () => new Naming(topology));
+  const fold = (set: EndpointSet): EndpointSet => names.fold(set.intersects(withheld) ? set.or(withheld) : set);
+  const digest = (set: EndpointSet): string =>
+    set.intersects(withheld) ? `${names.digest(set.minus(withheld))} and withheld` : names.digest(set);
   const folded = flows.blocks.map(({ sources, destinations, ports }) => ({
-    sources: names.fold(sources),
-    destinations: names.fold(destinations),
+    sources: fold(sources),
+    destinations: fold(destinations),
     ports,
   }));
   const columns = groupBy(byDestination(folded), ({ blocks }) =>
     [...groupBy(disjoint(blocks), ({ ports }) => ports.key)]
-      .map(([ports, cells]) => `${ports} ${names.digest(Bitset.union(cells.map(({ sources }) => sources)))}`)
+      .map(([ports, cells]) => `${ports} ${digest(Bitset.union(cells.map(({ sources }) => sources)))}`)
       .sort()
       .join(';'),
   );
   const lines = [...columns].map(
-    ([text, equal]) => `${names.digest(Bitset.union(equal.map(({ destinations }) => destinations)))} ${text}`,
+    ([text, equal]) => `${digest(Bitset.union(equal.map(({ destinations }) => destinations)))} ${text}`,
   );
   // A waiver for a canary must not pass on to all the pods of its workload.
-  const parts = [flows.sources, flows.destinations].map((set) => names.partlyIn(set).join());
+  const parts = [flows.sources, flows.destinations].map((set) => names.partlyIn(set.minus(withheld)).join());
   return sha256([...lines.sort(), ...parts].join('\n'));
 }
 

@@ -2,19 +2,21 @@ import {
   DIRECTIONS,
   judge,
   memo,
+  overridersOf,
   peersOf,
   type Judgement,
+  type Model,
   type Region,
   type Rule,
   type Term,
   type Topology,
 } from '#engine/internal';
-import type { FieldPath } from '#manifests';
+import type { NetworkPolicy } from '#manifests';
 import { adminStripes, type Stripe } from '../admin-regions.ts';
 import { defineCheck, type FindingDraft } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';
 import { listed, ruleName, ruleOfPolicy } from '../words.ts';
-import { isNetwork, rulesOf } from '../written.ts';
+import { isNetwork, type Party, rulesOf, withheldPeers, type WrittenRule } from '../written.ts';
 
 const REMEDY = 'Remove it, or ask an admin to Pass these flows, which leaves them to NetworkPolicies.';
 
@@ -37,16 +39,21 @@ export const overriddenByAdmin = defineCheck({
         for (const { rule, path, peers, terms } of rulesOf(policy)) {
           if (rule.direction !== direction) continue;
           const stripes = adminStripes(input, direction);
-          const deciders = decidersOf(topology, stripes, terms);
+          const decidersOf = (some: readonly Party[], own: readonly Term[]): Rule[] => {
+            const today = decidersToday(topology, stripes, own);
+            const isOpen = today.length === 0 && some.length > 0 && withheldPeers(topology, some).length > 0;
+            return isOpen ? decidersInAnyNamespace(model, policy.manifest, rule, some) : today;
+          };
+          const deciders = decidersOf(peers, terms);
           if (deciders.length > 0) {
-            yield faultOf(topology, `Rule ${ruleName(rule)}`, path, terms, deciders);
+            yield faultOf(topology, `Rule ${ruleName(rule)}`, { path, peers, terms }, deciders);
             continue;
           }
           for (const peer of peers.length > 1 ? peers : []) {
             const own = terms.filter((term) => peer.pods && peersOf(term) === topology.select(peer.pods));
-            const ofPeer = decidersOf(topology, stripes, own);
-            if (ofPeer.some(isDeny))
-              yield faultOf(topology, `This peer of rule ${ruleName(rule)}`, peer.path, own, ofPeer);
+            const ofPeer = own.length > 0 ? decidersOf([peer], own) : [];
+            const part = { path: peer.path, peers: [peer], terms: own };
+            if (ofPeer.some(isDeny)) yield faultOf(topology, `This peer of rule ${ruleName(rule)}`, part, ofPeer);
           }
         }
       }
@@ -61,7 +68,7 @@ function isDeny({ action }: Rule): boolean {
 const judgements = new WeakMap<Region, Judgement>();
 
 /** The admin rules that decide all that some terms match. None if they leave any of it. */
-function decidersOf(topology: Topology, stripes: readonly Stripe[], terms: readonly Term[]): Rule[] {
+function decidersToday(topology: Topology, stripes: readonly Stripe[], terms: readonly Term[]): Rule[] {
   const deciders = new Set<Rule>();
   for (const term of terms) {
     for (const { sources, destinations, ports } of flowsOfTerms(topology, [term]).blocks) {
@@ -80,11 +87,24 @@ function decidersOf(topology: Topology, stripes: readonly Stripe[], terms: reado
   return [...deciders];
 }
 
+/**
+ * A tenant's model cannot tell which namespaces have some labels, so this asks about any that could have them. It asks
+ * about all their pods, since an admin rule's pod selector may spell out another tenant's labels.
+ */
+function decidersInAnyNamespace(model: Model, manifest: NetworkPolicy, rule: Rule, peers: readonly Party[]): Rule[] {
+  const { direction } = rule;
+  const { from, to, ports } = manifest.spec[direction]![rule.index!]!;
+  const asked = peers
+    .map(({ path }) => (from ?? to)![Number(path.at(-1))]!)
+    .map((peer) => (peer.namespaceSelector ? { namespaceSelector: peer.namespaceSelector } : peer));
+  const only = { ports, [direction === 'ingress' ? 'from' : 'to']: asked };
+  return overridersOf(model.state, { ...manifest, spec: { ...manifest.spec, [direction]: [only] } }, direction);
+}
+
 function faultOf(
   topology: Topology,
   what: string,
-  path: FieldPath,
-  terms: readonly Term[],
+  { path, peers, terms }: Omit<WrittenRule, 'rule'>,
   deciders: readonly Rule[],
 ): FindingDraft {
   const { policy, direction } = terms[0]!.rule;
@@ -94,6 +114,7 @@ function faultOf(
     key: denied ? key : `${key} redundant`,
     outweighs: denied ? [`${key} redundant`] : [],
     flows: flowsOfTerms(topology, terms),
+    peers: withheldPeers(topology, peers),
     describe: ({ flows }) => {
       const rules = listed(deciders.map((rule) => `${ruleOfPolicy(rule)} (${rule.action})`).sort());
       const wording = denied

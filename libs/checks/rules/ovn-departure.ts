@@ -12,7 +12,7 @@ import { defineCheck, type FindingDraft } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';
 import { countPairs } from '../flows/pairs.ts';
 import { listed, ruleName, workloadsIn } from '../words.ts';
-import { isAdmin, isNetwork, rulesOf, type Lowered, type WrittenRule } from '../written.ts';
+import { isAdmin, isNetwork, rulesOf, withheldPeers, type Lowered, type WrittenRule } from '../written.ts';
 
 const BY_NUMBER = 'Give the ports by number.';
 
@@ -86,7 +86,7 @@ function* leak(topology: Topology, { rule, path, terms }: WrittenRule): Generato
 function* inNetworkRule(
   topology: Topology,
   policy: Lowered<NetworkPolicy>,
-  { rule, path, terms }: WrittenRule,
+  { rule, path, peers, terms }: WrittenRule,
 ): Generator<FindingDraft> {
   const { id, manifest } = policy;
   const { direction } = rule;
@@ -102,6 +102,7 @@ function* inNetworkRule(
     key: `${key} ${kind}`,
     facts,
     flows: flowsOfTerms(topology, matched),
+    peers: withheldPeers(topology, peers),
     // No example: the rule's peers may be workloads that its tenant has no connection with.
     describe: () => ({ policy: id, path: at, message, remedy }),
   });

@@ -3,7 +3,6 @@ import { NAMESPACE_NAME_LABEL, type Family, type Namespace, type Selector } from
 import { memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { matchesSelector, namespacesNamedIn, requirementsOf, type Selection } from '../selectors.ts';
-import { Bitset } from '../sets/bitset.ts';
 import type { AddressIndex } from '../topology/address-index.ts';
 import type { Endpoint, EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { Topology } from '../topology/topology.ts';
@@ -32,8 +31,6 @@ class NarrowedTopology extends Topology {
   private readonly widened = new Map<string, EndpointSet>();
   private readonly unlabelled = new Map<number, Endpoint>();
   private readonly others: EndpointSet;
-  /** The namespaces whose existence is no secret: those that the tenant knows, and those of the published pods. */
-  private readonly nameable: ReadonlySet<string>;
   #hidden?: EndpointSet;
 
   /** `published` are the selections whose pods everyone may know of, such as that of cluster DNS. */
@@ -49,10 +46,6 @@ class NarrowedTopology extends Topology {
     ({ all: this.all, allWorkloads: this.allWorkloads } = whole);
     this.others = whole.allWorkloads.minus(own);
     for (const selection of published) this.widened.set(keyOf(selection), whole.select(selection));
-    const homes = whole
-      .list(Bitset.union([...this.widened.values()]))
-      .flatMap((it) => ('namespace' in it ? it.namespace : []));
-    this.nameable = new Set([...tenancy.namespaces, ...tenancy.offered, ...homes]);
   }
 
   override get addresses(): AddressIndex {
@@ -66,6 +59,10 @@ class NarrowedTopology extends Topology {
   override at(index: number): Endpoint | undefined {
     if (!this.others.has(index)) return super.at(index);
     return memo(this.unlabelled, index, () => ({ ...this.whole.at(index)!, labels: {}, pods: [] }));
+  }
+
+  override get withheld(): EndpointSet {
+    return this.others;
   }
 
   override withheldIn(namespace: string): WorkloadEndpoint[] {
@@ -93,10 +90,10 @@ class NarrowedTopology extends Topology {
     const named = namespace === undefined ? namespacesNamedIn(namespaceSelector)?.filter(fits) : [namespace];
     if (!named) {
       const excluded = matchExpressions.flatMap((it) => ('values' in it ? it.values : []));
-      return this.others.minus(this.whole.inNamespaces(excluded.filter((name) => this.nameable.has(name))));
+      return this.others.minus(this.whole.inNamespaces(excluded.filter((name) => this.knows(name))));
     }
-    const known = this.whole.inNamespaces(named.filter((name) => this.nameable.has(name)));
-    return named.every((name) => this.nameable.has(name)) ? known : known.or(this.hidden);
+    const known = this.whole.inNamespaces(named.filter((name) => this.knows(name)));
+    return named.every((name) => this.knows(name)) ? known : known.or(this.hidden);
   }
 
   private knows(namespace: string): boolean {
@@ -104,7 +101,7 @@ class NarrowedTopology extends Topology {
   }
 
   private get hidden(): EndpointSet {
-    return (this.#hidden ??= this.others.minus(this.whole.inNamespaces(this.nameable)));
+    return (this.#hidden ??= this.others.minus(this.whole.inNamespaces(this.tenancy.offered)));
   }
 }
 

@@ -16,7 +16,7 @@ import type { RuleName } from '../trace/decisions.ts';
 import { narrowState, ownsPolicy } from './state.ts';
 
 const ADMIN_DOUBT = 'it hangs on an admin rule, and an admin or a reviewer can see why';
-const ADMIN_PART = 'it holds only where the admin rule applies, which an admin or a reviewer can see';
+const ADMIN_PART = 'it holds only where the admin rule applies, if anywhere. An admin or a reviewer can tell';
 
 /** What the owner of a namespace is shown. It has no digest, since approvals are bound to the whole potential. */
 export interface NamespacePotential {

@@ -6,6 +6,7 @@ import { familyOf } from '../sets/addresses.ts';
 import { portRange, portSetOf } from '../sets/ports.ts';
 import { inCidr, Naive, selects } from '../testing/naive.ts';
 import { edit, inventory, OUTSIDE_ADDRESSES, RUNS, SAMPLE_PORTS, state } from '../testing/random-cluster.ts';
+import { overridersOf } from './overridden.ts';
 import { potentialOf } from './potential.ts';
 import { reachable } from './reachable.ts';
 
@@ -65,13 +66,18 @@ function inAddresses(address, text) {
   return first.length === own.length && first.compare(own) <= 0 && own.compare(last) <= 0;
 }
 
-function isAmong({ pods, namespaces }, party, { namespaceSelector, podSelector, nodeSelector, addresses }) {
+function isAmong(
+  { pods, namespaces },
+  party,
+  { namespaceSelector, podSelector, hostNetwork, nodeSelector, addresses },
+) {
   const asPods = party.pod ? [party.pod] : pods.filter((it) => it.hostNetwork && it.addresses.includes(party.address));
   const fits = (pod) =>
     selects(namespaceSelector ?? {}, namespaces.find(({ name }) => name === pod.namespace).labels) &&
     selects(podSelector ?? {}, pod.labels);
   return (
     (!(namespaceSelector || podSelector) || asPods.some(fits)) &&
+    (!hostNetwork || !party.pod) &&
     (!nodeSelector || (!!party.node && selects(nodeSelector, party.node.labels))) &&
     (!addresses || addresses.some((text) => inAddresses(party.address, text)))
   );
@@ -267,4 +273,27 @@ it('a flow that some pods have is reachable for their labels, and a reachable fl
     }),
     RUNS,
   );
+});
+
+it('a NetworkPolicy that admin rules override lets no pod do more than isolation alone would', () => {
+  let seen = 0;
+  fc.assert(
+    fc.property(state, inventory, (cluster, other) => {
+      const later = laterOn(cluster, other, other.namespaces[0].labels);
+      const admin = cluster.policies.filter(({ kind }) => kind !== 'NetworkPolicy');
+      for (const policy of cluster.policies.filter(({ kind }) => kind === 'NetworkPolicy')) {
+        for (const direction of ['ingress', 'egress'].filter((it) => overridersOf(cluster, policy, it).length > 0)) {
+          seen++;
+          const [whole, bare] = [policy, { ...policy, spec: { ...policy.spec, [direction]: undefined } }].map(
+            (it) => new Naive({ ...later, policies: [...admin, it] }),
+          );
+          const differs = ({ pod, peer, packet }) =>
+            whole.side(direction, pod, peer, packet).join() !== bare.side(direction, pod, peer, packet).join();
+          expect([...sidesOf(later)].filter((it) => it.direction === direction).find(differs)).toBeUndefined();
+        }
+      }
+    }),
+    RUNS,
+  );
+  expect(seen).toBeGreaterThan(0);
 });

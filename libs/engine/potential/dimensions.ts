@@ -33,6 +33,8 @@ export type Labelled = 'namespace' | 'pod' | 'node';
  */
 export type Kind = 'outside' | 'pod' | 'node' | 'host-pod' | 'stray-host-pod';
 
+export const HOST_PODS = Values.of('host-pod', 'stray-host-pod');
+
 export const YES = Values.of('yes');
 
 export const PORT: Dimension<PortSet> = 'port';

@@ -1,6 +1,6 @@
 import type { Direction } from '../lowering/rule.ts';
 import type { Box } from './box.ts';
-import { isChoice } from './dimensions.ts';
+import { HOST_PODS, isChoice, kindAt, PEER_END } from './dimensions.ts';
 import { Flow, type Example } from './example.ts';
 import { exceptionsTo, type Exception } from './exceptions.ts';
 import type { RuleBox } from './rule-boxes.ts';
@@ -31,7 +31,11 @@ export const HOST_POD = 'it takes a hostNetwork pod with those labels, whose nod
 export function* entriesOf(sides: Sides, search: Search): Generator<Entry> {
   for (const pair of pairsOf(sides, search)) {
     const evidence = evidenceFor(pair, sides, search);
-    if (evidence) yield { ...pair, direction: sides.direction, ...evidence, ...exceptionsTo(pair, sides, search) };
+    if (!evidence) continue;
+    const { onlyHostPods, ...found } = evidence;
+    // Told as wide as its rules, it would seem to be about every pod that the selector takes in.
+    const box = onlyHostPods ? pair.box.within([[kindAt(PEER_END[sides.direction]), HOST_PODS]])! : pair.box;
+    yield { ...pair, direction: sides.direction, ...found, ...exceptionsTo({ ...pair, box }, sides, search) };
   }
 }
 
@@ -70,7 +74,7 @@ function* byPass(pair: Pair, sides: Sides, search: Search): Generator<Pair> {
   }
 }
 
-type Evidence = Pick<Entry, 'outside' | 'example' | 'doubt'>;
+type Evidence = Pick<Entry, 'outside' | 'example' | 'doubt'> & { readonly onlyHostPods: boolean };
 
 /** Nothing if no flow is decided by the pair. A flow that surely flips is the better example. */
 function evidenceFor(pair: Pair, sides: Sides, search: Search): Evidence | undefined {
@@ -79,22 +83,23 @@ function evidenceFor(pair: Pair, sides: Sides, search: Search): Evidence | undef
   // A later rule may make the example sure by doing the same, but that says nothing of the entry's other flows.
   const ownDoubt = pair.before.doubt ?? pair.after.doubt ?? pair.via?.pass.doubt;
   let found: Evidence | undefined;
-  let outside = false;
+  let [outside, onlyHostPods] = [false, true];
   for (const realm of search.world.realms(sides.direction)) {
     const start = pair.box.and(realm.box);
     const any = start ? firstOn(routes, start, [], search) : 'none';
     if (any === 'none') continue;
     outside ||= realm.kind === 'outside';
+    onlyHostPods &&= HOST_PODS.has(realm.kind);
     if (any === 'unproved') {
-      found ??= { outside };
+      found ??= { outside, onlyHostPods };
       continue;
     }
     const sure = risks.length > 0 ? firstOn(routes, start!, risks, search) : any;
     const flow = new Flow(search.world, typeof sure === 'string' ? any : sure);
     const doubts = WHENS.map((when) => flow.doubtAmong(sides[when].rules));
-    const doubt = ownDoubt ?? doubts.find(Boolean) ?? (realm.kind.endsWith('host-pod') ? HOST_POD : undefined);
-    if (!doubt) return { outside, example: flow.toExample() };
-    if (!found?.example) found = { outside, example: flow.toExample(), doubt };
+    const doubt = ownDoubt ?? doubts.find(Boolean) ?? (HOST_PODS.has(realm.kind) ? HOST_POD : undefined);
+    if (!doubt) return { outside, onlyHostPods, example: flow.toExample() };
+    if (!found?.example) found = { outside, onlyHostPods, example: flow.toExample(), doubt };
   }
   return found;
 }

@@ -3,13 +3,25 @@ import type { Requirement, Selector } from '#manifests';
 import { formatRange } from '../sets/addresses.ts';
 import { formatPorts, type Ports } from '../sets/ports.ts';
 import type { Box } from './box.ts';
-import { addressAt, DOMAIN, kindAt, labelsAt, PORT, PORT_NAME, type End, type Labelled } from './dimensions.ts';
+import {
+  addressAt,
+  DOMAIN,
+  HOST_PODS,
+  kindAt,
+  labelsAt,
+  PORT,
+  PORT_NAME,
+  type End,
+  type Labelled,
+} from './dimensions.ts';
 import { ABSENT, type Values } from './values.ts';
 
 /** One end of some flows. Every field that is there must hold, and `{}` is anyone. */
 export interface Ends {
   readonly namespaceSelector?: Selector;
   readonly podSelector?: Selector;
+  /** Only pods on the host network. */
+  readonly hostNetwork?: true;
   readonly nodeSelector?: Selector;
   /** CIDRs or `first-last`, any one of which. */
   readonly addresses?: readonly string[];
@@ -47,6 +59,7 @@ function endsOf(box: Box, end: End): Ends {
   return {
     ...((isPod || namespaceSelector) && { namespaceSelector: namespaceSelector ?? {} }),
     ...(podSelector && { podSelector }),
+    ...(HOST_PODS.covers(kinds) && { hostNetwork: true }),
     ...((isNode || nodeSelector) && { nodeSelector: nodeSelector ?? {} }),
     ...(runs && { addresses: runs.map(([start, stop]) => formatRange(start, stop)) }),
     ...(domainNames.length > 0 && { domainNames }),

@@ -166,3 +166,9 @@ function joinedAlong(boxes: readonly Box[], dimension: Dimension): readonly Box[
 export function widestFirst(a: Box, b: Box): number {
   return a.bounds.size - b.bounds.size;
 }
+
+/** Whether one selection takes in every pod that another could, going by their selectors alone. */
+export function coversSelection(outer: Selection, inner: Selection): boolean {
+  const [wide, narrow] = [outer, inner].map((it) => Box.of(podBounds('to', it)));
+  return !narrow || (wide?.covers(narrow) ?? false);
+}

@@ -121,7 +121,11 @@ export class Topology implements Site {
     return this.byNamespace.get(name) ?? Bitset.EMPTY;
   }
 
-  /** The workloads of a namespace whose labels are left out. Only a tenant's model has any. */
+  /** The workloads whose labels are left out. Only a tenant's model has any. */
+  get withheld(): EndpointSet {
+    return Bitset.EMPTY;
+  }
+
   withheldIn(_namespace: string): WorkloadEndpoint[] {
     return [];
   }
