@@ -1,5 +1,6 @@
 // A tenant's answers are worked out from this, so that what it leaves out cannot show in them, not even by its absence.
 import { NAMESPACE_NAME_LABEL, parsePolicyId, type Inventory, type Namespace, type Policy } from '#manifests';
+import { groupBy, memo } from '../memo.ts';
 import type { State } from '../model.ts';
 import { hostNetworkNamespaceIn } from '../topology/hosts.ts';
 
@@ -19,7 +20,6 @@ export function narrowState(state: State, tenancy: Tenancy): State {
 }
 
 export function narrowInventory(inventory: Inventory, { namespaces: own, offered }: Tenancy): Inventory {
-  const isOwn = ({ namespace }: { readonly namespace: string }): boolean => own.has(namespace);
   // Its labels say which selectors take in host traffic, so an answer that ignored them would be wrong.
   const ofHosts = hostNetworkNamespaceIn(inventory);
   return {
@@ -28,13 +28,22 @@ export function narrowInventory(inventory: Inventory, { namespaces: own, offered
       return offered.has(namespace.name) ? impliedNamespace(namespace.name) : [];
     }),
     nodes: inventory.nodes.map((node) => ({ ...node, labels: {} })),
-    workloads: inventory.workloads.filter(isOwn),
-    pods: inventory.pods.filter(isOwn),
+    workloads: within(own, inventory.workloads),
+    pods: within(own, inventory.pods),
     services: inventory.services.filter(
-      (it) => isOwn(it) || offered.has(it.namespace) || (it.namespace === 'default' && it.name === 'kubernetes'),
+      (it) =>
+        own.has(it.namespace) || offered.has(it.namespace) || (it.namespace === 'default' && it.name === 'kubernetes'),
     ),
-    endpointSlices: inventory.endpointSlices.filter(isOwn),
+    endpointSlices: within(own, inventory.endpointSlices),
   };
+}
+
+// Every evaluation of a tenant's change narrows the same inventory several times.
+const byNamespace = new WeakMap<object, Map<string, unknown[]>>();
+
+function within<T extends { readonly namespace: string }>(namespaces: ReadonlySet<string>, list: readonly T[]): T[] {
+  const groups = memo(byNamespace, list, () => groupBy(list, ({ namespace }) => namespace)) as Map<string, T[]>;
+  return [...namespaces].sort().flatMap((namespace) => groups.get(namespace) ?? []);
 }
 
 export function impliedNamespace(name: string): Namespace {

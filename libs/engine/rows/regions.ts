@@ -29,6 +29,7 @@ export interface Region extends Judgement {
 export function* regionsOf(model: Model, direction: Direction, scope: FlowBounds = {}): Generator<Region> {
   const { topology } = model;
   const { sources = topology.all, destinations = topology.all } = scope;
+  if (sources.isEmpty || destinations.isEmpty) return;
   const terms = model.rows[direction].terms.filter(
     (term) => !term.inert && term.destinations.intersects(destinations) && term.sources.intersects(sources),
   );

@@ -1,4 +1,4 @@
-import { formatAddress, nearest, parseAddress, parseCidr, type Family, type Pod } from '#manifests';
+import { formatAddress, nearest, parseAddress, parseCidr, type Family, type Inventory, type Pod } from '#manifests';
 import { groupBy, memo } from '../memo.ts';
 import { isOvn } from '../profile.ts';
 import { familyOf, pointOf } from '../sets/addresses.ts';
@@ -29,19 +29,35 @@ export interface Target {
 
 const FORMS = 'Write namespace/workload, namespace/pod, node:NAME, service:NAMESPACE/NAME or an IP address.';
 
+interface ByShortName {
+  readonly groups: ReadonlyMap<string, readonly PodGroup[]>;
+  readonly pods: ReadonlyMap<string, Pod>;
+}
+
+// Kept by inventory, because a change with a new address block gets a topology of its own.
+const names = new WeakMap<Inventory, ByShortName>();
+
+function byShortName(inventory: Inventory): ByShortName {
+  return memo(names, inventory, () => {
+    const { onPodNetwork, onHostNetwork } = podGroupsOf(inventory);
+    return {
+      groups: groupBy([...onPodNetwork, ...onHostNetwork], shortName),
+      pods: new Map(inventory.pods.map((pod) => [shortName(pod), pod])),
+    };
+  });
+}
+
 /** Resolves the names that users give to endpoints. */
 export class Directory {
   private static readonly cache = new WeakMap<Topology, Directory>();
 
-  private readonly groups: ReadonlyMap<string, readonly PodGroup[]>;
-  private readonly pods: ReadonlyMap<string, Pod>;
+  private readonly groups: ByShortName['groups'];
+  private readonly pods: ByShortName['pods'];
   private readonly rangeStarts: readonly bigint[];
   #byAddress?: Map<string, Target>;
 
   private constructor(private readonly topology: Topology) {
-    const { onPodNetwork, onHostNetwork } = podGroupsOf(topology.inventory);
-    this.groups = groupBy([...onPodNetwork, ...onHostNetwork], shortName);
-    this.pods = new Map(topology.inventory.pods.map((pod) => [shortName(pod), pod]));
+    ({ groups: this.groups, pods: this.pods } = byShortName(topology.inventory));
     this.rangeStarts = topology.ranges.map(({ start }) => start);
   }
 
