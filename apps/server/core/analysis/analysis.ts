@@ -14,7 +14,7 @@ import { AnalysisFailed, type Task } from './task.ts';
  * Each lane has its own thread and models, so work waits only behind work of its own size.
  * - `quick`: milliseconds, such as a trace.
  * - `light`: confined to a few namespaces, such as a tenant's change.
- * - `heavy`: the whole cluster.
+ * - `heavy`: the whole cluster, or all of its open changes.
  */
 export type Lane = 'quick' | 'light' | 'heavy';
 

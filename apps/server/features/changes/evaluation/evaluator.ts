@@ -12,7 +12,7 @@ import {
   recordEvaluation,
 } from '#domain';
 import { EventStore } from '#event-store';
-import { Analysis, type Lane } from '../../../core/analysis/analysis.ts';
+import { Analysis, type Lane, type Scheduling } from '../../../core/analysis/analysis.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
@@ -54,10 +54,10 @@ export class Evaluator {
     { revision, tenants }: Present,
     { content, edits }: Drafted,
     authors: readonly string[],
-    turn: string,
+    scheduling: Scheduling,
   ): Promise<Examination> {
     const at = { cluster, revision };
-    const evaluated = await this.analysis.run(evaluateTask, { at, content, tenants }, { lane: laneFor(edits), turn });
+    const evaluated = await this.analysis.run(evaluateTask, { at, content, tenants }, scheduling);
     const { settings } = await this.revisions.facts(at);
     const present = await this.revisions.policies(
       at,
@@ -71,13 +71,13 @@ export class Evaluator {
   }
 
   /** Evaluates an open change, unless it has been on the current basis. Only a new outcome makes an event. */
-  async refresh(change: ChangeState, turn: string): Promise<void> {
+  async refresh(change: ChangeState, scheduling: Scheduling): Promise<void> {
     if (change.outcome) return;
     const last = await this.bases.of(change);
     const present = await this.bases.present(change.cluster);
     if (last && isCurrent(last, present)) return;
 
-    const evaluated = await this.evaluate(change, last, present, turn).catch((error: unknown): Finished => {
+    const evaluated = await this.evaluate(change, last, present, scheduling).catch((error: unknown): Finished => {
       if (!(error instanceof AnalysisFailed)) throw error;
       this.log.error({ err: error, change: change.id, revision: present.revision }, 'A change could not be evaluated');
       const nothing = {
@@ -105,12 +105,12 @@ export class Evaluator {
     change: ChangeState,
     last: Basis | undefined,
     present: Present,
-    turn: string,
+    scheduling: Scheduling,
   ): Promise<Finished> {
     const { cluster, version, proposal } = change;
     const { edits } = proposal;
     const content = await this.reports.content(proposal.content);
-    const examination = await this.examine(cluster, present, { content, edits }, authorsOf(change), turn);
+    const examination = await this.examine(cluster, present, { content, edits }, authorsOf(change), scheduling);
     const { impact, findings, advice, potentialDigest: potential, conflicts, needs, closesIn } = examination;
 
     const terms = { potential, needs, findings };
@@ -118,7 +118,7 @@ export class Evaluator {
       at: { cluster, revision: present.revision },
       edit: { put: content.put, delete: content.delete },
       terms,
-      scheduling: { lane: laneFor(edits), turn },
+      scheduling,
     };
     const validities = last ? await this.validities.of(change, last.revision, now) : [];
     const outcome = {

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type Basis, editedNamespaces, isCurrent, type Present } from '#domain';
 import { Database, EventStore, Prisma } from '#event-store';
+import type { Scheduling } from '../../../core/analysis/analysis.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { Job, type JobHandler, type OwedJob } from '../../../platform/index.ts';
 import { Bases } from '../evaluation/bases.ts';
-import { Evaluator } from '../evaluation/evaluator.ts';
+import { Evaluator, laneFor } from '../evaluation/evaluator.ts';
 import { loadChange } from '../log.ts';
 
 interface Open {
@@ -16,6 +17,10 @@ interface Open {
 }
 
 const TENANCY_EVENTS = ['TenantCreated', 'TenantNamespacesChanged', 'TenantDeleted', 'MemberAdded', 'MemberRemoved'];
+
+// One merge makes every open change stale. In one turn of the heavy lane, they hold up no tenant's new change, and an
+// admin's by one evaluation at most.
+const STALE: Scheduling = { lane: 'heavy', turn: 'stale' };
 
 /**
  * Evaluates the open changes that have no evaluation on the current basis. There are three queues of this, so that a
@@ -62,9 +67,9 @@ abstract class Evaluate implements JobHandler<{ change: number }> {
 
   async run({ change: id }: { change: number }): Promise<void> {
     const change = await loadChange(this.store, id);
-    // All that is stale shares one turn, so that it holds up a new change or a merge by one evaluation at most.
-    const turn = change.evaluation ? 'stale' : `${change.cluster}/${editedNamespaces(change.proposal.edits)[0] ?? ''}`;
-    await this.evaluator.refresh(change, turn);
+    const { edits } = change.proposal;
+    const ofNew = { lane: laneFor(edits), turn: `${change.cluster}/${editedNamespaces(edits)[0] ?? ''}` };
+    await this.evaluator.refresh(change, change.evaluation ? STALE : ofNew);
   }
 }
 

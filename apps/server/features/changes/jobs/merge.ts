@@ -5,7 +5,7 @@ import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
 import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
 import { Bases } from '../evaluation/bases.ts';
-import { Evaluator } from '../evaluation/evaluator.ts';
+import { Evaluator, laneFor } from '../evaluation/evaluator.ts';
 import { reconsider } from '../evaluation/reconsider.ts';
 import { decideOnChange, loadChange } from '../log.ts';
 
@@ -54,7 +54,7 @@ export class MergeApproved implements JobHandler<{ change: number }> {
       if (statusOf(change) !== 'approved') return;
       // The read tables must show the last merge, or the evaluation would be on a basis that has already passed.
       await this.projector.caughtUp();
-      await this.evaluator.refresh(change, `${cluster}/merge`);
+      await this.evaluator.refresh(change, { lane: laneFor(change.proposal.edits), turn: `${cluster}/merge` });
       await this.merge(id, cluster);
     });
   }

@@ -6,7 +6,7 @@ import { discloseFindings, discloseImpact } from '../../../core/access/disclosur
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Drafts } from '../drafts.ts';
 import { Bases } from '../evaluation/bases.ts';
-import { Evaluator } from '../evaluation/evaluator.ts';
+import { Evaluator, laneFor } from '../evaluation/evaluator.ts';
 import { rivalsOf } from './rivals.ts';
 import { editViews, requirementViews } from './summary.ts';
 
@@ -42,7 +42,7 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
       present,
       drafted,
       [caller.user],
-      turn,
+      { lane: laneFor(drafted.edits), turn },
     );
     return {
       revision: at.revision,
