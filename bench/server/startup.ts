@@ -1,5 +1,6 @@
 import { type ChangeState, changes } from '#domain';
 import { EventStore } from '#event-store';
+import { UPCASTERS } from '../../apps/server/core/upcasters.ts';
 import { tenantChange } from '../changes.ts';
 import { duration, percentile, report } from '../measure.ts';
 import { createCluster, evaluated } from './cluster.ts';
@@ -25,7 +26,7 @@ export async function measureStartup(deployment: Deployment, events: number): Pr
   const cluster = await createCluster(deployment, 'old', { workloads: 100, teams: 1 });
   const { id } = await evaluated(cluster, cluster.teams[0]!.dev, tenantChange());
   await stop();
-  await deployment.withStorage(({ db }) => fillLog(new EventStore(db), id, events));
+  await deployment.withStorage(({ db }) => fillLog(new EventStore(db, UPCASTERS), id, events));
   const count = events.toLocaleString('en');
   report(`Projecting ${count} events, as a rebuild does`, duration(await elapsed(start)));
   report(`Start-up with ${count} events`, await restarts());
