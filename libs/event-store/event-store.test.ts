@@ -8,7 +8,7 @@ const times = <T>(count: number, act: (index: number) => Promise<T>) =>
   Promise.all(Array.from({ length: count }, (_, index) => act(index)));
 /** Stores share nothing but the database, as the stores of several processes do. */
 const rivals = () => {
-  const stores = [t.store, new EventStore(t.db), new EventStore(t.db)];
+  const stores = [t.store, new EventStore(t.db, {}), new EventStore(t.db, {})];
   return (index: number) => stores[index % stores.length]!;
 };
 
@@ -47,7 +47,7 @@ describe('appending', () => {
     const limits: number[] = [];
     await t.store.execute(ADMIN, async (work) => {
       limits.push(await work.load(tally, 'limit'));
-      if (limits.length === 1) await add(new EventStore(t.db), 'limit', 5);
+      if (limits.length === 1) await add(new EventStore(t.db, {}), 'limit', 5);
       await work.decide(tally, 'spent', () => [added(limits.at(-1)!)]);
     });
     expect(limits).toEqual([0, 5]);
@@ -133,7 +133,7 @@ describe('an idempotency key', () => {
   it('gives the first answer to a retry that its twin has caused to be refused', async () => {
     const context = { ...ADMIN, idempotency: { key: 'overtaken', request: 'first' } };
     const receipt = await t.store.execute(context, async () => {
-      await once(new EventStore(t.db), 'overtaken');
+      await once(new EventStore(t.db, {}), 'overtaken');
       throw new Error('already done');
     });
     expect(receipt).toMatchObject({ result: 1, replayed: true });
@@ -167,16 +167,16 @@ describe('reading', () => {
     let folded = 0;
     const counted = { ...tally, evolve: (sum: number) => (folded++, sum + 1) };
     await add(t.store, 'long', ...Array<number>(SNAPSHOT_EVERY).fill(1));
-    await new EventStore(t.db).load(counted, 'long');
+    await new EventStore(t.db, {}).load(counted, 'long');
     const snapshot = await t.db.snapshot.findUniqueOrThrow({ where: { stream: 'tally/long' } });
     expect(snapshot.streamVersion).toBe(SNAPSHOT_EVERY);
 
-    await new EventStore(t.db).execute(ADMIN, (work) => work.decide(counted, 'long', () => [added(1)]));
+    await new EventStore(t.db, {}).execute(ADMIN, (work) => work.decide(counted, 'long', () => [added(1)]));
     folded = 0;
-    expect(await new EventStore(t.db).load(counted, 'long')).toBe(SNAPSHOT_EVERY + 1);
+    expect(await new EventStore(t.db, {}).load(counted, 'long')).toBe(SNAPSHOT_EVERY + 1);
     expect(folded).toBe(1);
     const doubled = { ...tally, evolve: (sum: number) => sum + 2 };
-    expect(await new EventStore(t.db).load(doubled, 'long')).toBe(2 * (SNAPSHOT_EVERY + 1));
+    expect(await new EventStore(t.db, {}).load(doubled, 'long')).toBe(2 * (SNAPSHOT_EVERY + 1));
   });
 });
 

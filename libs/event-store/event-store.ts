@@ -45,7 +45,7 @@ export class EventStore {
 
   constructor(
     private readonly db: Database,
-    private readonly upcasters: Upcasters = {},
+    private readonly upcasters: Upcasters,
   ) {
     this.appender = new Appender(db);
     this.states = new States(db, upcasters);

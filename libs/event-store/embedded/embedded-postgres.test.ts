@@ -63,7 +63,7 @@ it('survives kills during its first start, in a folder that only its owner can r
     await writer.kill();
   }
   const { db } = await open(dataDir);
-  expect((await add(new EventStore(db), 'new', 2)).result).toBe(2);
+  expect((await add(new EventStore(db, {}), 'new', 2)).result).toBe(2);
   expect(statSync(dataDir).mode & 0o777).toBe(0o700);
 });
 

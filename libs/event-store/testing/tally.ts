@@ -27,7 +27,7 @@ export function useStore(options?: { embedded: boolean }) {
     opened.place = await createStorage(options);
     opened.storage = await Storage.open(opened.place);
     opened.db = opened.storage.db;
-    opened.store = new EventStore(opened.db);
+    opened.store = new EventStore(opened.db, {});
   });
   afterAll(async () => {
     await opened.storage.close();
