@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { reportsOnly, ROLES, SYSTEM_USER, TOKEN_SOURCES } from '#domain';
-import { Line, Name, Timestamp, UserName } from './names.ts';
+import { GroupName, Line, Name, Timestamp, UserName } from './names.ts';
 import { PageQuery } from './paging.ts';
 
 export const Role = z.enum(ROLES).meta({ id: 'Role' });
@@ -15,11 +15,20 @@ export const User = z
     name: UserName,
     roles: z.array(Role),
     tenants: z.array(z.object({ cluster: Name, tenant: Name })),
+    groups: z.array(z.string()).describe('As of their last single sign-on, or as admins set them'),
     singleSignOn: z.boolean(),
     createdAt: Timestamp,
   })
   .meta({ id: 'User' });
 export type User = z.infer<typeof User>;
+
+export const UserQuery = PageQuery.extend({ group: GroupName.optional().describe('Only those in this group') });
+export type UserQuery = z.infer<typeof UserQuery>;
+
+export const GroupEdit = z
+  .strictObject({ add: z.array(GroupName).max(100).default([]), remove: z.array(GroupName).max(100).default([]) })
+  .meta({ id: 'GroupEdit' });
+export type GroupEdit = z.infer<typeof GroupEdit>;
 
 export const Token = z
   .object({

@@ -16,6 +16,14 @@ export const UserName = z
     'Use 1 to 128 lower-case letters, digits and the signs - . _ @ +, starting with a letter or digit',
   );
 
+/** A group as the identity provider spells it. Keycloak's `/platform` is `platform`, and `/it/network` is `it/network`. */
+export const GroupName = z
+  .string()
+  .overwrite((name) => name.replace(/^\/+/, ''))
+  .min(1, 'Must not be empty')
+  .max(256)
+  .refine((name) => !/[\p{Cc}\p{Cs}\u2028\u2029]/u.test(name), 'Must be one line, with no control characters');
+
 /**
  * The format also allows the year 0 and, with an offset, the year 10000. The database takes neither, so an event with
  * such a time would halt the projector for good.

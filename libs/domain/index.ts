@@ -1,5 +1,6 @@
 export * from './actor.ts';
 export * from './export.ts';
+export * from './groups.ts';
 export * from './refusal.ts';
 export * from './tenancy.ts';
 export * from './user.ts';

@@ -22,10 +22,25 @@ export interface TokenGrant {
   readonly expiresAt?: string;
 }
 
+interface GroupsChanged {
+  readonly type: 'GroupsChanged';
+  readonly joined: readonly string[];
+  readonly left: readonly string[];
+  /** The admin who did it, and whoever could have acted as them. Empty when the identity provider said so. */
+  readonly by: readonly string[];
+}
+
+/** A user's place in a group. Whoever gave it could have given it to an account of their own. */
+export interface GroupMembership {
+  readonly group: string;
+  readonly addedBy: readonly string[];
+}
+
 export type UserEvent = { readonly user: string } & (
   | { readonly type: 'UserCreated' }
   | { readonly type: 'UserLinked'; readonly subject: string }
   | { readonly type: 'UserRemoved' }
+  | GroupsChanged
   | { readonly type: 'RoleGranted'; readonly role: Role }
   | { readonly type: 'RoleRevoked'; readonly role: Role }
   | ({ readonly type: 'TokenIssued' } & TokenGrant)
@@ -35,13 +50,14 @@ export type UserEvent = { readonly user: string } & (
 export interface User {
   readonly exists: boolean;
   readonly roles: readonly Role[];
+  readonly groups: readonly GroupMembership[];
   /** Those not revoked. */
   readonly tokens: readonly Pick<TokenGrant, 'tokenId' | 'role' | 'source'>[];
   /** The identity provider's own, unchanging name for this user. */
   readonly subject?: string;
 }
 
-const NOBODY: User = { exists: false, roles: [], tokens: [] };
+const NOBODY: User = { exists: false, roles: [], groups: [], tokens: [] };
 
 export const users = {
   name: 'user',
@@ -54,6 +70,14 @@ export const users = {
         return { ...user, subject: event.subject };
       case 'UserRemoved':
         return NOBODY;
+      case 'GroupsChanged':
+        return {
+          ...user,
+          groups: [
+            ...user.groups.filter(({ group }) => !event.left.includes(group) && !event.joined.includes(group)),
+            ...event.joined.map((group) => ({ group, addedBy: event.by })),
+          ],
+        };
       case 'RoleGranted':
         return { ...user, roles: [...user.roles, event.role] };
       case 'RoleRevoked':

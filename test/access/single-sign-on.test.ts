@@ -88,6 +88,17 @@ it("follows a member's groups from tenant to tenant, and out of the door", async
   expect((await first.browser.api('GET', '/me')).status).toBe(401);
 });
 
+it("records a person's groups when they change, and says who is in one", async () => {
+  const inGroup = async (group) => (await server.admin.get(`/users?group=${group}`)).items.map(({ name }) => name);
+  await signOn('joiner', { groups: ['/netops', '/it/security', 'nul\0'] });
+  await server.user('by-token', 'reviewer');
+  await server.admin.request('PATCH', '/users/by-token/groups', { body: { add: ['it/security'] } });
+  expect(await inGroup('it/security')).toEqual(['by-token', 'joiner@example.com']);
+  expect(await inGroup('security')).toEqual([]);
+  await signOn('joiner', { groups: ['netops'] });
+  expect(await inGroup('it/security')).toEqual(['by-token']);
+});
+
 it('lets a person issue only short tokens, which issue no more', async () => {
   const { browser } = await signOn('scripter', { groups: ['netops'] });
   expect((await browser.api('POST', '/me/tokens', { expiresIn: 'never' })).body.code).toBe('lifetime-too-long');

@@ -9,16 +9,34 @@ import { commandGroup } from './group.ts';
 export function register(program: Command): void {
   const command = commandGroup(program, {
     name: 'user',
-    description: 'List users, and take roles away',
+    description: 'List users, put them in groups, and take roles away',
     example: 'revoke-role shop-dev reviewer',
   });
 
-  command('list', 'List users with their roles and tenants').action(async ({ output }: Output) => {
-    const api = await connect();
-    print(output, { items: await api.all('/users') }, ({ items }) =>
-      table(items.map(toRow), ['USER', 'ROLES', 'TENANTS', 'SIGNS IN WITH']),
-    );
+  command('list', 'List users with their roles, tenants and groups', '--group security')
+    .option('--group <name>', 'only those in this group')
+    .action(async ({ output, group }: Output & { group?: string }) => {
+      const api = await connect();
+      print(output, { items: await api.all('/users', { query: { group } }) }, ({ items }) =>
+        table(items.map(toRow), ['USER', 'ROLES', 'TENANTS', 'SIGNS IN WITH', 'GROUPS']),
+      );
+    });
+
+  command(
+    'join <user> <group>',
+    'Put a user who has no single sign-on in a group, for which they can then approve',
+    'auditor security',
+  ).action(async (user: string, group: string, { output }: Output) => {
+    await (await connect()).patch('/users/{user}/groups', { path: { user }, body: { add: [group] } });
+    print(output, { user, joined: group }, () => [`${user} is in group ${group}.`]);
   });
+
+  command('leave <user> <group>', 'Take a user out of a group', 'auditor security').action(
+    async (user: string, group: string, { output }: Output) => {
+      await (await connect()).patch('/users/{user}/groups', { path: { user }, body: { remove: [group] } });
+      print(output, { user, left: group }, () => [`${user} is no longer in group ${group}.`]);
+    },
+  );
 
   command(
     'revoke-role <user> <role>',
@@ -39,7 +57,7 @@ export function register(program: Command): void {
   });
 }
 
-function toRow({ name, roles, tenants, singleSignOn }: User): string[] {
+function toRow({ name, roles, tenants, groups, singleSignOn }: User): string[] {
   const teams = tenants.map(({ cluster, tenant }) => `${cluster}/${tenant}`);
-  return [name, roles.join(', '), teams.join(', '), singleSignOn ? 'single sign-on' : 'tokens'];
+  return [name, roles.join(', '), teams.join(', '), singleSignOn ? 'single sign-on' : 'tokens', groups.join(', ')];
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Name } from '#contracts';
+import { GroupName, Name } from '#contracts';
 
 const GRANT_FORM = 'must map each group to a list of admin, reviewer, member, viewer or CLUSTER/TENANT';
 const LOOPBACK = new Set(['localhost', '127.0.0.1', '[::1]']);
@@ -9,7 +9,12 @@ const grants = z.record(z.string(), z.union([grant.transform((one) => [one]), z.
 
 const groupMap = z.string().transform((text, context): ReadonlyMap<string, readonly string[]> => {
   try {
-    return new Map(Object.entries(grants.parse(JSON.parse(text))));
+    const map = new Map<string, readonly string[]>();
+    for (const [spelling, given] of Object.entries(grants.parse(JSON.parse(text)))) {
+      const group = GroupName.parse(spelling);
+      map.set(group, [...(map.get(group) ?? []), ...given]);
+    }
+    return map;
   } catch {
     context.addIssue(`${GRANT_FORM}, as in {"netops": ["admin"], "shop-team": ["prod/shop"]}`);
     return z.NEVER;

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Authenticator } from './authenticator.ts';
+import { EditGroupsHandler } from './commands/edit-groups.ts';
 import { IssueTokenHandler } from './commands/issue-token.ts';
 import { RemoveUserHandler, RevokeRoleHandler, RevokeTokenHandler } from './commands/revoke.ts';
 import { ListTokensHandler, ListUsersHandler } from './queries.ts';
@@ -21,6 +22,7 @@ import { UsersController } from './users.controller.ts';
     RevokeTokenHandler,
     RevokeRoleHandler,
     RemoveUserHandler,
+    EditGroupsHandler,
     SignOnHandler,
     ListTokensHandler,
     ListUsersHandler,

@@ -29,6 +29,12 @@ export class IdentityProjection implements Projection<UserEvent> {
         await tx.user.delete({ where });
         await tx.token.updateMany({ where: { user }, data: { revoked: true } });
         break;
+      case 'GroupsChanged': {
+        const { groups } = await tx.user.findUniqueOrThrow({ where });
+        const kept = groups.filter((group) => !event.left.includes(group));
+        await tx.user.update({ where, data: { groups: [...new Set([...kept, ...event.joined])].sort() } });
+        break;
+      }
       case 'RoleGranted':
         await tx.user.update({ where, data: { roles: { push: event.role } } });
         break;

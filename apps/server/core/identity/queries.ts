@@ -1,13 +1,13 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
-import type { Page, PageQuery, Token, TokenQuery, User } from '#contracts';
+import type { Page, Token, TokenQuery, User, UserQuery } from '#contracts';
 import { type Actor, ROLES } from '#domain';
 import { Database } from '#event-store';
 import { QueryOf, readCursor, toPage } from '../api/index.ts';
 import { ofExistingClusters } from '../tenants/memberships.ts';
 import { tokensOpenTo, tokenView } from './views.ts';
 
-export class ListUsers extends QueryOf<{ query: PageQuery }, Page<User>> {}
+export class ListUsers extends QueryOf<{ query: UserQuery }, Page<User>> {}
 
 @QueryHandler(ListUsers)
 export class ListUsersHandler implements IQueryHandler<ListUsers> {
@@ -15,7 +15,7 @@ export class ListUsersHandler implements IQueryHandler<ListUsers> {
 
   async execute({ query }: ListUsers): Promise<Page<User>> {
     const rows = await this.db.user.findMany({
-      where: { name: { gt: readCursor(query, z.string()) } },
+      where: { name: { gt: readCursor(query, z.string()) }, ...(query.group && { groups: { has: query.group } }) },
       orderBy: { name: 'asc' },
       take: query.limit + 1,
     });
@@ -30,6 +30,7 @@ export class ListUsersHandler implements IQueryHandler<ListUsers> {
       tenants: tenants
         .filter(({ members }) => members.includes(row.name))
         .map(({ cluster, name }) => ({ cluster, tenant: name })),
+      groups: row.groups,
       singleSignOn: row.singleSignOn,
       createdAt: row.createdAt.toISOString(),
     }));

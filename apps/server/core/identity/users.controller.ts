@@ -1,8 +1,9 @@
-import { Controller, Param, Query } from '@nestjs/common';
+import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { z } from 'zod';
-import { Me, type Page, pageOf, PageQuery, Role, User } from '#contracts';
+import { GroupEdit, Me, type Page, pageOf, Role, User, UserQuery } from '#contracts';
 import { type Identity, Context, Identified, type RequestContext, Route } from '../api/index.ts';
+import { EditGroups } from './commands/edit-groups.ts';
 import { RemoveUser, RevokeRole } from './commands/revoke.ts';
 import { ListUsers } from './queries.ts';
 import { meView } from './views.ts';
@@ -19,9 +20,18 @@ export class UsersController {
     return meView(identity);
   }
 
-  @Route('GET /users', { summary: 'List users', allow: 'read-all', query: PageQuery, returns: pageOf(User) })
-  listUsers(@Query() query: PageQuery): Promise<Page<User>> {
+  @Route('GET /users', { summary: 'List users', allow: 'read-all', query: UserQuery, returns: pageOf(User) })
+  listUsers(@Query() query: UserQuery): Promise<Page<User>> {
     return this.queries.execute(new ListUsers({ query }));
+  }
+
+  @Route('PATCH /users/:user/groups', {
+    summary: 'Put a user in groups, or take them out',
+    allow: 'administer',
+    body: GroupEdit,
+  })
+  editGroups(@Context() context: RequestContext, @Param('user') user: string, @Body() edit: GroupEdit): Promise<void> {
+    return this.commands.execute(new EditGroups(context, { user, edit }));
   }
 
   @Route('DELETE /users/:user/roles/:role', {

@@ -170,6 +170,8 @@ const SUMMARIES: Summaries = {
   UserCreated: ({ user }) => `Created user ${user}`,
   UserLinked: ({ user }) => `Linked user ${user} to single sign-on`,
   UserRemoved: ({ user }) => `Removed user ${user}`,
+  GroupsChanged: ({ user, joined, left }) =>
+    `Changed the groups of ${user}: ${[...joined.map((it) => `joined ${it}`), ...left.map((it) => `left ${it}`)].join(', ')}`,
   RoleGranted: ({ user, role }) => `Gave ${user} the role ${role}`,
   RoleRevoked: ({ user, role }) => `Took the role ${role} from ${user}`,
   TokenIssued: ({ user, role, tokenId, source }) => `Issued token ${tokenId} to ${user}, as ${role} (${source})`,

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand, usePages } from '../../api/queries.ts';
 import { useMay } from '../../api/session.ts';
-import { ChoiceField, Dialog } from '../../ui/forms.tsx';
+import { ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { QueryTable } from '../../ui/table.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
@@ -15,6 +15,16 @@ export function Users(): ReactNode {
   const query = usePages('/users', { query: { limit: 50 } });
   const actions = (user: User): ReactNode => (
     <>
+      {!user.singleSignOn && (
+        <Opener words="Add to a group" subject={user.name}>
+          {(close) => <JoinGroup user={user} onClose={close} />}
+        </Opener>
+      )}
+      {user.groups.length > 0 && (
+        <Opener words="Take from a group" subject={user.name}>
+          {(close) => <LeaveGroup user={user} onClose={close} />}
+        </Opener>
+      )}
       {user.roles.length > 1 && (
         <Opener words="Take a role" subject={`from ${user.name}`}>
           {(close) => <TakeRole user={user} onClose={close} />}
@@ -43,6 +53,7 @@ export function Users(): ReactNode {
           Name: ({ name }) => <strong>{name}</strong>,
           Roles: ({ roles }) => roles.join(', '),
           'Member of': ({ tenants }) => tenants.map(({ cluster, tenant }) => `${tenant} (${cluster})`).join(', '),
+          Groups: ({ groups }) => groups.join(', '),
           'Signs in with': ({ singleSignOn }) => (singleSignOn ? 'Single sign-on' : 'A token'),
         }}
         actions={mayEdit ? actions : undefined}
@@ -67,6 +78,45 @@ function TakeRole({ user: { name, roles }, onClose }: { user: User; onClose: () 
       onClose={onClose}
     >
       <ChoiceField label="Role" options={roles} {...bind('role')} />
+    </Dialog>
+  );
+}
+
+function JoinGroup({ user: { name }, onClose }: { user: User; onClose: () => void }): ReactNode {
+  const { fields, bind } = useFields({ group: '' });
+  const command = useCommand(
+    () => api.PATCH('/users/{user}/groups', { params: { path: { user: name } }, body: { add: [fields.group.trim()] } }),
+    onClose,
+  );
+  return (
+    <Dialog
+      title={`Add ${name} to a group`}
+      description="They can then approve for the group. The history shows that you added them."
+      confirm="Add"
+      command={command}
+      onClose={onClose}
+    >
+      <TextField label="Group" required {...bind('group')} />
+    </Dialog>
+  );
+}
+
+function LeaveGroup({ user: { name, groups, singleSignOn }, onClose }: { user: User; onClose: () => void }): ReactNode {
+  const { fields, bind } = useFields({ group: groups[0]! });
+  const command = useCommand(
+    () => api.PATCH('/users/{user}/groups', { params: { path: { user: name } }, body: { remove: [fields.group] } }),
+    onClose,
+  );
+  return (
+    <Dialog
+      danger
+      title={`Take ${name} from a group`}
+      description={singleSignOn ? 'Do so at the identity provider too, or their next sign-in undoes it.' : undefined}
+      confirm="Take them out"
+      command={command}
+      onClose={onClose}
+    >
+      <ChoiceField label="Group" options={groups} {...bind('group')} />
     </Dialog>
   );
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import * as oidc from 'openid-client';
 import { z } from 'zod';
-import { UserName } from '#contracts';
+import { GroupName, UserName } from '#contracts';
 import { Refusal } from '#domain';
 import { API_PREFIX } from '../../api/index.ts';
 import { Config, Lifecycle, Log, type OidcSettings } from '../../../platform/index.ts';
@@ -65,7 +65,7 @@ export class IdentityProvider {
       if ((userClaim in known && groupsClaim in known) || !client.serverMetadata().userinfo_endpoint) return known;
       return { ...(await oidc.fetchUserInfo(client, tokens.access_token, known.sub)), ...known };
     });
-    const groups = [claims[groupsClaim]].flat().filter((group) => typeof group === 'string');
+    const groups = [claims[groupsClaim]].flat().flatMap((group) => GroupName.safeParse(group).data ?? []);
     return { subject: claims.sub, user: userNameIn(claims, userClaim), groups };
   }
 

@@ -1,5 +1,5 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { followProvider, issueToken, Refusal, users } from '#domain';
+import { followProvider, issueToken, recordGroups, Refusal, users } from '#domain';
 import { EventStore } from '#event-store';
 import { Projector } from '../../../platform/index.ts';
 import { followGroups } from '../../tenants/memberships.ts';
@@ -37,6 +37,7 @@ export class SignOnHandler implements ICommandHandler<SignOn> {
     const { position } = await this.store.execute({ actor: user, requestId }, async (work) => {
       const state = await work.decide(users, user, (before) => followProvider(before, user, subject, roles));
       if (state.subject === undefined) return;
+      await work.decide(users, user, (before) => recordGroups(before, user, account.groups));
       await followGroups(work, user, tenants);
       if (!role) return;
       const grant = {
