@@ -29,7 +29,7 @@ export class Remote {
   }
 
   get<P extends Subpath<'get'>>(subpath: P, query?: Query<Full<P>>): Promise<Answer<'get', Full<P>>> {
-    return this.api.get(...this.request(subpath, { query: { ...this.asked, ...query } }));
+    return this.api.get<never>(...this.request(subpath, { query: { ...this.asked, ...query } }));
   }
 
   all<P extends Subpath<'get'>>(subpath: P, query?: Query<Full<P>>): Promise<Item<Full<P>>[]> {
@@ -39,7 +39,7 @@ export class Remote {
   }
 
   post<P extends Subpath<'post'>>(subpath: P, body: Body<'post', Full<P>>): Promise<Answer<'post', Full<P>>> {
-    return this.api.post(...this.request(subpath, { body: { ...this.asked, ...(body as object) } }));
+    return this.api.post<never>(...this.request(subpath, { body: { ...this.asked, ...(body as object) } }));
   }
 
   /** The live policies are only ever those of now, so they are not pinned. */
