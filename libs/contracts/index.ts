@@ -2,6 +2,7 @@ export * from './names.ts';
 export * from './owners.ts';
 export * from './paging.ts';
 export * from './problem.ts';
+export * from './promotion-orders.ts';
 export * from './grants.ts';
 export * from './identity.ts';
 export * from './tenants.ts';

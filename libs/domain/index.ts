@@ -36,3 +36,4 @@ export * from './observation/drift.ts';
 export * from './observation/enforcement.ts';
 export * from './observation/events.ts';
 export * from './observation/tracking.ts';
+export * from './promotion/order.ts';

@@ -10,6 +10,7 @@ export * from './markdown.ts';
 export * from './owners.ts';
 export * from './ports.ts';
 export * from './potential.ts';
+export * from './promotion.ts';
 export * from './runs.ts';
 export * from './selectors.ts';
 export * from './text.ts';

@@ -11,6 +11,7 @@ import type {
   LoggedChangeEvent,
   LoggedGrantEvent,
   ObservationEvent,
+  PromotionOrderEvent,
   RevisionAssessed,
   RevisionFlag,
   TenancyEvent,
@@ -19,6 +20,7 @@ import type {
   WebhookEvent,
 } from '#domain';
 import { flagsOf, lapseInWords } from '#domain';
+import { stagesWords } from '#wording';
 import { guaranteeInWords } from '../../core/clusters/guarantee-words.ts';
 import { breachInWords, driftBegan, driftEnded, driftRecorded, othersEdited } from './live-summaries.ts';
 
@@ -33,6 +35,7 @@ export type KnownEvent =
   | LoggedChangeEvent
   | AccessRequestEvent
   | LoggedGrantEvent
+  | PromotionOrderEvent
   | TenancyEvent
   | UserEvent
   | WebhookEvent
@@ -151,6 +154,9 @@ const SUMMARIES: Summaries = {
     const ended = cause === 'expired' ? `Grant ${grant} expired` : `Grant ${grant} was revoked by ${by}`;
     return giving(`${ended}, ${removedBy ? `and change ${removedBy} removed it` : 'with nothing to remove'}`, text);
   },
+
+  PromotionOrderSet: ({ order }) => `Set the order ${order.name}: ${stagesWords(order.stages)}`,
+  PromotionOrderDeleted: ({ name }) => `Deleted the order ${name}`,
 
   RevisionExported: ({ revision, commit }) => `Exported revision ${revision} to Git, as ${commit}`,
   ExportRequested: ({ revision, request }) =>
