@@ -184,6 +184,7 @@ export const Guarantee = z
     from: GuaranteeEnd,
     to: GuaranteeEnd,
     ports: Ports.optional().describe('Default: all ports'),
+    differentIn: LabelKey.optional().describe('Only between namespaces that have this label with different values'),
     anyPod: z.boolean().optional().describe('For `never`: prove it for any pod and new namespace that could exist'),
   })
   .refine(({ expect, anyPod }) => !anyPod || expect === 'never', {
@@ -197,6 +198,10 @@ export const Guarantee = z
   .refine(({ from, to, anyPod }) => !anyPod || !(from.nodes ?? to.nodes), {
     path: ['anyPod'],
     message: 'A guarantee about nodes is proved for the pods of today. Remove anyPod',
+  })
+  .refine(({ from, to, differentIn }) => !differentIn || !(from.cidrs ?? from.nodes ?? to.cidrs ?? to.nodes), {
+    path: ['differentIn'],
+    message: 'Addresses and nodes have no namespace to differ in. Give pods at both ends, or remove differentIn',
   })
   .meta({ id: 'Guarantee' }) satisfies z.ZodType<StatedGuarantee>;
 export type Guarantee = StatedGuarantee;

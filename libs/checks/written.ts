@@ -23,6 +23,7 @@ import {
   type FirewallDestination,
   type NetworkPolicy,
   type NetworkPolicyPeer,
+  type Policy,
   type Selector,
 } from '#manifests';
 
@@ -60,7 +61,7 @@ export interface WrittenRule {
   readonly terms: readonly Term[];
 }
 
-export function subjectOf({ manifest }: CompiledPolicy): Party & { readonly pods: Selection } {
+export function subjectOf({ manifest }: Pick<CompiledPolicy, 'manifest'>): Party & { readonly pods: Selection } {
   if (manifest.kind === 'EgressFirewall')
     return { path: ['metadata', 'namespace'], pods: { namespace: manifest.metadata.namespace } };
   if (manifest.kind !== 'NetworkPolicy')
@@ -98,7 +99,13 @@ export function partiesOf(policy: CompiledPolicy): Party[] {
   return [subjectOf(policy), ...rulesOf(policy).flatMap(({ peers }) => peers)];
 }
 
-function peersOfRules({ manifest }: CompiledPolicy, direction: Direction): Omit<Party, 'path'>[][] {
+/** The pods that a policy names, as its subject or as peers. */
+export function selectionsOf(manifest: Policy): Selection[] {
+  const peers = DIRECTIONS.flatMap((direction) => peersOfRules({ manifest }, direction).flat());
+  return [subjectOf({ manifest }), ...peers].flatMap(({ pods }) => pods ?? []);
+}
+
+function peersOfRules({ manifest }: Pick<CompiledPolicy, 'manifest'>, direction: Direction): Omit<Party, 'path'>[][] {
   if (manifest.kind === 'EgressFirewall') return manifest.spec.egress.map(({ to }) => [firewallPeer(to)]);
   if (manifest.kind !== 'NetworkPolicy')
     return adminRulesOf(manifest, direction).map(({ peers }) => peers.map(adminPeer));

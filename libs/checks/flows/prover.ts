@@ -24,6 +24,8 @@ export interface Claim {
   /** One end must be among these. */
   readonly touching: EndpointSet;
   readonly ports: PortSet;
+  /** Where only some of `from` are meant for each destination. */
+  readonly sourcesFor?: (destination: Endpoint) => EndpointSet;
   /** Those of `from` that call from one known address. They go with a single port. */
   readonly pinned?: readonly Target[];
 }
@@ -34,13 +36,14 @@ export interface Breaches {
 }
 
 /** Who is claimed to reach, or not to reach, one destination. As in the matrix, it is never its own source. */
-export function claimedSources({ from, touching }: Claim, destination: Endpoint): EndpointSet {
-  return (touching.has(destination.index) ? from : from.and(touching)).minus(Bitset.of([destination.index]));
+export function claimedSources({ from, touching, sourcesFor }: Claim, destination: Endpoint): EndpointSet {
+  const meant = sourcesFor ? from.and(sourcesFor(destination)) : from;
+  return (touching.has(destination.index) ? meant : meant.and(touching)).minus(Bitset.of([destination.index]));
 }
 
 /** The claimed part of some connections. */
-export function claimed(connections: Connections, { from, to, touching, ports }: Claim): Connections {
-  return connections.filter({ from, to, touching, ports });
+export function claimed(connections: Connections, claim: Claim): Connections {
+  return connections.filter(claim);
 }
 
 /** Every flow that goes against a claim. It takes the matrix a destination at a time, and never lists pairs. */

@@ -2,16 +2,23 @@ import { ALL_PORTS, Bitset, FAMILIES, portSetOf, type EndpointSet, type Topology
 import { callersOf } from '../declared/flows.ts';
 import type { Claim } from '../flows/prover.ts';
 import type { CheckSettings } from '../settings.ts';
-import { addressesOf, type GuaranteeEnd, type OwnedGuarantee } from './guarantee.ts';
+import { sourcesThatDiffer } from './different-in.ts';
+import { addressesOf, narrowed, type GuaranteeEnd, type OwnedGuarantee } from './guarantee.ts';
 
 export function claimOf(
   topology: Topology,
-  { from, to, ports, tenant }: OwnedGuarantee,
+  { from, to, ports, tenant, differentIn }: OwnedGuarantee,
   settings?: CheckSettings,
 ): Claim {
-  const routers = from.cidrs || from.nodes ? Bitset.EMPTY : callersOf(topology, settings).routerHostsIn(from);
+  const sourcesAt = (end: GuaranteeEnd): EndpointSet => {
+    const routers = end.cidrs || end.nodes ? Bitset.EMPTY : callersOf(topology, settings).routerHostsIn(end);
+    return endpointsAt(topology, end, 'source').or(routers);
+  };
   return {
-    from: endpointsAt(topology, from, 'source').or(routers),
+    ...(differentIn && {
+      sourcesFor: sourcesThatDiffer(topology, differentIn, (others) => sourcesAt(narrowed(from, ...others))),
+    }),
+    from: sourcesAt(from),
     to: endpointsAt(topology, to, 'destination'),
     touching: tenant ? topology.inNamespaces(tenant.namespaces) : topology.all,
     ports: ports ? portSetOf(ports) : ALL_PORTS,

@@ -1,5 +1,5 @@
 import { cidrSet, type AddressSet, type SplitCriteria, type Ports, type Selection } from '#engine/internal';
-import type { Selector } from '#manifests';
+import type { Requirement, Selector } from '#manifests';
 
 /** Pods, or with `cidrs` addresses, or `nodes`. */
 export interface GuaranteeEnd extends Selection {
@@ -16,6 +16,8 @@ export interface Guarantee {
   readonly to: GuaranteeEnd;
   /** All ports, if left out. */
   readonly ports?: Ports;
+  /** Only flows between namespaces that both have this label, with different values. */
+  readonly differentIn?: string;
   /** For `never`: it must also hold for any pod, and any new namespace, that could exist. */
   readonly anyPod?: boolean;
 }
@@ -34,6 +36,12 @@ export function titleOf({ name, tenant, anonymous }: OwnedGuarantee): string {
 
 export function addressesOf({ cidrs = [], except = [] }: GuaranteeEnd): AddressSet {
   return cidrSet(cidrs).minus(cidrSet(except));
+}
+
+/** The part of an end whose namespaces also meet some requirements. */
+export function narrowed(end: GuaranteeEnd, ...requirements: readonly Requirement[]): GuaranteeEnd {
+  const { matchLabels, matchExpressions = [] } = end.namespaceSelector ?? {};
+  return { ...end, namespaceSelector: { matchLabels, matchExpressions: [...matchExpressions, ...requirements] } };
 }
 
 export function splitCriteriaOfGuarantees(guarantees: readonly Guarantee[]): Omit<SplitCriteria, 'portNames'> {

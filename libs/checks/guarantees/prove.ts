@@ -73,16 +73,18 @@ function outcomeToday(model: Model, guarantee: OwnedGuarantee, claim: Claim, set
 }
 
 export function whyEmpty(model: Model, guarantee: OwnedGuarantee, claim: Claim): string | undefined {
-  const today = whyEmptyToday(model.topology, claim);
+  const today = whyEmptyToday(model.topology, guarantee, claim);
   if (!today || !guarantee.anyPod) return today;
   return isEmptyForAnyPod(model.state, guarantee) ? NO_POD : undefined;
 }
 
-function whyEmptyToday(topology: Topology, claim: Claim): string | undefined {
+function whyEmptyToday(topology: Topology, { differentIn }: OwnedGuarantee, claim: Claim): string | undefined {
   const { from, to, touching } = claim;
   if (from.isEmpty) return '`from` selects nothing';
   if (to.isEmpty) return '`to` selects nothing';
   if (!touching.intersects(from) && !touching.intersects(to)) return "neither end selects a workload of the tenant's";
-  const alone = to.size === 1 && claimedSources(claim, topology.at(to.first!)!).isEmpty;
-  return alone ? 'both ends select the same single workload' : undefined;
+  if (topology.list(to).some((destination) => !claimedSources(claim, destination).isEmpty)) return undefined;
+  return differentIn
+    ? `no two of its workloads are in namespaces with different values of \`${differentIn}\``
+    : 'both ends select the same single workload';
 }

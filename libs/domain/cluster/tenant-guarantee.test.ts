@@ -36,4 +36,15 @@ describe("a tenant's guarantee", () => {
   ])('may not say %s from %j to %j', (kind, from, to, why) => {
     expect(stating(kind, from, to)).toThrow(why);
   });
+
+  it('compares labels only among its own namespaces', () => {
+    const differing = (differentIn, to) => () =>
+      requireWithinTenant({ name: 'it', expect: 'never', from: own, to, differentIn }, TENANTS, {
+        cluster: 'prod',
+        tenant: 'shop',
+      });
+    expect(differing('env', named('In', 'shop', 'shop-jobs'))).not.toThrow();
+    expect(differing('kubernetes.io/metadata.name', {})).not.toThrow();
+    expect(differing('env', {})).toThrow('cannot use `differentIn`');
+  });
 });

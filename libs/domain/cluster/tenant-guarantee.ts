@@ -24,6 +24,10 @@ export function requireWithinTenant(guarantee: Guarantee, tenants: readonly Tena
       const remedy = `Select whole namespaces, with \`namespace\` or by ${NAMESPACE_NAME_LABEL}, or all nodes.`;
       throw refusal("A tenant's guarantee cannot select by labels outside its own namespaces.", remedy);
     }
+    case 'compares-labels': {
+      const remedy = "Confine both ends to the tenant's namespaces, or ask an admin to state it as the cluster's.";
+      throw refusal("A tenant's guarantee cannot use `differentIn` on labels outside its own namespaces.", remedy);
+    }
     case undefined:
   }
   const owned = new Set(tenants.flatMap((tenant) => tenant.namespaces));
@@ -51,12 +55,13 @@ export function namespacesOfEnd({ namespace, namespaceSelector }: GuaranteeEnd):
 function overreachOf(
   guarantee: Guarantee,
   own: readonly string[],
-): 'both-ends' | 'binds-others' | 'reads-labels' | undefined {
+): 'both-ends' | 'binds-others' | 'reads-labels' | 'compares-labels' | undefined {
   const [other, second] = foreignEnds(guarantee, own);
   if (second) return 'both-ends';
   if (!other || other.cidrs) return undefined;
   if (other.nodes) return isEmptySelector(other.nodes) ? undefined : 'reads-labels';
   if (guarantee.expect === 'always') return 'binds-others';
+  if ((guarantee.differentIn ?? NAMESPACE_NAME_LABEL) !== NAMESPACE_NAME_LABEL) return 'compares-labels';
   const byName = requirementsOf(other.namespaceSelector).every(({ key }) => key === NAMESPACE_NAME_LABEL);
   return byName && isEmptySelector(other.podSelector) ? undefined : 'reads-labels';
 }

@@ -27,6 +27,8 @@ export interface ConnectionFilter {
   /** At either end. */
   readonly touching?: EndpointSet;
   readonly ports?: PortSet;
+  /** Narrows the sources for each destination. */
+  readonly sourcesFor?: (destination: Endpoint) => EndpointSet;
 }
 
 export interface Column {
@@ -54,8 +56,9 @@ export class Connections implements Iterable<Link> {
     private readonly destinations: EndpointSet = topology.all,
   ) {}
 
-  filter({ from = this.sources, to = this.destinations, touching, ports }: ConnectionFilter): Connections {
-    const cellsTo: CellsTo = (destination, among) => {
+  filter({ from = this.sources, to = this.destinations, touching, ports, sourcesFor }: ConnectionFilter): Connections {
+    const cellsTo: CellsTo = (destination, asked) => {
+      const among = sourcesFor ? asked.and(sourcesFor(destination)) : asked;
       const cells = this.cellsTo(
         destination,
         !touching || touching.has(destination.index) ? among : among.and(touching),

@@ -58,6 +58,10 @@ function endOf(
   } as Guarantee['from'];
 }
 
+function isOfPods({ kind }: EndForm): boolean {
+  return kind === 'labelled' || kind === 'named';
+}
+
 function textOf(ports: Guarantee['ports'] = {}): string {
   return Object.entries(ports)
     .flatMap(([protocol, ranges]) => ranges.split(',').map((range) => `${protocol.toLowerCase()}/${range.trim()}`))
@@ -90,15 +94,17 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
     from: fieldsOfEnd(old?.from),
     to: fieldsOfEnd(old?.to),
     ports: textOf(old?.ports),
+    differentIn: old?.differentIn ?? '',
     anyPod: old?.anyPod ?? false,
   });
+  const isBetweenPods = isOfPods(fields.from) && isOfPods(fields.to);
   const canBeForAnyPod = fields.expect === 'never' && fields.from.kind !== 'nodes' && fields.to.kind !== 'nodes';
   const command = useCommand(() => {
     const [name, tenant] = [fields.name.trim(), fields.tenant || undefined];
     if (others.some((other) => other.name === name && other.tenant === tenant)) {
       throw new InvalidField('name', `There is already a guarantee named ${name}. Edit it, or choose another name.`);
     }
-    const { description, expect, from, to, ports, anyPod } = fields;
+    const { description, expect, from, to, ports, differentIn, anyPod } = fields;
     return api.POST('/clusters/{cluster}/guarantees', {
       params: { path: { cluster }, query: { tenant } },
       body: {
@@ -108,6 +114,7 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
         from: endOf('from', from),
         to: endOf('to', to),
         ports: readField('ports', () => portsOf(ports)),
+        differentIn: (isBetweenPods && differentIn.trim()) || undefined,
         anyPod: (canBeForAnyPod && anyPod) || undefined,
       },
     });
@@ -145,6 +152,14 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
         input={{ placeholder: 'All ports' }}
         {...bind('ports')}
       />
+      {isBetweenPods && (
+        <TextField
+          label="Only between namespaces that differ in"
+          help="A label's key, such as tenant. Namespaces without that label are left out."
+          input={{ placeholder: 'Any two namespaces' }}
+          {...bind('differentIn')}
+        />
+      )}
       {canBeForAnyPod && (
         <CheckField
           label="Prove it for any pod"
@@ -181,9 +196,7 @@ function End({ label, value: end, path, onChange }: FieldProps<EndForm>): ReactN
           <TextField label="Except" wide {...bind('except')} path={`${path}.except`} />
         </>
       )}
-      {(end.kind === 'labelled' || end.kind === 'named') && (
-        <SelectorField on="pod" {...bind('pods')} path={`${path}.podSelector`} />
-      )}
+      {isOfPods(end) && <SelectorField on="pod" {...bind('pods')} path={`${path}.podSelector`} />}
     </div>
   );
 }
