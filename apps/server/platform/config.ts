@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
+import { AnalysisEnvironment, type AnalysisSettings, analysisSettings } from './analysis-settings.ts';
 import { GitEnvironment, type GitSettings, gitSettings } from './git-settings.ts';
 import { OidcEnvironment, type OidcSettings, oidcSettings } from './oidc-settings.ts';
 
@@ -75,6 +76,7 @@ export const Environment = z.object({
     .default(30),
   ...OidcEnvironment.shape,
   ...GitEnvironment.shape,
+  ...AnalysisEnvironment.shape,
 });
 
 class InvalidConfig extends Error {
@@ -103,6 +105,7 @@ export class Config {
   readonly trafficDays: number;
   readonly oidc?: OidcSettings;
   readonly git: GitSettings;
+  readonly analysis: AnalysisSettings;
   /** By the name of the variable. A webhook can name no other, so an admin cannot sign with DATABASE_URL. */
   readonly webhookSecrets: ReadonlyMap<string, string>;
 
@@ -127,6 +130,7 @@ export class Config {
     this.trafficDays = env.TIERLINE_TRAFFIC_DAYS;
     this.oidc = oidcSettings(env);
     this.git = gitSettings(env, environment);
+    this.analysis = analysisSettings(env);
     this.webhookSecrets = new Map(
       Object.entries(environment).flatMap(([name, value]) =>
         WEBHOOK_SECRET.test(name) && value?.trim() ? [[name, value.trim()]] : [],

@@ -3,8 +3,8 @@ import { expect, it } from 'vitest';
 import { Analysis } from './analysis.ts';
 
 // Threads load the built program, so this runs the tasks in place.
-const analysis = Object.assign(new Analysis(undefined as never, undefined as never) as any, {
-  assign: async (_lane, _module, task) => ({ value: await setImmediate().then(task) }),
+const analysis = Object.assign(new Analysis({ analysis: {} } as never) as any, {
+  scheduler: { run: async ({ input }) => ({ value: await setImmediate().then(input) }) },
 });
 const run = (turn, task) => analysis.run({}, task, { lane: 'heavy', turn });
 

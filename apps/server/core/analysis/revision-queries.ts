@@ -63,7 +63,7 @@ export class RevisionQueries {
     const viewer = await this.viewer(asker);
     const turn = viewer.scope.everything ? `user ${caller.user}` : `${cluster}/${viewer.scope.tenants.join()}`;
     const live = task.knowsLive && liveAt(at, await this.liveRef(lane, cluster), query.live);
-    return this.analysis.run(task, { at, viewer, query, live }, { lane, turn });
+    return this.analysis.run(task, { at, viewer, query, live }, { lane, turn, cluster });
   }
 
   /**

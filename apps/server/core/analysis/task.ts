@@ -1,3 +1,4 @@
+import { Refusal } from '#domain';
 import type { Models } from './pool/models.ts';
 
 /** Work for an analysis thread. Its input and output are copied between threads, so they must be plain data. */
@@ -17,4 +18,22 @@ export function defineTask<Input, Output>(module: string, run: Task<Input, Outpu
 /** The task itself threw, ran out of memory or ran out of time, so running it again would not help. */
 export class AnalysisFailed extends Error {
   override readonly name = 'AnalysisFailed';
+}
+
+const BUDGETS = {
+  time: { unit: 's', setting: 'TIERLINE_ANALYSIS_SECONDS' },
+  memory: { unit: 'MB', setting: 'TIERLINE_ANALYSIS_HEAP_MB' },
+};
+
+/** Unlike another failure's, its message holds nothing of the cluster, so a caller is given it as a refusal. */
+export class OverBudget extends AnalysisFailed {
+  readonly setting: string;
+
+  constructor(budget: keyof typeof BUDGETS, limit: number) {
+    const { unit, setting } = BUDGETS[budget];
+    const happened = `The analysis ran out of ${budget}: its budget is ${limit} ${unit}.`;
+    const remedy = `Ask about less at a time, or have an admin raise ${setting}.`;
+    super(happened, { cause: new Refusal('too-large', 'over-budget', happened, remedy) });
+    this.setting = setting;
+  }
 }

@@ -65,6 +65,7 @@ function explain(error: unknown, request: FastifyRequest): Explanation | undefin
     const problems = error instanceof InvalidRequest ? error.problems : undefined;
     return { status: STATUS[error.kind], code: error.code, detail: error.message, remedy: error.remedy, problems };
   }
+  if (error instanceof Error && error.cause instanceof Refusal) return explain(error.cause, request);
   if (error instanceof InputError) {
     return {
       status: 400,

@@ -76,7 +76,7 @@ export class AbsentNamespaces {
   private async namespacesOf(cluster: string, { hash, shape = hash }: StoredInventory): Promise<ReadonlySet<string>> {
     const names =
       this.listed.get(shape) ??
-      new Set(await this.analysis.run(namespacesTask, hash, { lane: 'light', turn: `export/${cluster}` }));
+      new Set(await this.analysis.run(namespacesTask, hash, { lane: 'sync', turn: `export/${cluster}` }));
     this.listed.set(shape, names);
     return names;
   }

@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { QueryBus } from '@nestjs/cqrs';
 import { LRUCache } from 'lru-cache';
+import type { Bundle } from '#contracts';
 import type { Merge } from '#domain';
 import { Database, type Rows } from '#event-store';
+import { Analysis } from '../../core/analysis/analysis.ts';
 import { Reports } from '../../core/analysis/reports.ts';
 import { type RevisionRef, Revisions } from '../../core/revisions/revisions.ts';
 import { Config } from '../../platform/index.ts';
 import type { Announcement } from './announcement.ts';
-import { GetBundle } from './get-bundle.ts';
+import bundleTask from './bundle.task.ts';
 import type { Files } from './git/folder.ts';
 
 const CACHE_CHARACTERS = 32_000_000;
@@ -24,17 +25,24 @@ export class ExportedRevisions {
 
   constructor(
     private readonly db: Database,
-    private readonly queries: QueryBus,
+    private readonly analysis: Analysis,
     private readonly revisions: Revisions,
     private readonly reports: Reports,
     private readonly config: Config,
   ) {}
 
+  async bundle(at: RevisionRef, purpose: 'export' | 'download'): Promise<Pick<Bundle, 'files' | 'heldBack'>> {
+    const manifests = await this.revisions.manifests(at, { managed: true });
+    const heldBack = await this.revisions.heldBack(at);
+    const scheduling = { lane: 'sync', turn: `${purpose}/${at.cluster}` } as const;
+    return { files: await this.analysis.run(bundleTask, { manifests, heldBack }, scheduling), heldBack };
+  }
+
   async files(at: RevisionRef): Promise<Files> {
     const key = `${at.cluster}@${at.revision}`;
     const known = this.cache.get(key);
     if (known) return known;
-    const bundle = await this.queries.execute(new GetBundle({ at }));
+    const bundle = await this.bundle(at, 'export');
     const files = new Map(bundle.files.map(({ path, content }) => [path, content]));
     this.cache.set(key, files);
     return files;

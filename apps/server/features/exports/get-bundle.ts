@@ -1,12 +1,9 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import type { Bundle } from '#contracts';
 import { Database } from '#event-store';
-import { Analysis } from '../../core/analysis/analysis.ts';
 import { QueryOf } from '../../core/api/index.ts';
-import { type RevisionRef, Revisions } from '../../core/revisions/revisions.ts';
-import bundleTask from './bundle.task.ts';
-
-const MAX_LIGHT_POLICIES = 500;
+import type { RevisionRef } from '../../core/revisions/revisions.ts';
+import { ExportedRevisions } from './exported-revisions.ts';
 
 /** The files of a revision that exists. Others' policies are left out. */
 export class GetBundle extends QueryOf<{ at: RevisionRef }, Bundle> {}
@@ -15,16 +12,12 @@ export class GetBundle extends QueryOf<{ at: RevisionRef }, Bundle> {}
 export class GetBundleHandler implements IQueryHandler<GetBundle> {
   constructor(
     private readonly db: Database,
-    private readonly revisions: Revisions,
-    private readonly analysis: Analysis,
+    private readonly revisions: ExportedRevisions,
   ) {}
 
   async execute({ at }: GetBundle): Promise<Bundle> {
-    const manifests = await this.revisions.manifests(at, { managed: true });
-    const lane = manifests.length > MAX_LIGHT_POLICIES ? 'heavy' : 'light';
-    const heldBack = await this.revisions.heldBack(at);
-    const files = await this.analysis.run(bundleTask, { manifests, heldBack }, { lane, turn: `export/${at.cluster}` });
-    return { ...at, files, heldBack, deleted: await this.deleted(at) };
+    // Apart from the export to Git, so that no number of downloads holds that up.
+    return { ...at, ...(await this.revisions.bundle(at, 'download')), deleted: await this.deleted(at) };
   }
 
   /**

@@ -17,11 +17,11 @@ export class GetGitStatusHandler implements IQueryHandler<GetGitStatus> {
   ) {}
 
   async execute({ cluster }: GetGitStatus): Promise<GitStatus> {
-    await this.revisions.existing(cluster);
+    const { revision } = await this.revisions.existing(cluster);
     const row = await this.db.exportTarget.findUnique({ where: { cluster } });
     if (!row) throw unknownCluster(cluster);
     const { git, state } = readTarget(row);
-    const heldBack = await this.revisions.heldBack(await this.revisions.resolve(cluster));
+    const heldBack = await this.revisions.heldBack({ cluster, revision });
     if (!git) return { state: 'off', waiting: 0, handEdits: [], handEditCount: 0, heldBack };
 
     const last = await this.db.export.findUnique({

@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import { stateOfModel, type State } from '#analysis';
 import type { TrafficBasis } from '#domain';
 import { compile, type Edit, type Impact, type Model } from '#engine';
@@ -9,6 +8,7 @@ import type { InventoryBlob } from '../../revisions/inventories.ts';
 import type { RevisionFacts, RevisionRef } from '../../revisions/revisions.ts';
 import type { SeenTraffic, TrafficRef } from '../../traffic/stored.ts';
 import { splitCriteriaAt, proposeAt } from '../checking.ts';
+import type { ModelCache } from './model-cache.ts';
 import type { Ask } from './protocol.ts';
 
 export interface Compiled extends RevisionFacts {
@@ -24,41 +24,12 @@ export interface LiveModel extends LiveState {
   readonly impact?: Impact;
 }
 
-const MAX_MODELS = 32;
-const MAX_INVENTORIES = 4;
-const MAX_SUMS = 400_000;
-/** Workloads, pods and policies over all of one thread's models: about five of a 10,000-workload cluster. */
-const MAX_OBJECTS = 250_000;
-
-export class ModelCache extends LRUCache<string, Compiled> {
-  /** By hash. An agent's next inventory is stored as a difference from its last. */
-  readonly inventories = new LRUCache<string, Inventory>({ max: MAX_INVENTORIES });
-  /** Each goes when the revision's model does. */
-  readonly live = new WeakMap<Compiled, LiveModel & { readonly position: number }>();
-  /** By cluster and era. */
-  readonly traffic = new LRUCache<string, SeenTraffic>({
-    maxSize: MAX_SUMS,
-    sizeCalculation: ({ summary }) => 1 + summary.sums.length,
-  });
-
-  constructor() {
-    super({
-      max: MAX_MODELS,
-      maxSize: MAX_OBJECTS,
-      // Capped, so that the two sides of a comparison fit however large the cluster is.
-      sizeCalculation: ({ inventory, policyCount }) =>
-        Math.min(
-          MAX_OBJECTS / 2,
-          1 + policyCount + (inventory ? inventory.counts.workloads + inventory.counts.pods : 0),
-        ),
-    });
-  }
-}
+export type ThreadCache = ModelCache<Compiled, LiveModel & { readonly position: number }>;
 
 /** Gives a task the compiled model of any revision. */
 export class Models {
   constructor(
-    private readonly cache: ModelCache,
+    private readonly cache: ThreadCache,
     private readonly ask: Ask,
   ) {}
 

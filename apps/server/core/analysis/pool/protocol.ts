@@ -8,9 +8,14 @@ import type { StoredTraffic, TrafficRef } from '../../traffic/stored.ts';
 export interface Assignment {
   readonly module: string;
   readonly input: unknown;
+  /** What the thread may keep of models and inventories. */
+  readonly cacheBytes: number;
   /** Threads have no database. They ask the main thread for revisions through this port. */
   readonly port: MessagePort;
 }
+
+/** A thread says when its task begins, and when it waits for the first model that it reads. */
+export type Phase = 'working' | 'loading';
 
 /** An error loses its class on the way between threads, so the two that callers act on travel as data. */
 export type Outcome =

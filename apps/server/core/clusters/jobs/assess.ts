@@ -54,6 +54,7 @@ export class AssessRevisions implements JobHandler<RevisionRef> {
       const { opensBetweenExisting, ofPolicies, ...report } = await this.analysis.run(assessTask, input, {
         lane: 'heavy',
         turn: 'assess',
+        cluster: at.cluster,
       });
       const breaks = report.findings.some(breaksGuarantee);
       return { report: await this.reports.save(report), opensBetweenExisting, ofPolicies, breaksGuarantee: breaks };

@@ -49,7 +49,7 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
     await this.projector.caughtUp();
     const facts = await this.revisions.facts({ cluster, revision: state.revision });
     const input = { report, stored: facts.inventory, settings: state.settings, tenants };
-    const read = await this.analysis.run(readReportTask, input, { lane: 'light', turn: `${cluster}/agent` });
+    const read = await this.analysis.run(readReportTask, input, { lane: 'sync', turn: `${cluster}/agent` });
     const update = read.inventory && {
       inventory: { ...read.inventory.summary, hash: await this.blobs.put(BLOBS.inventory, read.inventory.blob) },
       namespaces: read.inventory.namespaces,
