@@ -1,8 +1,12 @@
 import { z } from 'zod';
-import { NOTICE_TYPES } from '#domain';
+import { NOTICE_TYPES, WEBHOOK_FORMATS } from '#domain';
 import { Name, Timestamp } from './names.ts';
 
 const NoticeType = z.enum(NOTICE_TYPES).meta({ id: 'NoticeType' });
+const WebhookFormat = z
+  .enum(WEBHOOK_FORMATS)
+  .describe("Signed JSON, a message for Slack's incoming webhooks, or an Adaptive Card for a workflow of Teams")
+  .meta({ id: 'WebhookFormat' });
 
 const Address = z
   .url({ protocol: /^https?$/, error: 'Must be an http or https URL', abort: true })
@@ -13,6 +17,7 @@ export const NewWebhook = z
   .strictObject({
     name: Name,
     url: Address,
+    format: WebhookFormat.default('standard'),
     secretVariable: z
       .string()
       .regex(
@@ -20,7 +25,7 @@ export const NewWebhook = z
         'Must be TIERLINE_WEBHOOK_SECRET or TIERLINE_WEBHOOK_SECRET_NAME',
       )
       .default('TIERLINE_WEBHOOK_SECRET')
-      .describe("The variable in the server's environment that holds the signing secret"),
+      .describe("The variable in the server's environment that holds the signing secret of the standard format"),
     types: z
       .array(NoticeType)
       .min(1)
@@ -35,9 +40,11 @@ export const Webhook = z
   .object({
     name: Name,
     origin: z.string().describe('The rest of the address is never shown'),
+    format: WebhookFormat,
     secretVariable: z.string(),
     types: z.array(NoticeType),
     clusters: z.array(Name),
+    goneAt: Timestamp.optional().describe('When the receiver answered 410. It is sent nothing until it takes a ping'),
   })
   .meta({ id: 'Webhook' });
 export type Webhook = z.infer<typeof Webhook>;

@@ -21,11 +21,16 @@ export const NOTICE_TYPES = [
 ] as const;
 export type NoticeType = (typeof NOTICE_TYPES)[number];
 
+/** Signed JSON for a program, or a message for the people in a chat. */
+export const WEBHOOK_FORMATS = ['standard', 'slack', 'teams'] as const;
+export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
+
 export interface WebhookSettings {
+  readonly format: WebhookFormat;
   /** The blob that holds the address, whose path is itself a secret at many chat services. */
   readonly address: string;
   readonly origin: string;
-  /** The environment variable that holds the signing secret. */
+  /** The environment variable that holds the signing secret. Only the standard format is signed. */
   readonly secretVariable: string;
   readonly types: readonly NoticeType[];
   /** Empty for every cluster. */
@@ -77,13 +82,21 @@ export function deleteWebhook({ exists }: { exists: boolean }, webhook: string):
   return [{ type: 'WebhookDeleted', webhook }];
 }
 
-/** An attempt with no `failure` was delivered. One with a `failure` and no `retryAt` was the last. */
-export interface WebhookAttempted {
+/** With no `failure`, the notice was delivered. */
+export interface DeliveryOutcome {
+  readonly failure?: string;
+  /** The receiver wants no more notices. It is owed none until it takes a ping. */
+  readonly gone?: true;
+  /** The receiver asked to be left alone until then. */
+  readonly pausedUntil?: string;
+}
+
+/** An attempt with a `failure` and no `retryAt` was the last. */
+export interface WebhookAttempted extends DeliveryOutcome {
   readonly type: 'WebhookAttempted';
   readonly webhook: string;
   readonly delivery: string;
   readonly attempt: number;
-  readonly failure?: string;
   readonly retryAt?: string;
 }
 
@@ -95,6 +108,7 @@ export const webhookDeliveries = {
 
 /** Nearly a day in all. */
 const RETRY_DELAYS_S = [1, 10, 60, 300, 1800, 7200, 21_600, 43_200];
+const LONGEST_PAUSE_S = 43_200;
 
 export function recordAttempt(
   { attempts }: { attempts: number },
@@ -102,7 +116,10 @@ export function recordAttempt(
   now: Date,
 ): WebhookAttempted[] {
   if (outcome.attempt !== attempts + 1) return [];
-  const delay = outcome.failure === undefined ? undefined : RETRY_DELAYS_S[attempts];
-  const retryAt = delay === undefined ? undefined : new Date(now.getTime() + delay * 1000).toISOString();
-  return [{ type: 'WebhookAttempted', ...outcome, retryAt }];
+  const after = (seconds: number): string => new Date(now.getTime() + seconds * 1000).toISOString();
+  const asked = outcome.pausedUntil === undefined ? 0 : (Date.parse(outcome.pausedUntil) - now.getTime()) / 1000;
+  const pause = Math.min(asked, LONGEST_PAUSE_S);
+  const delay = outcome.failure === undefined || outcome.gone ? undefined : RETRY_DELAYS_S[attempts];
+  const retryAt = delay === undefined ? undefined : after(Math.max(delay, pause));
+  return [{ type: 'WebhookAttempted', ...outcome, pausedUntil: pause > 0 ? after(pause) : undefined, retryAt }];
 }

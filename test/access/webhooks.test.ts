@@ -4,9 +4,11 @@ import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Storage } from '#event-store';
-import { startServer, tempDir, until } from '../support/index.ts';
+import { runCli, startServer, tempDir, until } from '../support/index.ts';
+import { slackShows, teamsShows } from '../support/chat.ts';
 
 const SECRET = `whsec_${Buffer.from('a signing secret for the tests').toString('base64')}`;
+const BARE_SECRET = 'a secret, with no prefix';
 const INVENTORY = `
 apiVersion: v1
 kind: Namespace
@@ -33,16 +35,30 @@ const statuses = new Map<string, number>();
 const receiver = createServer((request, response) => void receive(request, response));
 
 async function receive(request, response) {
-  const status = statuses.get(request.url) ?? 204;
-  received.push({ path: request.url, headers: request.headers, body: await text(request), status });
-  response.writeHead(status, { location: '/elsewhere' }).end();
+  const { url: path, headers } = request;
+  const body = await text(request);
+  let [status, answer, shown] = [statuses.get(path) ?? 204, '', undefined];
+  try {
+    if (path.startsWith('/services/')) [status, answer, shown] = [200, 'ok', slackShows(JSON.parse(body))];
+    if (path.startsWith('/workflows/')) [status, shown] = [202, teamsShows(JSON.parse(body))];
+  } catch (error) {
+    [status, answer] = [400, error.message];
+  }
+  received.push({ path, headers, body, status, shown });
+  response.writeHead(status, { location: '/elsewhere', ...(status === 429 && { 'retry-after': 3600 }) }).end(answer);
 }
 
 let server, admin, origin;
 beforeAll(async () => {
   await once(receiver.listen(0, '127.0.0.1'), 'listening');
   origin = `http://127.0.0.1:${(receiver.address() as any).port}`;
-  server = await startServer({ env: { TIERLINE_WEBHOOK_SECRET: SECRET } });
+  server = await startServer({
+    env: {
+      TIERLINE_WEBHOOK_SECRET: SECRET,
+      TIERLINE_WEBHOOK_SECRET_BARE: BARE_SECRET,
+      TIERLINE_PUBLIC_URL: 'https://tierline.example.com',
+    },
+  });
   admin = server.admin;
   for (const name of ['prod', 'staging']) await admin.post('/clusters', { name });
   await admin.json('cluster', 'import', 'prod', '-f', await tempDir({ 'cluster.yaml': INVENTORY }));
@@ -90,6 +106,61 @@ it('tells of each turn that a change takes, once', async () => {
   ]);
   expect(await deliveries('merges')).toMatchObject([{ type: 'change.merged' }]);
   expect(await deliveries('staging')).toEqual([]);
+});
+
+const attempted = (name, count = 1) =>
+  until(async () => {
+    const done = (await deliveries(name)).filter(({ attempts }) => attempts > 0);
+    return done.length >= count && done.at(-1);
+  }, `attempt ${count} at ${name}`);
+const submit = (name, title = name) =>
+  admin.post('/clusters/prod/changes', { title, files: [{ name: 'web.yaml', content: policy(name, 70_000) }] });
+
+it('gives Slack and Teams a message with a link, and needs no signing secret for it', async () => {
+  const [slack, teams] = ['/services/T1/B1/token', '/workflows/1/triggers/manual/paths/invoke?sig=token'];
+  await runCli(['webhook', 'create', 'slack', '--format', 'slack', '--url', '-'], {
+    env: admin.env,
+    input: `${origin}${slack}\n`,
+  });
+  await create('teams', { format: 'teams', url: origin + teams, secretVariable: 'TIERLINE_WEBHOOK_SECRET_UNSET' });
+  await create('unformatted', { url: `${origin}/services/T1/B2/token` });
+  const title = '<!channel> *now* [here](https://example.com)';
+  const { id } = await submit('chat', title);
+
+  for (const [name, path] of Object.entries({ slack, teams })) {
+    expect(await attempted(name)).toMatchObject({ status: 'delivered' });
+    const { shown } = received.find((each) => each.path === path);
+    expect(shown.lines.slice(0, 2)).toEqual([`Change ${id} in prod is blocked`, `“${title}”, by admin`]);
+    expect(shown.links).toEqual([`https://tierline.example.com/changes/${id}`]);
+  }
+  expect((await attempted('unformatted')).failure).toMatch(/400 \(no_text\).*format slack/);
+});
+
+it('signs with a secret that has no prefix as it is, which the library takes once it is encoded', async () => {
+  await create('bare', { secretVariable: 'TIERLINE_WEBHOOK_SECRET_BARE' });
+  await admin.post('/webhooks/bare/pings');
+  const { body, headers } = await until(() => received.find(({ path }) => path === '/bare'), 'the ping');
+  expect(new Webhook(`whsec_${btoa(BARE_SECRET)}`).verify(body, headers)).toMatchObject({ type: 'ping' });
+});
+
+it('sends nothing after a 410 until a ping gets through, and nothing before the time of a Retry-After', async () => {
+  const goneAt = async () => (await admin.get('/webhooks')).items.find(({ name }) => name === 'gone').goneAt;
+  statuses.set('/gone', 410).set('/busy', 429);
+  for (const name of ['gone', 'busy', 'witness']) await create(name);
+  await submit('first');
+  expect(await attempted('gone')).toMatchObject({ status: 'failed', attempts: 1 });
+  expect(await goneAt()).toBeDefined();
+  const { createdAt, nextAttemptAt } = await attempted('busy');
+  expect(Date.parse(nextAttemptAt) - Date.parse(createdAt)).toBeGreaterThanOrEqual(3_600_000);
+
+  await submit('second');
+  await attempted('witness', 2);
+  statuses.delete('/gone');
+  await admin.post('/webhooks/gone/pings');
+  await attempted('gone', 2);
+  expect((await deliveries('gone')).map(({ type }) => type)).toEqual(['change.blocked', 'ping']);
+  expect(await goneAt()).toBeUndefined();
+  expect((await deliveries('busy')).map(({ attempts }) => attempts)).toEqual([1, 0]);
 });
 
 it('retries under the same id, through a crash, and follows no redirect', async () => {

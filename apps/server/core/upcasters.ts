@@ -15,6 +15,7 @@ export const UPCASTERS: Upcasters = {
   AccessRequested: [withKeepingInChange],
   ClusterCreated: [withOptionalDigest, withReviewedExpiry],
   SettingsUpdated: [withOptionalDigest, withReviewedExpiry],
+  WebhookCreated: [withStandardFormat],
   ChangeEvaluated: [withUnknownTenants],
 };
 
@@ -44,6 +45,11 @@ function withOptionalDigest(v1: Record<string, unknown>): Record<string, unknown
 function withReviewedExpiry(v2: Record<string, unknown>): Record<string, unknown> {
   const settings = v2.settings as ClusterSettings;
   return { ...v2, settings: { ...settings, review: { ...settings.review, autoExpire: false } } };
+}
+
+/** Version 1 had no other format. */
+function withStandardFormat(v1: Record<string, unknown>): Record<string, unknown> {
+  return { ...v1, format: 'standard' };
 }
 
 /** Version 1 wrote a workload's keeping policies into the request's change. */

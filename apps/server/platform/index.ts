@@ -1,6 +1,7 @@
 export { Config, type ProcessRole, type ServeOptions } from './config.ts';
 export { asFolder, type Credential, type CredentialEntry, readCredentials } from './git-credentials.ts';
 export type { GitSettings } from './git-settings.ts';
+export { retryAfter } from './http/retry-after.ts';
 export { Job, type JobHandler, type OwedJob, SYSTEM } from './jobs/job.ts';
 export { Lifecycle, Startup, type StartupTask } from './lifecycle.ts';
 export { Log, nestLogger } from './log.ts';

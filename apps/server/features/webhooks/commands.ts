@@ -20,7 +20,7 @@ export class CreateWebhookHandler implements ICommandHandler<CreateWebhook> {
 
   async execute({ context, name, url, ...rest }: CreateWebhook): Promise<Webhook> {
     const settings = { ...rest, origin: new URL(url).origin };
-    if (!this.config.webhookSecrets.has(settings.secretVariable)) {
+    if (settings.format === 'standard' && !this.config.webhookSecrets.has(settings.secretVariable)) {
       throw new Refusal(
         'invalid',
         'no-webhook-secret',

@@ -1,8 +1,10 @@
-import { recordAttempt, webhookDeliveries } from '#domain';
+import { type DeliveryOutcome, recordAttempt, webhookDeliveries, type WebhookFormat } from '#domain';
 import { Blobs, Database, EventStore, type Rows } from '#event-store';
 import { Config, Job, type JobHandler, type OwedJob, SYSTEM } from '../../platform/index.ts';
 import { BLOBS } from '../../core/upcasters.ts';
-import { send } from './send.ts';
+import { bodyOf } from './formats.ts';
+import type { NoticeData } from './notices.ts';
+import { send, signature } from './send.ts';
 
 /** Few at a time for each webhook, so that a receiver that hangs cannot take every worker. */
 const AT_ONCE_PER_WEBHOOK = 2;
@@ -42,7 +44,8 @@ export class DeliverWebhook implements JobHandler<Attempt> {
 
   async owed(): Promise<OwedJob<Attempt>[]> {
     const owed: OwedJob<Attempt>[] = [];
-    for (const { name } of await this.db.webhook.findMany()) {
+    for (const { name, pausedUntil } of await this.db.webhook.findMany()) {
+      if (pausedUntil && pausedUntil > new Date()) continue;
       const due = await this.db.webhookDelivery.findMany({
         where: { webhook: name, dueAt: { lte: new Date() } },
         orderBy: { position: 'asc' },
@@ -61,18 +64,22 @@ export class DeliverWebhook implements JobHandler<Attempt> {
     // The log, not the table: while the projector is behind, a notice that was delivered still looks owed.
     if (!row || !webhook || (await this.store.load(webhookDeliveries, delivery)).attempts >= attempt) return;
 
-    const outcome = { webhook: webhook.name, delivery, attempt, failure: await this.deliver(webhook, row) };
+    const outcome = { webhook: webhook.name, delivery, attempt, ...(await this.deliver(webhook, row)) };
     await this.store.decide(SYSTEM, webhookDeliveries, delivery, (state) => recordAttempt(state, outcome, new Date()));
   }
 
-  private async deliver(
-    { address, secretVariable }: Rows.Webhook,
-    row: Rows.WebhookDelivery,
-  ): Promise<string | undefined> {
-    const secret = this.config.webhookSecrets.get(secretVariable);
-    if (!secret) return `${secretVariable} is not set where the workers run.`;
-    const { url } = await this.blobs.get<{ url: string }>(BLOBS.webhookAddress, address);
-    const body = JSON.stringify({ type: row.type, timestamp: row.createdAt, data: JSON.parse(row.data) as unknown });
-    return send({ url, secret, id: row.id, body });
+  private async deliver(webhook: Rows.Webhook, row: Rows.WebhookDelivery): Promise<DeliveryOutcome> {
+    const { url } = await this.blobs.get<{ url: string }>(BLOBS.webhookAddress, webhook.address);
+    const notice = {
+      type: row.type as keyof NoticeData,
+      timestamp: row.createdAt,
+      data: JSON.parse(row.data) as object,
+    };
+    const body = JSON.stringify(bodyOf(webhook.format as WebhookFormat, notice, this.config.publicUrl));
+    // A chat service checks no signature: its address is the secret.
+    if (webhook.format !== 'standard') return send(url, body);
+    const secret = this.config.webhookSecrets.get(webhook.secretVariable);
+    if (!secret) return { failure: `${webhook.secretVariable} is not set where the workers run.` };
+    return send(url, body, signature(secret, row.id, body));
   }
 }

@@ -1,18 +1,74 @@
 import {
+  type AccessRequested,
+  type ApprovalRequirement,
+  type Breach,
   type ChangeEvent,
   changes,
   type ChangeState,
+  type DriftRecorded,
   grants,
+  type GrantState,
+  type Lapse,
   type LoggedGrantEvent,
   type NoticeType,
+  type RevisionFlag,
   statusOf,
   stillMissing,
 } from '#domain';
 import type { Recorded } from '#event-store';
 
-export interface Notice {
+export interface ChangeData {
+  readonly cluster: string;
+  readonly change: number;
+  readonly title: string;
+  readonly author: string;
+  readonly status: string;
+  /** Each `count` is what is still missing. */
+  readonly needs: readonly ApprovalRequirement[];
+  readonly approvers: readonly string[];
+  readonly emergency: boolean;
+  readonly revision?: number;
+  readonly failure?: string;
+}
+
+export interface GrantData extends Pick<GrantState, 'cluster' | 'title' | 'flow' | 'holder' | 'namespaces' | 'until'> {
+  readonly grant: number;
+  readonly alsoCloses?: number;
+  readonly extension?: { readonly by: string; readonly until?: string; readonly reason: string };
+  readonly ended?: { readonly cause: string; readonly by: string; readonly reason: string; readonly change?: number };
+}
+
+type InCluster<Data> = Readonly<{ cluster: string } & Data>;
+type DriftData = InCluster<Pick<DriftRecorded, 'at' | 'total' | 'policies' | 'breaks'>>;
+type GuaranteeData = InCluster<{ guarantee: string; tenant?: string }>;
+
+interface DataByType {
+  'change.needs-review': ChangeData;
+  'change.blocked': ChangeData;
+  'change.changes-requested': ChangeData;
+  'change.merged': ChangeData;
+  'change.rejected': ChangeData;
+  'change.failed': ChangeData | InCluster<{ change: number; status: 'merged'; policy: string; failure: string }>;
+  'request.needs-admin': Pick<AccessRequested, 'cluster' | 'request' | 'requester' | 'flow' | 'blockedBy'>;
+  'grant.ending': GrantData;
+  'grant.extension-asked': GrantData;
+  'grant.ended': GrantData;
+  'export.failed': InCluster<{ failure: string }>;
+  'drift.began': DriftData;
+  'drift.ended': DriftData;
+  'guarantee.breached': GuaranteeData & Omit<Breach, 'name'>;
+  'guarantee.restored': GuaranteeData;
+  'guarantee.lapsed': GuaranteeData & Lapse & { readonly revision: number };
+  'revision.flagged': InCluster<{ revision: number; flags: readonly RevisionFlag[] }>;
+  ping: object;
+}
+
+/** A new type of notice does not compile until it has its data above, and its words in `words.ts`. */
+export type NoticeData = { readonly [Type in NoticeType | 'ping']: DataByType[Type] };
+
+interface Notice {
   readonly type: NoticeType;
-  readonly data: object;
+  readonly data: ChangeData;
 }
 
 /**
@@ -51,7 +107,7 @@ function noticeType(before: ChangeState | undefined, after: ChangeState): Notice
   }
 }
 
-function describe(change: ChangeState): object {
+function describe(change: ChangeState): ChangeData {
   const { id, cluster, author, proposal, evaluation, approvals, emergency, mergedAs, outcome } = change;
   const needs = outcome ? [] : (evaluation?.needs ?? []);
   return {
@@ -69,7 +125,7 @@ function describe(change: ChangeState): object {
 }
 
 /** A grant as the last of these events leaves it. */
-export function describeGrant(events: readonly LoggedGrantEvent[]): { cluster: string } & Record<string, unknown> {
+export function describeGrant(events: readonly LoggedGrantEvent[]): GrantData {
   const { cluster, id, title, flow, holder, namespaces, until, extension, ended } = events.reduce(
     grants.evolve,
     grants.initial,

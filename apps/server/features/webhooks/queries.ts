@@ -1,7 +1,7 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, PageQuery, Webhook, WebhookDelivery } from '#contracts';
-import { type NoticeType, unknownWebhook } from '#domain';
+import { type NoticeType, unknownWebhook, type WebhookFormat } from '#domain';
 import { Database, type Rows } from '#event-store';
 import { QueryOf, readCursor, toPage } from '../../core/api/index.ts';
 
@@ -14,11 +14,16 @@ export class ListWebhooksHandler implements IQueryHandler<ListWebhooks> {
   async execute({ query }: ListWebhooks): Promise<Page<Webhook>> {
     const rows = await this.db.webhook.findMany({
       where: { name: { gt: readCursor(query, z.string()) } },
-      omit: { address: true },
+      omit: { address: true, pausedUntil: true },
       orderBy: { name: 'asc' },
       take: query.limit + 1,
     });
-    const webhooks = rows.map((row) => ({ ...row, types: row.types as NoticeType[] }));
+    const webhooks = rows.map((row) => ({
+      ...row,
+      format: row.format as WebhookFormat,
+      types: row.types as NoticeType[],
+      goneAt: row.goneAt?.toISOString(),
+    }));
     return toPage(webhooks, query, ({ name }) => name);
   }
 }

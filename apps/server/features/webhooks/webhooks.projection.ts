@@ -17,7 +17,7 @@ import {
 } from '#domain';
 import { EventStore, type BatchProjection, type Recorded, type Rows, type Transaction } from '#event-store';
 import { Projects } from '../../platform/index.ts';
-import { describeGrant, noticeAt } from './notices.ts';
+import { describeGrant, noticeAt, type NoticeData } from './notices.ts';
 
 const GRANT_NOTICES = {
   GrantEndingSoon: 'grant.ending',
@@ -61,9 +61,9 @@ export class WebhooksProjection implements BatchProjection<Followed> {
     const { event } = recorded;
     switch (event.type) {
       case 'WebhookCreated': {
-        const { webhook: name, address, origin, secretVariable, types, clusters } = event;
+        const { webhook: name, address, origin, format, secretVariable, types, clusters } = event;
         await tx.webhook.create({
-          data: { name, address, origin, secretVariable, types: [...types], clusters: [...clusters] },
+          data: { name, address, origin, format, secretVariable, types: [...types], clusters: [...clusters] },
         });
         break;
       }
@@ -75,11 +75,7 @@ export class WebhooksProjection implements BatchProjection<Followed> {
         await owe(tx, event.webhook, recorded, { type: 'ping', data: {} });
         break;
       case 'WebhookAttempted':
-        // The webhook may have been deleted while the attempt was under way.
-        await tx.webhookDelivery.updateMany({
-          where: { id: event.delivery },
-          data: { attempts: event.attempt, failure: event.failure ?? null, dueAt: event.retryAt ?? null },
-        });
+        await noteAttempt(tx, event, recorded.at);
         break;
       case 'AccessRequested': {
         const { cluster, request, requester, flow, blockedBy, grantedBy } = event;
@@ -164,15 +160,30 @@ export class WebhooksProjection implements BatchProjection<Followed> {
   }
 }
 
-function listenersTo(tx: Transaction, cluster: string): Promise<Rows.Webhook[]> {
-  return tx.webhook.findMany({ where: { OR: [{ clusters: { isEmpty: true } }, { clusters: { has: cluster } }] } });
+async function noteAttempt(tx: Transaction, event: WebhookAttempted, at: Date): Promise<void> {
+  const { webhook: name, failure, gone, pausedUntil } = event;
+  const { count } = await tx.webhookDelivery.updateMany({
+    where: { id: event.delivery },
+    data: { attempts: event.attempt, failure: failure ?? null, dueAt: event.retryAt ?? null },
+  });
+  // The webhook may have been deleted while the attempt was under way, and another made under its name.
+  if (count === 0) return;
+  if (failure === undefined) await tx.webhook.update({ where: { name }, data: { goneAt: null } });
+  else if (gone) await tx.webhook.update({ where: { name }, data: { goneAt: at } });
+  else if (pausedUntil) await tx.webhook.update({ where: { name }, data: { pausedUntil } });
 }
 
-async function oweAll<Data extends { cluster: string }>(
+function listenersTo(tx: Transaction, cluster: string): Promise<Rows.Webhook[]> {
+  return tx.webhook.findMany({
+    where: { goneAt: null, OR: [{ clusters: { isEmpty: true } }, { clusters: { has: cluster } }] },
+  });
+}
+
+async function oweAll<Type extends NoticeType>(
   tx: Transaction,
   recorded: Recorded,
-  type: NoticeType,
-  data: Data,
+  type: Type,
+  data: NoticeData[Type],
 ): Promise<void> {
   for (const { name, types } of await listenersTo(tx, data.cluster)) {
     if (types.includes(type)) await owe(tx, name, recorded, { type, data });

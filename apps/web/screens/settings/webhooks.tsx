@@ -1,10 +1,10 @@
-import { Button, FormGroup } from '@patternfly/react-core';
+import { Alert, Button, FormGroup } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, getAll, useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { CheckField, Dialog, TextField } from '../../ui/forms.tsx';
+import { CheckField, ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { labelsFor } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Failure } from '../../ui/states.tsx';
@@ -35,6 +35,15 @@ const NOTICES: Record<NoticeType, string> = {
 };
 const EVERY_NOTICE = Object.keys(NOTICES) as NoticeType[];
 
+type Format = Schemas['WebhookFormat'];
+
+const FORMATS: Record<Format, string> = { slack: 'Slack', teams: 'Microsoft Teams', standard: 'Signed JSON' };
+const ADDRESSES: Record<Format, string> = {
+  slack: 'That of a Slack app’s incoming webhook.',
+  teams: 'That of a workflow which posts to a channel when a webhook request is received.',
+  standard: 'Where your program takes a POST.',
+};
+
 const ResultLabel = labelsFor<Schemas['WebhookDelivery']['status']>({
   pending: ['Pending', 'grey'],
   delivered: ['Delivered', 'green'],
@@ -48,7 +57,7 @@ export function Webhooks(): ReactNode {
       <Panel
         flush
         title="Webhooks"
-        summary="Signed notices, retried, for when a change needs someone, merges or fails, and for when the cluster drifts."
+        summary="Notices to Slack, Teams or a program, for when a change needs someone, merges or fails, and for when the cluster drifts."
         actions={<Opener words="Add a webhook">{(close) => <NewWebhook onClose={close} />}</Opener>}
       >
         <QueryTable
@@ -59,6 +68,7 @@ export function Webhooks(): ReactNode {
           columns={{
             Name: ({ name }) => <strong>{name}</strong>,
             'Sent to': ({ origin }) => origin,
+            Format: ({ format }) => FORMATS[format],
             Clusters: ({ clusters }) => clusters.join(', ') || 'All',
             Notices: ({ types }) => (types.length === EVERY_NOTICE.length ? 'All' : types.join(', ')),
           }}
@@ -71,14 +81,14 @@ export function Webhooks(): ReactNode {
           )}
         />
       </Panel>
-      {query.data?.map(({ name }) => (
-        <Deliveries key={name} name={name} />
+      {query.data?.map((webhook) => (
+        <Deliveries key={webhook.name} {...webhook} />
       ))}
     </>
   );
 }
 
-function Deliveries({ name }: { name: string }): ReactNode {
+function Deliveries({ name, goneAt }: Schemas['Webhook']): ReactNode {
   const query = useQuery({
     ...get('/webhooks/{name}/deliveries', { path: { name }, query: { limit: 5 } }),
     select: (page) => page.items,
@@ -95,6 +105,11 @@ function Deliveries({ name }: { name: string }): ReactNode {
       }
     >
       <Failure error={ping.error} />
+      {goneAt && (
+        <Alert isInline variant="warning" component="p" title="The receiver answered 410 Gone">
+          It is sent nothing until a test gets through.
+        </Alert>
+      )}
       <QueryTable
         label={`Last notices to ${name}`}
         query={query}
@@ -115,6 +130,7 @@ function NewWebhook({ onClose }: { onClose: () => void }): ReactNode {
   const { name: cluster } = useCluster();
   const { fields, bind } = useFields({
     name: '',
+    format: 'standard' as Format,
     url: '',
     secretVariable: 'TIERLINE_WEBHOOK_SECRET',
     types: EVERY_NOTICE,
@@ -128,13 +144,22 @@ function NewWebhook({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title="Add a webhook" confirm="Add" command={command} onClose={onClose}>
       <TextField label="Name" required {...bind('name')} />
-      <TextField label="Address" required input={{ type: 'url' }} {...bind('url')} />
+      <ChoiceField label="Format" options={FORMATS} {...bind('format')} />
       <TextField
-        label="Secret’s variable"
+        label="Address"
         required
-        help="The variable in the server’s environment that holds the signing secret."
-        {...bind('secretVariable')}
+        help={`${ADDRESSES[body.format]} It is kept as a secret: only its host is shown again.`}
+        input={{ type: 'url', autoComplete: 'off' }}
+        {...bind('url')}
       />
+      {body.format === 'standard' && (
+        <TextField
+          label="Secret’s variable"
+          required
+          help="The variable in the server’s environment that holds the signing secret."
+          {...bind('secretVariable')}
+        />
+      )}
       <FormGroup role="group" fieldId="notices" label="When" isStack>
         {EVERY_NOTICE.map((type) => (
           <CheckField
