@@ -7,7 +7,7 @@ import type { Guarantee as StatedGuarantee } from './guarantees/guarantee.ts';
 import { CHECKS } from './rules/index.ts';
 import type { CheckSettings as StatedSettings } from './settings.ts';
 
-const LabelKey = z.string().refine(isLabelKey, 'Must be a label key, such as app.kubernetes.io/name');
+export const LabelKey = z.string().refine(isLabelKey, 'Must be a label key, such as app.kubernetes.io/name');
 const LabelValue = z.string().refine(isLabelValue, 'Must be a label value: up to 63 letters, digits, -, _ or .');
 const NamespaceName = z.string().refine(isNamespaceName, 'Must be the name of a namespace');
 const Cidr = z.string().refine((text) => parseCidr(text) !== undefined, 'Must be a CIDR, such as 192.0.2.0/24');
@@ -24,7 +24,7 @@ const MatchLabels = z.preprocess(
   z.record(LabelKey, LabelValue),
 );
 
-const Selector = z.strictObject({
+export const Selector = z.strictObject({
   matchLabels: MatchLabels.optional(),
   matchExpressions: z
     .array(

@@ -8,6 +8,7 @@ import { GitTarget } from './exports.ts';
 import { Name, Timestamp } from './names.ts';
 import { Applier, OwnedPolicy, PolicyOwner } from './owners.ts';
 import { PageQuery } from './paging.ts';
+import { NamespaceMove, TenantConflict } from './tenants.ts';
 
 const Profile = z.enum(PROFILES);
 const Cidr = z.string().refine((text) => parseCidr(text) !== undefined, 'Must be a CIDR, such as 10.128.0.0/14');
@@ -157,6 +158,8 @@ export const InventoryImported = NewRevision.extend({
     .optional()
     .describe('Those in `adopt` that have another owner: modelled, and never exported'),
   lapsedGuarantees: z.array(LapsedGuarantee).optional().describe('Those that go with a removed namespace'),
+  moves: z.array(NamespaceMove).optional().describe('The namespaces that change owner'),
+  conflicts: z.array(TenantConflict).optional().describe('The namespaces that it newly keeps from a tenant'),
 }).meta({ id: 'InventoryImported' });
 export type InventoryImported = z.infer<typeof InventoryImported>;
 

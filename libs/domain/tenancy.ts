@@ -1,11 +1,37 @@
+import { isDeepStrictEqual } from 'node:util';
+import { memo } from '#engine';
+import type { Selector } from '#manifests';
 import { Refusal } from './refusal.ts';
 
+/** Its hash is part of every basis, so a field that says nothing is left out. */
 export interface Tenant {
   readonly name: string;
+  /** Those that it owns now, for whatever reason. */
   readonly namespaces: readonly string[];
+  /** All of them, for whatever reason. */
   readonly members: readonly string[];
   /** Oldest first. Absent unless it has been renamed. */
   readonly formerNames?: readonly FormerName[];
+  /** The namespaces that were given to it by name. Absent if they are just those that it owns. */
+  readonly listed?: readonly string[];
+  /** It also owns the namespaces that match this. */
+  readonly selector?: Selector;
+  /** And those whose name fits one of these, in which `*` is any text. */
+  readonly patterns?: readonly string[];
+  /** The sign-in groups whose users are its members, beside those of its origins. */
+  readonly groups?: readonly string[];
+  /** The members that only a group makes. */
+  readonly groupMembers?: readonly string[];
+  readonly origins?: readonly TenantOrigin[];
+}
+
+/** A label's value that a tenant rule leads to the tenant. */
+export interface TenantOrigin {
+  readonly rule: string;
+  readonly value: string;
+  readonly groups: readonly string[];
+  /** No namespace has the value now. */
+  readonly vacant?: true;
 }
 
 export interface FormerName {
@@ -19,15 +45,43 @@ export interface TenantRef {
   readonly tenant: string;
 }
 
+export type NamespaceMatch = Pick<Tenant, 'selector' | 'patterns'>;
+
 export type TenancyEvent = TenantRef &
   (
-    | { readonly type: 'TenantCreated'; readonly namespaces: readonly string[] }
+    | {
+        readonly type: 'TenantCreated';
+        readonly namespaces: readonly string[];
+        readonly origins?: readonly TenantOrigin[];
+      }
+    /** Sets the listed ones. */
     | { readonly type: 'TenantNamespacesChanged'; readonly namespaces: readonly string[] }
+    | ({ readonly type: 'TenantMatchChanged' } & NamespaceMatch)
+    | { readonly type: 'TenantGroupsChanged'; readonly groups: readonly string[] }
+    | { readonly type: 'TenantOriginsChanged'; readonly origins: readonly TenantOrigin[] }
+    /** What the tenants' claims came to on the inventory. It is recorded, so that replay matches no labels. */
+    | { readonly type: 'TenantNamespacesMoved'; readonly gained: readonly string[]; readonly lost: readonly string[] }
     | { readonly type: 'TenantRenamed'; readonly former: FormerName }
-    | { readonly type: 'TenantDeleted' }
-    | { readonly type: 'MemberAdded'; readonly user: string }
+    /** With `unclaimed`, a rule made it and no longer leads to it. */
+    | { readonly type: 'TenantDeleted'; readonly unclaimed?: true }
+    /** With `group`, for as long as a group says so. Without it, a member whom a group made now stays by name. */
+    | { readonly type: 'MemberAdded'; readonly user: string; readonly group?: string }
     | { readonly type: 'MemberRemoved'; readonly user: string }
   );
+
+/** The events after which a tenant may own, or be made up of, something else. */
+export const TENANCY_EVENTS = [
+  'TenantCreated',
+  'TenantNamespacesChanged',
+  'TenantMatchChanged',
+  'TenantGroupsChanged',
+  'TenantOriginsChanged',
+  'TenantNamespacesMoved',
+  'TenantRenamed',
+  'TenantDeleted',
+  'MemberAdded',
+  'MemberRemoved',
+] as const satisfies readonly TenancyEvent['type'][];
 
 type Tenants = readonly Tenant[];
 
@@ -36,31 +90,76 @@ export const tenancy = {
   name: 'tenancy',
   initial: [] as Tenants,
   evolve(tenants: Tenants, event: TenancyEvent): Tenants {
-    const edit = (change: (tenant: Tenant) => Partial<Tenant>): Tenants =>
-      tenants.map((tenant) => (tenant.name === event.tenant ? { ...tenant, ...change(tenant) } : tenant));
-    switch (event.type) {
-      case 'TenantCreated':
-        return [...tenants, { name: event.tenant, namespaces: event.namespaces, members: [] }];
-      case 'TenantNamespacesChanged':
-        return edit(() => ({ namespaces: event.namespaces }));
-      case 'TenantRenamed':
-        return tenants.map((tenant) =>
-          tenant.name === event.former.name
-            ? { ...tenant, name: event.tenant, formerNames: [...(tenant.formerNames ?? []), event.former] }
-            : tenant,
-        );
-      case 'TenantDeleted':
-        return tenants.filter(({ name }) => name !== event.tenant);
-      case 'MemberAdded':
-        return edit(({ members }) => ({ members: [...members, event.user] }));
-      case 'MemberRemoved':
-        return edit(({ members }) => ({ members: members.filter((user) => user !== event.user) }));
+    if (event.type === 'TenantCreated') {
+      const { tenant: name, namespaces, origins } = event;
+      return [...tenants, { name, namespaces, members: [], ...(origins && { origins }) }];
     }
+    if (event.type === 'TenantDeleted') return tenants.filter(({ name }) => name !== event.tenant);
+    const subject = event.type === 'TenantRenamed' ? event.former.name : event.tenant;
+    return tenants.map((tenant) =>
+      tenant.name === subject ? tidy({ ...tenant, ...changedBy(event, tenant) }) : tenant,
+    );
   },
 };
 
+function changedBy(
+  event: Exclude<TenancyEvent, { type: 'TenantCreated' | 'TenantDeleted' }>,
+  tenant: Tenant,
+): Partial<Tenant> {
+  const { namespaces, members, groupMembers = [] } = tenant;
+  switch (event.type) {
+    case 'TenantNamespacesChanged':
+      return tenant.listed ? { listed: event.namespaces } : { namespaces: event.namespaces };
+    case 'TenantMatchChanged':
+      return { selector: event.selector, patterns: event.patterns };
+    case 'TenantGroupsChanged':
+      return { groups: event.groups };
+    case 'TenantOriginsChanged':
+      return { origins: event.origins };
+    case 'TenantNamespacesMoved':
+      return { listed: listedBy(tenant), namespaces: [...without(namespaces, event.lost), ...event.gained].sort() };
+    case 'TenantRenamed':
+      return { name: event.tenant, formerNames: [...(tenant.formerNames ?? []), event.former] };
+    case 'MemberAdded':
+      return {
+        members: members.includes(event.user) ? members : [...members, event.user],
+        groupMembers: event.group === undefined ? without(groupMembers, [event.user]) : [...groupMembers, event.user],
+      };
+    case 'MemberRemoved':
+      return { members: without(members, [event.user]), groupMembers: without(groupMembers, [event.user]) };
+  }
+}
+
+function tidy({ listed, selector, patterns, groups, groupMembers, origins, ...rest }: Tenant): Tenant {
+  const lists = Object.entries({ patterns, groups, groupMembers, origins }).filter(([, list]) => list?.length);
+  return {
+    ...rest,
+    ...(listed && listed.join() !== rest.namespaces.join() && { listed }),
+    ...(selector && { selector }),
+    ...Object.fromEntries(lists),
+  };
+}
+
+export function without(these: readonly string[], those: readonly string[]): string[] {
+  const others = new Set(those);
+  return these.filter((name) => !others.has(name));
+}
+
+export function listedBy({ listed, namespaces }: Tenant): readonly string[] {
+  return listed ?? namespaces;
+}
+
+/** The members who were added by name. */
+export function namedMembersOf({ members, groupMembers = [] }: Tenant): string[] {
+  return without(members, groupMembers);
+}
+
+const owners = new WeakMap<Tenants, ReadonlyMap<string, Tenant>>();
+
 export function ownerOf(tenants: Tenants, namespace: string): Tenant | undefined {
-  return tenants.find(({ namespaces }) => namespaces.includes(namespace));
+  const index = (): Map<string, Tenant> =>
+    new Map(tenants.flatMap((tenant) => tenant.namespaces.map((name) => [name, tenant] as const)));
+  return memo(owners, tenants, index).get(namespace);
 }
 
 /** The tenant of that name, or else the last one to have had it. */
@@ -133,54 +232,114 @@ function requireFreeName(tenants: Tenants, ref: TenantRef): void {
 export interface TenantEdit {
   readonly addNamespaces?: readonly string[];
   readonly removeNamespaces?: readonly string[];
+  /** `null` takes it away. */
+  readonly selector?: Selector | null;
+  readonly addPatterns?: readonly string[];
+  readonly removePatterns?: readonly string[];
   readonly addMembers?: readonly string[];
   readonly removeMembers?: readonly string[];
+  readonly addGroups?: readonly string[];
+  readonly removeGroups?: readonly string[];
 }
 
 export function editTenant(tenants: Tenants, ref: TenantRef, edit: TenantEdit): TenancyEvent[] {
-  const { addNamespaces = [], removeNamespaces = [], addMembers = [], removeMembers = [] } = edit;
   const tenant = existingTenant(tenants, ref);
-  // Someone who mistypes a name must not be left believing that access was taken away.
-  const absent =
-    removeNamespaces.find((namespace) => !tenant.namespaces.includes(namespace)) ??
-    removeMembers.find((user) => !tenant.members.includes(user));
-  if (absent !== undefined) {
-    throw new Refusal(
-      'conflict',
-      'not-in-tenant',
-      `${absent} is not in tenant ${ref.tenant}. Nothing was changed.`,
-      'Check the name with `tierline tenant show`.',
-    );
-  }
-
+  requireRemovable(tenant, edit);
   const events: TenancyEvent[] = [];
-  const kept = tenant.namespaces.filter((namespace) => !removeNamespaces.includes(namespace));
-  const namespaces = claim(tenants, ref, [...kept, ...addNamespaces]);
-  if (namespaces.join() !== tenant.namespaces.join())
-    events.push({ type: 'TenantNamespacesChanged', ...ref, namespaces });
-  for (const user of new Set(addMembers)) {
-    if (!tenant.members.includes(user)) events.push({ type: 'MemberAdded', ...ref, user });
-  }
-  for (const user of new Set(removeMembers)) events.push({ type: 'MemberRemoved', ...ref, user });
+
+  const listed = listedBy(tenant);
+  const namespaces = claim(tenants, ref, edited(listed, edit.addNamespaces, edit.removeNamespaces));
+  if (namespaces.join() !== listed.join()) events.push({ type: 'TenantNamespacesChanged', ...ref, namespaces });
+
+  const selector = edit.selector === undefined ? tenant.selector : (edit.selector ?? undefined);
+  const patterns = edited(tenant.patterns, edit.addPatterns, edit.removePatterns);
+  if (!isDeepStrictEqual([selector, patterns], [tenant.selector, tenant.patterns ?? []]))
+    events.push({ type: 'TenantMatchChanged', ...ref, selector, patterns });
+
+  const groups = edited(tenant.groups, edit.addGroups, edit.removeGroups);
+  if (!isDeepStrictEqual(groups, tenant.groups ?? [])) events.push({ type: 'TenantGroupsChanged', ...ref, groups });
+
+  for (const user of new Set(without(edit.addMembers ?? [], namedMembersOf(tenant))))
+    events.push({ type: 'MemberAdded', ...ref, user });
+  for (const user of new Set(edit.removeMembers)) events.push({ type: 'MemberRemoved', ...ref, user });
   return events;
 }
 
+function edited(list: readonly string[] = [], add: readonly string[] = [], remove: readonly string[] = []): string[] {
+  return [...new Set([...without(list, remove), ...add])].sort();
+}
+
+/** Someone who mistypes a name, or removes what would come straight back, must not believe that access was taken away. */
+function requireRemovable(tenant: Tenant, edit: TenantEdit): void {
+  const [namespace] = without(edit.removeNamespaces ?? [], listedBy(tenant));
+  if (namespace !== undefined && tenant.namespaces.includes(namespace)) {
+    throw new Refusal(
+      'conflict',
+      'namespace-matched',
+      `Tenant ${tenant.name} owns ${namespace} by its label or name, not by a list. Nothing was changed.`,
+      "Relabel the namespace, or change the tenant's selector, pattern or rule.",
+    );
+  }
+  const [user] = without(edit.removeMembers ?? [], namedMembersOf(tenant));
+  if (user !== undefined && tenant.members.includes(user)) {
+    throw new Refusal(
+      'conflict',
+      'member-by-group',
+      `${user} is a member of tenant ${tenant.name} through a group. Nothing was changed.`,
+      `Take them out of the group. To end their access at once, run \`tierline user remove ${user}\`.`,
+    );
+  }
+  const absent =
+    namespace ??
+    user ??
+    without(edit.removePatterns ?? [], tenant.patterns ?? [])[0] ??
+    without(edit.removeGroups ?? [], tenant.groups ?? [])[0];
+  if (absent === undefined) return;
+  const happened = `${absent} is not in tenant ${tenant.name}. Nothing was changed.`;
+  throw new Refusal('conflict', 'not-in-tenant', happened, 'Check the name with `tierline tenant show`.');
+}
+
+/** For a user who is to be no member at all, whatever their groups. */
+export function leaveTenant(tenants: Tenants, ref: TenantRef, user: string): TenancyEvent[] {
+  const isMember = tenants.some(({ name, members }) => name === ref.tenant && members.includes(user));
+  return isMember ? [{ type: 'MemberRemoved', ...ref, user }] : [];
+}
+
+/** A token does not make a member by name of someone whom a group made one: they would outstay the group. */
+export function joinTenant(tenants: Tenants, ref: TenantRef, user: string): TenancyEvent[] {
+  return existingTenant(tenants, ref).members.includes(user) ? [] : [{ type: 'MemberAdded', ...ref, user }];
+}
+
 export function deleteTenant(tenants: Tenants, ref: TenantRef): TenancyEvent[] {
-  existingTenant(tenants, ref);
+  const origin = presentOriginOf(existingTenant(tenants, ref));
+  if (origin) {
+    throw new Refusal(
+      'conflict',
+      'tenant-of-rule',
+      `Rule ${origin.rule} would make tenant ${ref.tenant} again at once, for the value ${origin.value}. Nothing was deleted.`,
+      'Relabel its namespaces, or give the rule a selector that leaves the value out.',
+    );
+  }
   return [{ type: 'TenantDeleted', ...ref }];
 }
 
+export function presentOriginOf({ origins }: Tenant): TenantOrigin | undefined {
+  return origins?.find(({ vacant }) => !vacant);
+}
+
+/** Two lists that share a namespace are a mistake that can be refused. What labels bring about is only reported. */
 function claim(tenants: Tenants, ref: TenantRef, namespaces: readonly string[]): string[] {
-  for (const namespace of namespaces) {
-    const owner = ownerOf(tenants, namespace);
-    if (owner && owner.name !== ref.tenant) {
+  const wanted = new Set(namespaces);
+  for (const other of wanted.size > 0 ? tenants : []) {
+    const namespace = other.name !== ref.tenant && listedBy(other).find((name) => wanted.has(name));
+    if (namespace) {
       throw new Refusal(
         'conflict',
         'namespace-taken',
-        `Namespace ${namespace} belongs to tenant ${owner.name}, and a namespace has one owner.`,
-        `Release it first: \`tierline tenant edit ${owner.name} --cluster ${ref.cluster} --remove-namespace ${namespace}\`.`,
+        `Namespace ${namespace} belongs to tenant ${other.name}, and a namespace has one owner.`,
+        `Release it first: \`tierline tenant edit ${other.name} --cluster ${ref.cluster} --remove-namespace ${namespace}\`.`,
       );
     }
   }
-  return [...new Set(namespaces)].sort();
+  return [...wanted].sort();
 }

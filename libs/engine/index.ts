@@ -42,7 +42,15 @@ export { narrowInventory, narrowState, ownsPolicy, type Tenancy } from './narrow
 export { defaultProfile, isOvn, PROFILES, type Profile } from './profile.ts';
 export { sourcesOf } from './rows/cells.ts';
 export type { Verdict } from './rows/tiers.ts';
-export { describeSelector, isEmptySelector, namespacesNamedIn, requirementsOf, type Selection } from './selectors.ts';
+export {
+  describeSelector,
+  isEmptySelector,
+  labelOf,
+  matchesSelector,
+  namespacesNamedIn,
+  requirementsOf,
+  type Selection,
+} from './selectors.ts';
 export { Bitset } from './sets/bitset.ts';
 export {
   ALL_PORTS,

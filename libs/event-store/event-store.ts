@@ -84,6 +84,16 @@ export class EventStore {
     });
   }
 
+  /** Runs `decide` as `execute` would, and throws its work away. */
+  async rehearse<R>(decide: Decide<R>): Promise<R> {
+    const place = new QueuePlace(this.queues);
+    try {
+      return await decide(new Work(this.db, this.states, this.upcasters, place));
+    } finally {
+      place.leave();
+    }
+  }
+
   /** For reading only: nothing keeps the stream from moving. */
   async load<S, E>(aggregate: Aggregate<S, E>, id: string): Promise<S> {
     return (await this.states.load(aggregate, id)).state;

@@ -24,3 +24,4 @@ export {
   sightingWords,
   windowWords,
 } from './traffic.ts';
+export * from './tenants.ts';

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import Provider from 'oidc-provider';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { files, namespace } from '../review/fixture.ts';
 import { Caller, startServer } from '../support/index.ts';
 import { Browser } from './browser.ts';
 
@@ -97,6 +98,25 @@ it("records a person's groups when they change, and says who is in one", async (
   expect(await inGroup('security')).toEqual([]);
   await signOn('joiner', { groups: ['netops'] });
   expect(await inGroup('it/security')).toEqual(['by-token']);
+});
+
+it("gives a rule's tenant the people of its group, whenever they signed in", async () => {
+  const label = (...teams) =>
+    server.admin.post('/clusters/prod/import', { files: files(...teams.map((team) => namespace(team, { team }))) });
+  const tenantsOf = async ({ browser }) => (await browser.api('GET', '/me')).body.memberships.map((it) => it.tenant);
+  await server.admin.request('PUT', '/clusters/prod/tenant-rules/teams', {
+    body: { label: 'team', groups: ['team-{value}'] },
+  });
+  await label('maps');
+  expect((await signOn('outsider', { groups: ['team-search'] })).landing).toBe('/sign-in?error=no-role');
+  const early = await signOn('early', { groups: ['team-maps', 'team-search'] });
+  expect(await tenantsOf(early)).toEqual(['maps']);
+  await label('maps', 'search');
+  expect(await tenantsOf(early)).toEqual(['maps', 'search']);
+  await signOn('early', { groups: ['team-search'] });
+  expect(await tenantsOf(early)).toEqual(['search']);
+  expect((await signOn('early', { groups: [] })).landing).toBe('/sign-in?error=no-role');
+  expect((await server.admin.get('/clusters/prod/tenants/search')).members).toEqual([]);
 });
 
 it('lets a person issue only short tokens, which issue no more', async () => {

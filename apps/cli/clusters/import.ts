@@ -6,6 +6,7 @@ import { ownerWords } from '#wording';
 import { connect } from '../client/index.ts';
 import { warnOfLapses } from '../guarantees/lapses.ts';
 import { readInput } from '../input/state.ts';
+import { moveLines, warnOfConflicts } from '../tenants/ownership.ts';
 import type { Output } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { counted, indented, plain } from '../terminal/text.ts';
@@ -46,12 +47,14 @@ export async function importInventory(name: string, options: ImportOptions): Pro
   print(output, { ...result, ...(leftOut.length > 0 && { leftOut }) }, ({ revision, changed, removed }) => {
     if (!changed) return [`Nothing has changed: ${name} stays at revision ${revision}.`];
     const losses = removalLines(removed, dryRun ? 'It would remove' : 'Removed', limit);
-    if (!dryRun) return [`Imported ${contents} as revision ${revision} of ${name}.`, ...losses];
+    const moves = moveLines(result.moves ?? [], dryRun);
+    if (!dryRun) return [`Imported ${contents} as revision ${revision} of ${name}.`, ...losses, ...moves];
     const heading = `This would import ${contents} into ${name}, which stays at revision ${revision}.`;
-    return [heading, ...(losses.length > 0 ? losses : ['It would remove nothing.'])];
+    return [heading, ...(losses.length > 0 ? losses : ['It would remove nothing.']), ...moves];
   });
   warnOfHeldBack(result.heldBack ?? [], limit);
   warnOfOthers(name, result.othersPolicies ?? [], limit);
+  warnOfConflicts(result.conflicts ?? []);
   warnOfLapses(result.lapsedGuarantees ?? [], dryRun);
 }
 

@@ -7,6 +7,7 @@ import { ImportInventoryHandler } from './commands/import-inventory.ts';
 import { SetGuaranteeHandler } from './commands/set-guarantee.ts';
 import { UpdateSettingsHandler } from './commands/settings.ts';
 import { AssessRevisions } from './jobs/assess.ts';
+import { OwnershipModule } from './ownership/ownership.module.ts';
 import { GetClusterHandler, ListClustersHandler } from './queries/clusters.ts';
 import { ListLapsedGuaranteesHandler } from './queries/lapsed-guarantees.ts';
 import { ListPoliciesHandler, ListPolicyVersionsHandler } from './queries/policies.ts';
@@ -14,7 +15,7 @@ import { ListRevisionsHandler, GetRevisionHandler } from './queries/revisions.ts
 import { RevisionsController } from './revisions.controller.ts';
 
 @Module({
-  imports: [AnalysisModule],
+  imports: [AnalysisModule, OwnershipModule],
   controllers: [ClustersController, RevisionsController],
   providers: [
     ClustersProjection,

@@ -1,29 +1,45 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import type { Tenant } from '#contracts';
+import type { NewTenant, Tenant, TenantRuleOutcome } from '#contracts';
+import type { TenantEdit, TenantRef, TenantRule } from '#domain';
 import {
   createTenant,
   deleteTenant,
   editTenant,
   existingTenant,
-  type TenantEdit,
-  type TenantRef,
+  putTenantRule,
+  removeTenantRule,
+  tenancy,
+  tenantRules,
   unknownUser,
   users,
+  without,
 } from '#domain';
-import { EventStore } from '#event-store';
+import { EventStore, type Work } from '#event-store';
 import { CommandOf } from '../api/index.ts';
-import { decideOnTenants } from './log.ts';
+import { NamespaceOwners } from '../clusters/ownership/namespace-owners.ts';
+import { tenantView } from './views.ts';
 
-export class CreateTenant extends CommandOf<{ ref: TenantRef; namespaces: readonly string[] }, Tenant> {}
+export class CreateTenant extends CommandOf<{ cluster: string; tenant: NewTenant }, Tenant> {}
 
 @CommandHandler(CreateTenant)
 export class CreateTenantHandler implements ICommandHandler<CreateTenant> {
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly owners: NamespaceOwners,
+  ) {}
 
-  async execute({ context, ref, namespaces }: CreateTenant): Promise<Tenant> {
+  async execute({ context, cluster, tenant }: CreateTenant): Promise<Tenant> {
+    const { name, namespaces = [], selector, patterns, groups } = tenant;
+    const [ref, rest] = [
+      { cluster, tenant: name },
+      { selector, addPatterns: patterns, addGroups: groups },
+    ];
     const { result } = await this.store.execute(context, async (work) => {
-      const tenants = await decideOnTenants(work, ref.cluster, (state) => createTenant(state, ref, namespaces));
-      return { cluster: ref.cluster, ...existingTenant(tenants, ref) };
+      const { tenants } = await this.owners.edit(work, cluster, async () => {
+        await work.decide(tenancy, cluster, (state) => createTenant(state, ref, namespaces));
+        await work.decide(tenancy, cluster, (state) => editTenant(state, ref, rest));
+      });
+      return tenantView(cluster, existingTenant(tenants, ref));
     });
     return result;
   }
@@ -33,15 +49,22 @@ export class EditTenant extends CommandOf<{ ref: TenantRef; edit: TenantEdit }, 
 
 @CommandHandler(EditTenant)
 export class EditTenantHandler implements ICommandHandler<EditTenant> {
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly owners: NamespaceOwners,
+  ) {}
 
   async execute({ context, ref, edit }: EditTenant): Promise<Tenant> {
+    const { cluster, tenant: name } = ref;
     const { result } = await this.store.execute(context, async (work) => {
       for (const user of edit.addMembers ?? []) {
         if (!(await work.load(users, user)).exists) throw unknownUser(user);
       }
-      const tenants = await decideOnTenants(work, ref.cluster, (state) => editTenant(state, ref, edit));
-      return { cluster: ref.cluster, ...existingTenant(tenants, ref) };
+      const { tenants } = await this.owners.edit(work, cluster, () =>
+        work.decide(tenancy, cluster, (state) => editTenant(state, ref, edit)),
+      );
+      // A rule's tenant whose value has vanished goes with the last thing that was stated of it.
+      return tenantView(cluster, tenants.find((it) => it.name === name) ?? { name, namespaces: [], members: [] });
     });
     return result;
   }
@@ -51,11 +74,44 @@ export class DeleteTenant extends CommandOf<{ ref: TenantRef }> {}
 
 @CommandHandler(DeleteTenant)
 export class DeleteTenantHandler implements ICommandHandler<DeleteTenant> {
-  constructor(private readonly store: EventStore) {}
+  constructor(
+    private readonly store: EventStore,
+    private readonly owners: NamespaceOwners,
+  ) {}
 
   async execute({ context, ref }: DeleteTenant): Promise<void> {
     await this.store.execute(context, async (work) => {
-      await decideOnTenants(work, ref.cluster, (tenants) => deleteTenant(tenants, ref));
+      await this.owners.edit(work, ref.cluster, () =>
+        work.decide(tenancy, ref.cluster, (tenants) => deleteTenant(tenants, ref)),
+      );
     });
+  }
+}
+
+/** States a tenant rule, or with none removes the one of that name. */
+export class SetTenantRule extends CommandOf<
+  { cluster: string; name: string; rule?: Omit<TenantRule, 'name'>; dryRun?: boolean },
+  TenantRuleOutcome
+> {}
+
+@CommandHandler(SetTenantRule)
+export class SetTenantRuleHandler implements ICommandHandler<SetTenantRule> {
+  constructor(
+    private readonly store: EventStore,
+    private readonly owners: NamespaceOwners,
+  ) {}
+
+  async execute({ context, cluster, name, rule, dryRun }: SetTenantRule): Promise<TenantRuleOutcome> {
+    const decide = async (work: Work): Promise<TenantRuleOutcome> => {
+      const before = (await work.load(tenancy, cluster)).map((tenant) => tenant.name);
+      const { tenants, moves, conflicts } = await this.owners.edit(work, cluster, () =>
+        work.decide(tenantRules, cluster, (state) =>
+          rule ? putTenantRule(state, cluster, { name, ...rule }) : removeTenantRule(state, cluster, name),
+        ),
+      );
+      const after = tenants.map((tenant) => tenant.name);
+      return { created: without(after, before), deleted: without(before, after), moves, conflicts };
+    };
+    return dryRun ? this.store.rehearse(decide) : (await this.store.execute(context, decide)).result;
   }
 }

@@ -1,12 +1,12 @@
-import { editTenant, tenancy, tenantKnownAs, type TenantRef } from '#domain';
+import { editTenant, leaveTenant, namedMembersOf, tenancy, tenantKnownAs, type TenantRef } from '#domain';
 import { groupBy } from '#engine';
 import type { Database, Prisma, Work } from '#event-store';
 
-/** Puts a user in a tenant or out of it. A tenant that does not exist is passed over. */
+/** Makes a user a member by name, or ends that. A tenant that does not exist is passed over. */
 async function setMembership(work: Work, ref: TenantRef, user: string, belongs: boolean): Promise<void> {
   await work.decide(tenancy, ref.cluster, (tenants) => {
     const tenant = tenants.find(({ name }) => name === ref.tenant);
-    if (!tenant || tenant.members.includes(user) === belongs) return [];
+    if (!tenant || namedMembersOf(tenant).includes(user) === belongs) return [];
     return editTenant(tenants, ref, belongs ? { addMembers: [user] } : { removeMembers: [user] });
   });
 }
@@ -29,7 +29,7 @@ export async function followGroups(
 
 export async function leaveAllTenants(work: Work, db: Database, user: string): Promise<void> {
   for (const { cluster, name } of await db.tenant.findMany({ where: { members: { has: user } } })) {
-    await setMembership(work, { cluster, tenant: name }, user, false);
+    await work.decide(tenancy, cluster, (tenants) => leaveTenant(tenants, { cluster, tenant: name }, user));
   }
 }
 

@@ -1,6 +1,6 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
-import { NewTenant, type Page, pageOf, PageQuery, Tenant, TenantEdit } from '#contracts';
+import { NewTenant, Tenant, TenantEdit, TenantPage, TenantQuery } from '#contracts';
 import type { Actor, TenantRef } from '#domain';
 import { AskedBy, type Asker } from '../analysis/revision-queries.ts';
 import { Caller, Context, type RequestContext, Route } from '../api/index.ts';
@@ -24,18 +24,18 @@ export class TenantsController {
   createTenant(
     @Context() context: RequestContext,
     @Param('cluster') cluster: string,
-    @Body() { name, namespaces }: NewTenant,
+    @Body() tenant: NewTenant,
   ): Promise<Tenant> {
-    return this.commands.execute(new CreateTenant(context, { ref: { cluster, tenant: name }, namespaces }));
+    return this.commands.execute(new CreateTenant(context, { cluster, tenant }));
   }
 
   @Route('GET /clusters/:cluster/tenants', {
     summary: 'List tenants',
     allow: 'read',
-    query: PageQuery,
-    returns: pageOf(Tenant),
+    query: TenantQuery,
+    returns: TenantPage,
   })
-  listTenants(@AskedBy() asker: Asker, @Query() query: PageQuery): Promise<Page<Tenant>> {
+  listTenants(@AskedBy() asker: Asker, @Query() query: TenantQuery): Promise<TenantPage> {
     return this.queries.execute(new ListTenants({ ...asker, query }));
   }
 
@@ -45,7 +45,7 @@ export class TenantsController {
   }
 
   @Route('PATCH /clusters/:cluster/tenants/:tenant', {
-    summary: "Add or remove a tenant's namespaces and members",
+    summary: "Change a tenant's namespaces, selector, patterns, members and groups",
     allow: 'administer',
     body: TenantEdit,
     returns: Tenant,

@@ -1,40 +1,39 @@
-import type { TenancyEvent } from '#domain';
-import type { Projection, Recorded, Transaction } from '#event-store';
+import { type Tenant, tenancy, TENANCY_EVENTS, type TenancyEvent } from '#domain';
+import { groupBy } from '#engine';
+import { type BatchProjection, type Recorded, type Transaction, writeRows } from '#event-store';
 import { Projects } from '../../platform/index.ts';
 
+/** Who owns and belongs to what, for the look-ups across clusters. One rule can write to hundreds of rows at once. */
 @Projects()
-export class TenantsProjection implements Projection<TenancyEvent> {
+export class TenantsProjection implements BatchProjection<TenancyEvent> {
   readonly name = 'tenants';
-  readonly version = 1;
+  readonly version = 2;
 
   async reset(tx: Transaction): Promise<void> {
     await tx.tenant.deleteMany();
   }
 
-  async apply(tx: Transaction, { event }: Recorded<TenancyEvent>): Promise<void> {
-    const key = { cluster: event.cluster, name: event.tenant };
-    const where = { cluster_name: key };
-    switch (event.type) {
-      case 'TenantCreated':
-        await tx.tenant.create({ data: { ...key, namespaces: [...event.namespaces], members: [] } });
-        break;
-      case 'TenantNamespacesChanged':
-        await tx.tenant.update({ where, data: { namespaces: [...event.namespaces] } });
-        break;
-      case 'TenantRenamed':
-        await tx.tenant.update({ where: { cluster_name: { ...key, name: event.former.name } }, data: key });
-        break;
-      case 'TenantDeleted':
-        await tx.tenant.delete({ where });
-        break;
-      case 'MemberAdded':
-        await tx.tenant.update({ where, data: { members: { push: event.user } } });
-        break;
-      case 'MemberRemoved': {
-        const { members } = await tx.tenant.findUniqueOrThrow({ where });
-        await tx.tenant.update({ where, data: { members: members.filter((user) => user !== event.user) } });
-        break;
-      }
+  async applyAll(tx: Transaction, batch: readonly Recorded<TenancyEvent>[]): Promise<void> {
+    const all = batch.map(({ event }) => event).filter(({ type }) => TENANCY_EVENTS.includes(type));
+    for (const [cluster, events] of groupBy(all, (event) => event.cluster)) {
+      const names = events.flatMap((it) => (it.type === 'TenantRenamed' ? [it.former.name, it.tenant] : it.tenant));
+      const where = { cluster, name: { in: [...new Set(names)] } };
+      const before = (await tx.tenant.findMany({ where })).map(({ name, namespaces, members, listed }) => ({
+        name,
+        namespaces,
+        members,
+        ...(listed.join() !== namespaces.join() && { listed }),
+      }));
+      const after = events.reduce<readonly Tenant[]>((tenants, event) => tenancy.evolve(tenants, event), before);
+      await tx.tenant.deleteMany({ where });
+      const rows = after.map(({ name, namespaces, members, listed = namespaces }) => ({
+        cluster,
+        name,
+        namespaces,
+        members,
+        listed,
+      }));
+      await writeRows(tx, 'tenants', rows);
     }
   }
 }

@@ -82,7 +82,9 @@ export class Demo implements StartupTask {
     const existing = await this.store.load(tenancy, CLUSTER);
     for (const [tenant, namespaces] of Object.entries(TENANTS)) {
       if (existing.some(({ name }) => name === tenant)) continue;
-      await this.commands.execute(new CreateTenant(ADMIN, { ref: { cluster: CLUSTER, tenant }, namespaces }));
+      await this.commands.execute(
+        new CreateTenant(ADMIN, { cluster: CLUSTER, tenant: { name: tenant, namespaces: [...namespaces] } }),
+      );
     }
     for (const { tenant, guarantee } of GUARANTEES) {
       await this.commands.execute(

@@ -15,6 +15,7 @@ import type {
   RevisionAssessed,
   RevisionFlag,
   TenancyEvent,
+  TenantRuleEvent,
   UserEvent,
   WebhookAttempted,
   WebhookEvent,
@@ -23,6 +24,7 @@ import { flagsOf, lapseInWords } from '#domain';
 import { stagesWords } from '#wording';
 import { guaranteeInWords } from '../../core/clusters/guarantee-words.ts';
 import { breachInWords, driftBegan, driftEnded, driftRecorded, othersEdited } from './live-summaries.ts';
+import { TENANT_SUMMARIES } from './tenant-summaries.ts';
 
 export type KnownEvent =
   | ClusterEvent
@@ -37,6 +39,7 @@ export type KnownEvent =
   | LoggedGrantEvent
   | PromotionOrderEvent
   | TenancyEvent
+  | TenantRuleEvent
   | UserEvent
   | WebhookEvent
   | WebhookAttempted;
@@ -165,13 +168,7 @@ const SUMMARIES: Summaries = {
   ExportInspected: ({ handEdits }) =>
     `Found ${handEdits.length > 0 ? 'hand edits in Git:' : 'no hand edits in Git'} ${handEdits.map(({ kind, path }) => `${kind} ${path}`).join(', ')}`.trim(),
 
-  TenantCreated: ({ tenant, namespaces }) => `Created tenant ${tenant}, which owns ${namespaces.join(', ')}`,
-  TenantNamespacesChanged: ({ tenant, namespaces }) =>
-    `Set the namespaces of tenant ${tenant} to ${namespaces.join(', ') || 'none'}`,
-  TenantRenamed: ({ tenant, former }) => `Renamed tenant ${former.name} to ${tenant}`,
-  TenantDeleted: ({ tenant }) => `Deleted tenant ${tenant}`,
-  MemberAdded: ({ tenant, user }) => `Added ${user} to tenant ${tenant}`,
-  MemberRemoved: ({ tenant, user }) => `Removed ${user} from tenant ${tenant}`,
+  ...TENANT_SUMMARIES,
 
   UserCreated: ({ user }) => `Created user ${user}`,
   UserLinked: ({ user }) => `Linked user ${user} to single sign-on`,

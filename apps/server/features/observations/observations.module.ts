@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { Adoptions } from './adoptions.ts';
 import { AnalysisModule } from '../../core/analysis/analysis.module.ts';
+import { OwnershipModule } from '../../core/clusters/ownership/ownership.module.ts';
 import { AdoptDriftHandler } from './commands/adopt-drift.ts';
 import { RecordReportHandler } from './commands/record-report.ts';
 import { ObservationGauges } from './gauges.ts';
@@ -11,7 +12,7 @@ import { ObservationsProjection } from './observations.projection.ts';
 import { GetDriftHandler } from './queries/get-drift.ts';
 
 @Module({
-  imports: [AnalysisModule],
+  imports: [AnalysisModule, OwnershipModule],
   controllers: [ObservationsController],
   providers: [
     Adoptions,

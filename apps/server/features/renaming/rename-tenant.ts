@@ -13,8 +13,9 @@ import {
 } from '#domain';
 import { Database, EventStore } from '#event-store';
 import { CommandOf } from '../../core/api/index.ts';
-import { decideOnCluster } from '../../core/clusters/log.ts';
-import { alignGuarantees } from '../../core/tenants/log.ts';
+import { decideOnCluster, loadCluster } from '../../core/clusters/log.ts';
+import { alignGuarantees, NamespaceOwners } from '../../core/clusters/ownership/namespace-owners.ts';
+import { tenantView } from '../../core/tenants/views.ts';
 import { Projector } from '../../platform/index.ts';
 import { stateOf } from '../changes/changes.projection.ts';
 import { decideOnChange } from '../changes/log.ts';
@@ -28,13 +29,15 @@ export class RenameTenantHandler implements ICommandHandler<RenameTenant> {
     private readonly store: EventStore,
     private readonly db: Database,
     private readonly projector: Projector,
+    private readonly owners: NamespaceOwners,
   ) {}
 
   async execute({ context, ref, name }: RenameTenant): Promise<Tenant> {
     const { cluster, tenant: former } = ref;
     const { result } = await this.store.execute(context, async (work) => {
-      const revision = await alignGuarantees(work, cluster);
-      const tenants = await work.decide(tenancy, cluster, (state) => renameTenant(state, ref, name, revision));
+      await alignGuarantees(work, cluster);
+      const { revision } = await loadCluster(work, cluster);
+      await work.decide(tenancy, cluster, (state) => renameTenant(state, ref, name, revision));
       await decideOnCluster(work, cluster, (state) => renameGuarantees(state, former, name));
       await work.decide(breaches, cluster, (standing) => renameBreaches(standing, { cluster, from: former, to: name }));
 
@@ -47,8 +50,9 @@ export class RenameTenantHandler implements ICommandHandler<RenameTenant> {
       for (const { id } of open.map(stateOf).filter((change) => renameApprover(change, former, name).length > 0)) {
         await decideOnChange(work, id, (change) => renameApprover(change, former, name));
       }
-      const { namespaces, members } = existingTenant(tenants, { cluster, tenant: name });
-      return { cluster, name, namespaces, members };
+      // A rule may lead to the new name.
+      await this.owners.follow(work, cluster);
+      return tenantView(cluster, existingTenant(await work.load(tenancy, cluster), { cluster, tenant: name }));
     });
     return result;
   }

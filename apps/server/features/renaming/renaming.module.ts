@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
+import { OwnershipModule } from '../../core/clusters/ownership/ownership.module.ts';
 import { RenameTenantHandler } from './rename-tenant.ts';
 import { RenamingController } from './renaming.controller.ts';
 
-@Module({ controllers: [RenamingController], providers: [RenameTenantHandler] })
+@Module({ imports: [OwnershipModule], controllers: [RenamingController], providers: [RenameTenantHandler] })
 export class RenamingModule {}

@@ -1,6 +1,6 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { NewCluster } from '#contracts';
-import { clusters, createCluster, deleteTenant, revokeToken, tenancy, users } from '#domain';
+import { clusters, createCluster, endTenancy, revokeToken, tenancy, tenantRules, users } from '#domain';
 import { Database, EventStore, type Receipt, type Work } from '#event-store';
 import { Projector } from '../../../platform/index.ts';
 import { CommandOf } from '../../api/index.ts';
@@ -24,9 +24,9 @@ export class CreateClusterHandler implements ICommandHandler<CreateCluster> {
 
   /** A deleted cluster keeps its tenants and agents in case it is restored. They have no claim on its successor. */
   private async endAccess(work: Work, cluster: string): Promise<void> {
-    await work.decide(tenancy, cluster, (tenants) =>
-      tenants.flatMap(({ name }) => deleteTenant(tenants, { cluster, tenant: name })),
-    );
+    const ended = endTenancy(cluster, await work.load(tenancy, cluster), await work.load(tenantRules, cluster));
+    work.append(tenancy, cluster, ended.tenancy);
+    work.append(tenantRules, cluster, ended.rules);
     await this.projector.caughtUp();
     for (const { id, user } of await this.db.token.findMany({ where: { cluster, revoked: false } })) {
       await work.decide(users, user, (state) => revokeToken(state, user, id));

@@ -1,15 +1,16 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { InventoryImport, InventoryImported } from '#contracts';
 import type { AdoptedPolicy, ClusterEvent, ClusterState } from '#domain';
-import { adoptPolicies, clusters, Refusal, replaceInventory, tenancy } from '#domain';
+import { adoptPolicies, clusters, Refusal, replaceInventory, tenancy, without } from '#domain';
 import { defaultProfile } from '#engine';
-import { type BlobKind, Blobs, EventStore } from '#event-store';
+import { type BlobKind, Blobs, EventStore, type Work } from '#event-store';
 import { EMPTY_INVENTORY, type Inventory, policyId } from '#manifests';
 import { Analysis } from '../../analysis/analysis.ts';
 import { CommandOf } from '../../api/index.ts';
 import { summaryOfInventory } from '../../revisions/inventories.ts';
 import { Revisions } from '../../revisions/revisions.ts';
 import { loadCluster } from '../log.ts';
+import { NamespaceOwners } from '../ownership/namespace-owners.ts';
 import { lapsedView } from '../queries/lapsed-guarantees.ts';
 import { BLOBS } from '../../upcasters.ts';
 import adoptTask from './adopt.task.ts';
@@ -24,6 +25,7 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
     private readonly revisions: Revisions,
     private readonly blobs: Blobs,
     private readonly analysis: Analysis,
+    private readonly owners: NamespaceOwners,
   ) {}
 
   /** A dry run takes every step but storing, so it cannot say anything other than the import would. */
@@ -44,13 +46,17 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
     if (held.inventory !== undefined && held.inventory !== inventory.hash) requireSubstance(cluster, request.inventory);
     const after = namesIn(request.inventory);
 
-    const { result } = await this.store.execute(context, async (work): Promise<InventoryImported> => {
+    const decide = async (work: Work): Promise<InventoryImported> => {
+      const start = await loadCluster(work, cluster);
+      const before = start.inventory === inventory.hash ? after : await this.namesHeld(start, context.actor);
+      const labelling = { namespaces: request.inventory.namespaces, defaultProfile: inventory.defaultProfile };
+      const settled = await this.owners.follow(work, cluster, labelling);
       const state = await loadCluster(work, cluster);
-      const before = state.inventory === inventory.hash ? after : await this.namesHeld(state, context.actor);
       const update = { inventory, namespaces: { before: before.namespaces, after: after.namespaces } };
       const events = policies ? adoptPolicies(state, update, policies) : replaceInventory(state, update);
-      if (!request.dryRun) work.append(clusters, cluster, events);
-      const outcome = { revision: state.revision + (request.dryRun ? 0 : events.length), changed: events.length > 0 };
+      work.append(clusters, cluster, events);
+      const revision = request.dryRun ? start.revision : state.revision + events.length;
+      const outcome = { revision, changed: events.length > 0 };
       // An agent's token may write the inventory, but not read it.
       if (context.caller.role !== 'admin') return outcome;
       const removed = {
@@ -60,20 +66,22 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
         policies: adopted ? without(idsOf(former), idsOf(adopted)).sort() : [],
       };
       const gone = inventory.listsAllNamespaces && !adopted ? removed.namespaces : [];
-      const heldBack = await this.revisions.exportedIn({ cluster: state.name, revision: state.revision }, gone);
+      const heldBack = await this.revisions.exportedIn({ cluster: state.name, revision: start.revision }, gone);
       const othersPolicies = adopted?.flatMap(({ policy, owner }) =>
         owner ? { policy: policyId(policy), owner } : [],
       );
-      const lapsedGuarantees = events.flatMap(lapsedBy);
+      const lapsedGuarantees = [...settled.guarantees, ...events].flatMap(lapsedBy);
       return {
         ...outcome,
         ...(Object.values(removed).some((names) => names.length > 0) && { removed }),
         ...(heldBack.length > 0 && { heldBack }),
         ...(othersPolicies && othersPolicies.length > 0 && { othersPolicies }),
         ...(lapsedGuarantees.length > 0 && { lapsedGuarantees }),
+        ...(settled.moves.length > 0 && { moves: settled.moves }),
+        ...(settled.conflicts.length > 0 && { conflicts: settled.conflicts }),
       };
-    });
-    return result;
+    };
+    return request.dryRun ? this.store.rehearse(decide) : (await this.store.execute(context, decide)).result;
   }
 
   private async namesHeld({ inventory: hash }: ClusterState, turn: string): Promise<InventoryNames> {
@@ -104,11 +112,6 @@ export class ImportInventoryHandler implements ICommandHandler<ImportInventory> 
 
 function idsOf(policies: readonly AdoptedPolicy[]): string[] {
   return policies.map(({ policy }) => policyId(policy));
-}
-
-function without(these: readonly string[], those: readonly string[]): string[] {
-  const kept = new Set(those);
-  return these.filter((name) => !kept.has(name));
 }
 
 function lapsedBy(event: ClusterEvent): NonNullable<InventoryImported['lapsedGuarantees']> {

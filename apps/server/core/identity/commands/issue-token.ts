@@ -1,6 +1,6 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { IssuedToken, NewToken } from '#contracts';
-import { editTenant, issueToken, Refusal, reportsOnly, tenancy, type TenantRef, users } from '#domain';
+import { issueToken, joinTenant, Refusal, reportsOnly, tenancy, type TenantRef, users } from '#domain';
 import { Blobs, Database, EventStore } from '#event-store';
 import { loadCluster } from '../../clusters/log.ts';
 import { CommandOf } from '../../api/index.ts';
@@ -44,7 +44,7 @@ export class IssueTokenHandler implements ICommandHandler<IssueToken> {
       await work.decide(users, user, (state) => issueToken(state, user, grant));
       for (const name of tenants) {
         const ref = await this.findTenant(name, cluster);
-        await work.decide(tenancy, ref.cluster, (state) => editTenant(state, ref, { addMembers: [user] }));
+        await work.decide(tenancy, ref.cluster, (state) => joinTenant(state, ref, user));
       }
       return grant.tokenId;
     });

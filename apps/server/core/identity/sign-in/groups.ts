@@ -12,12 +12,13 @@ interface Entitlements {
   readonly tenants: (TenantRef & { readonly belongs: boolean })[];
 }
 
-export function entitlementsOf(groups: readonly string[], map: GroupMap): Entitlements {
+/** With `hasTenant`, a tenant names one of the groups as its own. */
+export function entitlementsOf(groups: readonly string[], map: GroupMap, hasTenant = false): Entitlements {
   const granted = new Set(groups.flatMap((group) => map.get(group) ?? []));
   const tenants = [...new Set([...map.values()].flat())].flatMap((grant) => {
     const [cluster, tenant] = grant.split('/');
     return cluster && tenant ? [{ cluster, tenant, belongs: granted.has(grant) }] : [];
   });
-  if (tenants.some(({ belongs }) => belongs)) granted.add('member');
+  if (hasTenant || tenants.some(({ belongs }) => belongs)) granted.add('member');
   return { roles: PEOPLES_ROLES.filter((role) => granted.has(role)), tenants };
 }

@@ -1,7 +1,8 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { followProvider, issueToken, recordGroups, Refusal, users } from '#domain';
-import { EventStore } from '#event-store';
+import { Database, EventStore } from '#event-store';
 import { Projector } from '../../../platform/index.ts';
+import { joinTenantsOf, leadsToTenant } from '../../clusters/ownership/group-members.ts';
 import { followGroups } from '../../tenants/memberships.ts';
 import { expiryAfter } from '../lifetime.ts';
 import { newTokenId } from '../secrets.ts';
@@ -24,22 +25,25 @@ export class SignOn extends Command<string> {
 export class SignOnHandler implements ICommandHandler<SignOn> {
   constructor(
     private readonly store: EventStore,
+    private readonly db: Database,
     private readonly projector: Projector,
   ) {}
 
   async execute({ account, groups, requestId }: SignOn): Promise<string> {
     const { user, subject } = account;
-    const { roles, tenants } = entitlementsOf(account.groups, groups);
-    const [role] = roles;
     const tokenId = newTokenId();
 
     // Someone who is left with no role is turned away only after the loss of their roles is on record.
-    const { position } = await this.store.execute({ actor: user, requestId }, async (work) => {
+    const { position, result: admitted } = await this.store.execute({ actor: user, requestId }, async (work) => {
+      const reach = { work, db: this.db, projector: this.projector };
+      const { roles, tenants } = entitlementsOf(account.groups, groups, await leadsToTenant(reach, account.groups));
+      const [role] = roles;
       const state = await work.decide(users, user, (before) => followProvider(before, user, subject, roles));
-      if (state.subject === undefined) return;
+      if (state.subject === undefined) return false;
       await work.decide(users, user, (before) => recordGroups(before, user, account.groups));
       await followGroups(work, user, tenants);
-      if (!role) return;
+      await joinTenantsOf(reach, user);
+      if (!role) return false;
       const grant = {
         tokenId,
         role,
@@ -48,9 +52,10 @@ export class SignOnHandler implements ICommandHandler<SignOn> {
         expiresAt: expiryAfter(SESSION_LIFETIME),
       };
       work.append(users, user, issueToken(state, user, grant));
+      return true;
     });
     await this.projector.caughtUp(position);
-    if (role) return tokenId;
+    if (admitted) return tokenId;
     throw new Refusal(
       'forbidden',
       'no-role',

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Basis, editedNamespaces, isCurrent, type Present } from '#domain';
+import { type Basis, editedNamespaces, isCurrent, type Present, TENANCY_EVENTS } from '#domain';
 import { Database, EventStore, Prisma } from '#event-store';
 import type { Scheduling } from '../../../core/analysis/analysis.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
@@ -15,15 +15,6 @@ interface Open {
   readonly namespaces: string[];
   readonly basis: string | null;
 }
-
-const TENANCY_EVENTS = [
-  'TenantCreated',
-  'TenantNamespacesChanged',
-  'TenantRenamed',
-  'TenantDeleted',
-  'MemberAdded',
-  'MemberRemoved',
-];
 
 // One merge makes every open change stale. In one turn of the heavy lane, they hold up no tenant's new change, and an
 // admin's by one evaluation at most.

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { AgentReport, LiveObject } from '#contracts';
 import {
   type ClusterSettings,
+  type Labelling,
   type NamespaceNames,
   type ObservedPolicy,
   ownerAmong,
@@ -26,6 +27,7 @@ import { inventorySchema } from '#manifests/schema';
 import { defineTask } from '../../../core/analysis/task.ts';
 import { type InventoryToStore, nextInventory } from '../../../core/revisions/inventories.ts';
 import { operatorNamespaces, withOperator } from '../../../core/clusters/operators.ts';
+import { relabelling } from '../../../core/clusters/ownership/labelling.task.ts';
 import { driftHash } from '../drift-hash.ts';
 
 interface Input {
@@ -46,6 +48,8 @@ export interface ReadPolicy extends Omit<ObservedPolicy, 'isOperators' | 'rival'
 interface ReadReport {
   /** Absent if the inventory is as it was. */
   readonly inventory: (InventoryToStore & { readonly namespaces: NamespaceNames }) | undefined;
+  /** Absent if the namespaces are as they were, so that a pod's restart costs the tenants nothing. */
+  readonly labelling: Labelling | undefined;
   readonly policies: readonly ReadPolicy[];
 }
 
@@ -62,6 +66,7 @@ export default defineTask(import.meta.url, async (input: Input, models): Promise
   const names = ({ namespaces }: Inventory): string[] => namespaces.map(({ name }) => name);
   return {
     inventory: next && { ...next, namespaces: { before: names(before), after: names(after) } },
+    labelling: next && relabelling(before, after),
     policies: [...new Map(policies.map((read) => [read.policy, read])).values()],
   };
 });

@@ -6,6 +6,7 @@ import { modelOperatorPolicies, observations, Refusal, replaceInventory, tenancy
 import { Blobs, Database, EventStore, type Work } from '#event-store';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { decideOnCluster, loadCluster } from '../../../core/clusters/log.ts';
+import { NamespaceOwners } from '../../../core/clusters/ownership/namespace-owners.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { CommandOf } from '../../../core/api/index.ts';
 import { Projector } from '../../../platform/index.ts';
@@ -33,6 +34,7 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
     private readonly revisions: Revisions,
     private readonly analysis: Analysis,
     private readonly contacts: Contacts,
+    private readonly owners: NamespaceOwners,
   ) {}
 
   async execute(command: RecordReport): Promise<ReportReceipt> {
@@ -59,6 +61,7 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
     const { result, position } = await this.store.execute({ ...context, idempotency: undefined }, async (work) => {
       requireBase(base, await currentOf(work, cluster));
       await this.projector.caughtUp();
+      if (read.labelling) await this.owners.follow(work, cluster, read.labelling);
       if (update) await decideOnCluster(work, cluster, (now) => replaceInventory(now, update));
       await this.append(work, cluster, await unrecordedIn(this.db, cluster, report, read.policies));
       return currentOf(work, cluster);
