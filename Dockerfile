@@ -7,13 +7,15 @@ COPY . .
 RUN npm run build && npm prune --omit=dev --omit=optional --ignore-scripts
 
 FROM node:22-bookworm-slim
+# ssh refuses to run under a user id that has no name, and libnss-unknown gives every id one.
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends ca-certificates git openssh-client tini \
+  && apt-get install --yes --no-install-recommends ca-certificates git libnss-unknown openssh-client tini \
   && rm -rf /var/lib/apt/lists/*
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/prisma prisma
+COPY --from=build /app/examples examples
 COPY --from=build /app/dist dist
 # Group 0 may write too, because OpenShift runs a container as an arbitrary user in that group.
 RUN chmod +x dist/apps/cli/main.js \

@@ -10,6 +10,7 @@ const SHUTDOWN_TIMEOUT_MS = 25_000;
 /** Runs the server until SIGINT or SIGTERM, and then lets the work in hand finish. */
 export async function serve(config: Config): Promise<void> {
   const log = new Log(config);
+  for (const warning of config.warnings) log.warn({}, warning);
   // Everything acknowledged is in the log and all owed work follows from it, so ending at once loses nothing.
   const abort = (err: unknown): never => {
     log.error({ err }, 'Stopping at once');

@@ -21,6 +21,49 @@ it('prefers an option to its variable', () => {
   expect(config).toMatchObject({ port: 0, roles: new Set(['api', 'worker']) });
 });
 
+it('takes nothing from the variables that Kubernetes sets for Services', () => {
+  const links = ['TIERLINE', 'TIERLINE_REDIS', 'REDIS'].flatMap((service) =>
+    Object.entries({
+      PORT: 'tcp://10.96.0.7:80',
+      PORT_80_TCP: 'tcp://10.96.0.7:80',
+      PORT_80_TCP_ADDR: '10.96.0.7',
+      PORT_80_TCP_PORT: '80',
+      PORT_80_TCP_PROTO: 'tcp',
+      SERVICE_HOST: '10.96.0.7',
+      SERVICE_PORT: '80',
+      SERVICE_PORT_HTTP: '80',
+    }).map(([name, value]) => [`${service}_${name}`, value]),
+  );
+  expect(new Config({}, Object.fromEntries(links))).toMatchObject({ port: 8080, warnings: [] });
+});
+
+it.each([
+  ['TIERLINE_PUBLC_URL', 'TIERLINE_PUBLIC_URL'],
+  ['TIERLINE_DATABASE_URL', 'DATABASE_URL'],
+  ['TIERLINE_WEBHOOK_SECRETS', 'TIERLINE_WEBHOOK_SECRET'],
+  ['TEIRLINE_PORT', 'TIERLINE_PORT'],
+  ['tierline_host', 'TIERLINE_HOST'],
+  ['DATABASE_URI', 'DATABASE_URL'],
+])('starts with %s, and asks whether that is %s', (name, meant) => {
+  expect(new Config({}, { [name]: 'secret' }).warnings).toEqual([
+    `${name} is not a setting, and is ignored. Did you mean ${meant}?`,
+  ]);
+});
+
+it("warns of an unknown variable and a secret without its prefix, and not of other programs' variables", () => {
+  const quiet = {
+    TIERLINE_TOKEN: 'a',
+    TIERLINE_WEBHOOK_SECRET_A: 'whsec_YQ==',
+    HOME: '/',
+    DATABASE_URL,
+    DATABASE_URI: 'a',
+  };
+  expect(new Config({}, { ...quiet, TIERLINE_COLOUR_SCHEME: 'a', TIERLINE_WEBHOOK_SECRET: 'bare' }).warnings).toEqual([
+    'TIERLINE_COLOUR_SCHEME is not a setting, and is ignored.',
+    expect.stringContaining('TIERLINE_WEBHOOK_SECRET does not start with whsec_'),
+  ]);
+});
+
 it('names every bad setting as it was given, and never its value', () => {
   expect(() => new Config({ port: '80x' }, { REDIS_URL: 'http://:password@redis', TIERLINE_ROLE: 'web,db' })).toThrow(
     new Error(`The configuration is not valid:

@@ -4,11 +4,11 @@ import { z } from 'zod';
 import { AnalysisEnvironment, type AnalysisSettings, analysisSettings } from './analysis-settings.ts';
 import { GitEnvironment, type GitSettings, gitSettings } from './git-settings.ts';
 import { OidcEnvironment, type OidcSettings, oidcSettings } from './oidc-settings.ts';
+import { givenVariables, misspellings, WEBHOOK_SECRET } from './variables.ts';
 
 const PROCESS_ROLES = ['api', 'projector', 'worker'] as const;
 export type ProcessRole = (typeof PROCESS_ROLES)[number];
 
-const WEBHOOK_SECRET = /^TIERLINE_WEBHOOK_SECRET(_[A-Z0-9_]+)?$/;
 const SHORTEST_EXPOSED_TOKEN = 16;
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
@@ -108,9 +108,12 @@ export class Config {
   readonly analysis: AnalysisSettings;
   /** By the name of the variable. A webhook can name no other, so an admin cannot sign with DATABASE_URL. */
   readonly webhookSecrets: ReadonlyMap<string, string>;
+  /** What is probably a mistake, but no reason not to start. */
+  readonly warnings: readonly string[];
 
   constructor(options: ServeOptions, environment: NodeJS.ProcessEnv = process.env) {
-    const env = readEnvironment(options, environment);
+    const given = givenVariables(environment);
+    const env = readEnvironment(options, given);
     this.dataDir = resolve(env.TIERLINE_DATA);
     this.host = env.TIERLINE_HOST;
     this.port = env.TIERLINE_PORT;
@@ -131,11 +134,11 @@ export class Config {
     this.oidc = oidcSettings(env);
     this.git = gitSettings(env, environment);
     this.analysis = analysisSettings(env);
-    this.webhookSecrets = new Map(
-      Object.entries(environment).flatMap(([name, value]) =>
-        WEBHOOK_SECRET.test(name) && value?.trim() ? [[name, value.trim()]] : [],
-      ),
-    );
+    this.webhookSecrets = new Map(Object.entries(given).filter(([name]) => WEBHOOK_SECRET.test(name)));
+    this.warnings = [
+      ...misspellings(Object.keys(given), Object.keys(Environment.shape)),
+      ...[...this.webhookSecrets].flatMap(([name, secret]) => (secret.startsWith('whsec_') ? [] : unprefixed(name))),
+    ];
 
     if (!this.oidc && (env.TIERLINE_OIDC_ISSUER || env.TIERLINE_OIDC_CLIENT_ID || env.TIERLINE_OIDC_GROUPS)) {
       throw new InvalidConfig([
@@ -164,11 +167,12 @@ export class Config {
   }
 }
 
-function readEnvironment(options: ServeOptions, environment: NodeJS.ProcessEnv): z.infer<typeof Environment> {
-  // An empty variable counts as unset, since Compose and Kubernetes pass on optional ones that way.
-  const values = Object.fromEntries(
-    Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]),
-  );
+function unprefixed(variable: string): string {
+  return `${variable} does not start with whsec_, as the libraries of Standard Webhooks expect. Set it to whsec_ and the base64 of its present value, which is the same key.`;
+}
+
+function readEnvironment(options: ServeOptions, given: Record<string, string>): z.infer<typeof Environment> {
+  const values = { ...given };
   const sources = new Map<unknown, string>();
   for (const [option, variable] of Object.entries(VARIABLE_OF_OPTION)) {
     const value = options[option as keyof typeof VARIABLE_OF_OPTION];
