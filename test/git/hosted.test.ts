@@ -73,6 +73,7 @@ describe.each(['github', 'gitlab'])('requests on %s', (service) => {
   it('opens one for each change in turn, with its impact, and knows a squashed merge by content', async () => {
     const { hosting, cluster, request } = await setUp(service);
     hosting.losesAnswer = true;
+    await hosting.remote.git('branch', service === 'github' ? 'tierline' : 'tierline/gitlab', 'main');
     const id = await cluster.open(9100, '/merge @everyone');
     await cluster.open(9200);
     const first = await request(2);
@@ -120,6 +121,12 @@ describe.each(['github', 'gitlab'])('requests on %s', (service) => {
     await cluster.open(9200);
     const carrier = await request(3);
     expect(carrier.body).toContain('also brings earlier changes');
+    // A refusal for the rate limit does not mean that the request cannot be closed.
+    hosting.intercept = ({ method }, response) => {
+      if (method !== 'PATCH' && method !== 'PUT') return false;
+      hosting.intercept = undefined;
+      return Boolean(response.writeHead(service === 'github' ? 403 : 429, { 'retry-after': 1 }).end());
+    };
     await hosting.remote.commit('Tinker', (dir) => appendFile(join(dir, 'kustomization.yaml'), '  - mine.yaml\n'));
     await until(() => carrier.state === 'closed', 'the request in conflict to be closed');
     await hosting.merge(await request(4));

@@ -56,16 +56,23 @@ export async function requestMerge(
   // A hand edit to one of these files puts the request in conflict. The name changes with it, so that a new request
   // takes over and no branch is ever forced.
   const version = folder.versionOf([announcement.id, ...plan.put.keys(), ...plan.remove]).slice(0, 8);
-  const head = `tierline/${announcement.cluster}/${announcement.revision}-${version}`;
+  const branches = await repository.branches();
+  const head = branchName(announcement.cluster, `${announcement.revision}-${version}`, branches);
   const found = await forge.find(head, git.branch);
   let request = found.find(({ state }) => state === 'open') ?? found[0];
   if (!request) {
-    if (!(await repository.tipOf(head))) await repository.push(await commitOf(step, plan), head);
+    if (!branches.includes(head)) await repository.push(await commitOf(step, plan), head);
     request = await forge.open({ head, base: git.branch, ...requestText(announcement) });
   }
   if (request.state === 'closed' && (await repository.tipOf(git.branch)) !== folder.tip) return undefined;
   if (earlier?.state === 'open' && earlier.number !== request.number) await closeSuperseded(forge, earlier);
   return { type: 'ExportRequested', revision: announcement.revision, request };
+}
+
+/** Git cannot have a branch `tierline/prod/7` beside one named `tierline` or `tierline/prod`. */
+function branchName(cluster: string, step: string, branches: readonly string[]): string {
+  const isBlocked = branches.includes('tierline') || branches.includes(`tierline/${cluster}`);
+  return ['tierline', cluster, step].join(isBlocked ? '-' : '/');
 }
 
 async function closeSuperseded(forge: Forge, { number }: PullRequest): Promise<void> {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { Config } from '../../../platform/config.ts';
 import { credentialFor } from './credentials.ts';
-import { projectOf, repositoryOf } from './forge.ts';
+import { gitHubApi, projectOf, repositoryOf } from './forge.ts';
 
 const settings = (entries) => new Config({}, { TIERLINE_GIT_CREDENTIALS: entries }).git;
 const ENTRIES = settings(`
@@ -38,6 +38,15 @@ it.each([
   'ssh://git@example.com:2222/team/net/policies/',
 ])('finds the project of %s', (url) => {
   expect(projectOf(url)).toEqual({ origin: 'https://example.com', path: 'team/net/policies' });
+});
+
+it.each([
+  ['git@github.com:team/policies.git', 'https://api.github.com'],
+  ['ssh://git@ssh.github.com:443/team/policies.git', 'https://api.github.com'],
+  ['acme@acme.ghe.com:team/policies.git', 'https://api.acme.ghe.com'],
+  ['https://acme.ghe.com.example.com/team/policies', 'https://acme.ghe.com.example.com/api/v3'],
+])("finds GitHub's API for %s", (url, api) => {
+  expect(gitHubApi(projectOf(url).origin)).toBe(api);
 });
 
 it.each([

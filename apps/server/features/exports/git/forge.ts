@@ -4,8 +4,17 @@ import { describeError } from '#event-store';
 import type { GitSettings } from '../../../platform/index.ts';
 import { ExportFailure } from '../export-failure.ts';
 import { credentialFor, secretsOf } from './credentials.ts';
+import { rateLimitEnd } from './rate-limit.ts';
 
 const TIMEOUT_MS = 30_000;
+/** These hosts serve SSH on port 443, and nothing else. */
+const WEB_HOSTS = new Map([
+  ['ssh.github.com', 'github.com'],
+  ['altssh.gitlab.com', 'gitlab.com'],
+]);
+
+/** Until when each token at each service has reached its rate limit. Clusters that share a token share its limit. */
+const limitedUntil = new Map<string, number>();
 
 export interface NewRequest {
   readonly head: string;
@@ -39,13 +48,22 @@ export async function forgeOf({ url, pullRequests }: GitTarget, settings: GitSet
     throw new ExportFailure(`Opening a request needs a token for ${address}. Add one to TIERLINE_GIT_CREDENTIALS.`);
   }
 
+  const account = `${project.origin} ${credential.token}`;
+  // With no time in it, so that one long wait is one failure in the log and one notice.
+  const limited = `The token has reached its rate limit at ${project.origin}. The export goes on when that ends.`;
   const call: Call = async (method, endpoint, answer, body) => {
+    if (Date.now() < (limitedUntil.get(account) ?? 0)) throw new ExportFailure(limited);
     const fail = (cause: string): never => {
       throw new ExportFailure(`${method} ${endpoint.split('?')[0]} ${cause}`, secretsOf(credential));
     };
     const { response, text } = await send(method, endpoint, credential.token, body).catch((error: Error) =>
       fail(`failed: ${describeError(error.cause ?? error)}`),
     );
+    const until = rateLimitEnd(response, text);
+    if (until !== undefined) {
+      limitedUntil.set(account, until);
+      throw new ExportFailure(limited);
+    }
     if (!response.ok) {
       const isJson = response.headers.get('content-type')?.includes('json');
       fail(`answered ${response.status}: ${isJson ? text : response.statusText}`);
@@ -82,8 +100,9 @@ async function send(
 
 export function projectOf(url: string): Project {
   const { protocol, origin, hostname, pathname } = new URL(url.replace(/^([^/@]+@[^/:]+):/, 'ssh://$1/'));
+  const host = hostname.toLowerCase();
   return {
-    origin: protocol === 'ssh:' ? `https://${hostname.toLowerCase()}` : origin,
+    origin: protocol === 'ssh:' ? `https://${WEB_HOSTS.get(host) ?? host}` : origin,
     path: pathname.replace(/^\/+|(?:\.git)?\/*$/g, ''),
   };
 }
@@ -97,8 +116,14 @@ export function repositoryOf(url: string): string {
 
 const Link = z.url({ protocol: /^https?$/ }).max(2000);
 
+/** GitHub's own clouds have a host for the API. An Enterprise Server has a path. */
+export function gitHubApi(origin: string): string {
+  const isCloud = /^https:\/\/(?:github\.com|[^.]+\.ghe\.com)$/.test(origin);
+  return isCloud ? origin.replace('//', '//api.') : `${origin}/api/v3`;
+}
+
 function gitHub({ origin, path }: Project, call: Call): Forge {
-  const pulls = `${origin === 'https://github.com' ? 'https://api.github.com' : `${origin}/api/v3`}/repos/${path}/pulls`;
+  const pulls = `${gitHubApi(origin)}/repos/${path}/pulls`;
   const Pull = z
     .object({ number: z.int32(), html_url: Link, state: z.enum(['open', 'closed']) })
     .transform(({ number, html_url: url, state }) => ({ number, url, state }));
