@@ -10,6 +10,7 @@ export interface Shape {
   readonly workloads: number;
   /** Running pods for each workload. With none, there are Deployments and no nodes. */
   readonly replicas: number;
+  readonly seed?: number;
 }
 
 interface Space {
@@ -29,8 +30,8 @@ const PLATFORM: readonly Space[] = [
   { name: 'openshift-ingress', labels: {}, ports: { router: 8443 } },
 ];
 
-export function clusterObjects({ workloads, replicas }: Shape): object[] {
-  const random = seeded(1);
+export function clusterObjects({ workloads, replicas, seed = 1 }: Shape): object[] {
+  const random = seeded(seed);
   const tenants = Array.from({ length: Math.max(2, Math.round(workloads / ROLES.length)) }, (_, i) =>
     tenantSpace(i, random),
   );

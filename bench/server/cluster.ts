@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Change, ChangeSummary, Page } from '#contracts';
-import { readObjects } from '#manifests';
+import { type Inventory, type Policy, readObjects } from '#manifests';
 import { clusterObjects, toYaml } from '../cluster.ts';
 import type { Deployment } from './deployment.ts';
 import type { User } from './user.ts';
@@ -21,17 +21,20 @@ export interface BenchCluster {
   readonly reviewer: User;
   readonly teams: readonly Team[];
   readonly workloads: readonly string[];
+  readonly inventory: Inventory;
+  readonly policies: readonly Policy[];
 }
 
 interface Size {
   readonly workloads: number;
   readonly teams: number;
+  readonly seed?: number;
 }
 
 export async function createCluster(deployment: Deployment, name: string, size: Size): Promise<BenchCluster> {
   const { admin } = deployment;
   const path = `/clusters/${name}`;
-  const { inventory, policies } = readObjects(clusterObjects({ workloads: size.workloads, replicas: 5 }), 'generated');
+  const { inventory, policies } = readObjects(clusterObjects({ ...size, replicas: 5 }), 'generated');
   await admin.post('/clusters', { name, review: { tenantApprovals: 2 } });
   await admin.put(`${path}/inventory`, { inventory, adopt: policies });
 
@@ -44,6 +47,8 @@ export async function createCluster(deployment: Deployment, name: string, size: 
   return {
     path,
     admin,
+    inventory,
+    policies,
     teams: await Promise.all(teams),
     reviewer: await deployment.addUser(`${name}-reviewer`, 'reviewer'),
     workloads: [...new Set(inventory.pods.map(({ namespace, labels }) => `${namespace}/${labels.app}`))],
@@ -85,7 +90,7 @@ export function reaching(
   return poll(() => user.get<Change>(`/changes/${id}`), holds, pollMs);
 }
 
-async function poll<T>(ask: () => Promise<T>, holds: (answer: T) => boolean, pollMs: number): Promise<T> {
+export async function poll<T>(ask: () => Promise<T>, holds: (answer: T) => boolean, pollMs: number): Promise<T> {
   for (const deadline = Date.now() + WAIT_LIMIT_MS; Date.now() < deadline; await sleep(pollMs)) {
     const answer = await ask();
     if (holds(answer)) return answer;

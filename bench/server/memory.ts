@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { adminChange } from '../changes.ts';
 import { report } from '../measure.ts';
 import { seeded } from '../random.ts';
+import { ADDING_EVERY, Agent, RESTARTED } from './agent.ts';
 import { type BenchCluster, evaluated } from './cluster.ts';
 import type { Deployment } from './deployment.ts';
 import { megabytes } from './load.ts';
@@ -12,12 +13,14 @@ const REVIEWS = 6;
 const TRACERS = 4;
 const SAMPLES_A_MINUTE = 12;
 const ADMIN_PAUSE_MS = 20_000;
+const UPDATE_PAUSE_MS = 10_000;
 
-/** Reviews, merges, traces and admin changes, as fast as they are answered. */
+/** Reviews, merges, traces and admin changes, as fast as they are answered, while pods come and go. */
 export async function soak(deployment: Deployment, cluster: BenchCluster, minutes: number): Promise<void> {
   const { admin, teams } = cluster;
   const random = seeded(1);
-  const done = { commands: 0, traces: 0, 'admin changes': 0 };
+  const done = { commands: 0, traces: 0, 'admin changes': 0, updates: 0 };
+  const agent = await Agent.start(cluster);
   let running = true;
   const repeat = async (kind: keyof typeof done, work: () => Promise<unknown>): Promise<void> => {
     for (; running; done[kind]++) await work();
@@ -41,6 +44,10 @@ export async function soak(deployment: Deployment, cluster: BenchCluster, minute
     watch(),
     ...reviews.map((review) => repeat('commands', () => review.nextOnceMerged())),
     ...Array.from({ length: TRACERS }, () => repeat('traces', () => randomTrace(cluster, random))),
+    repeat('updates', async () => {
+      await (done.updates % ADDING_EVERY === 0 ? agent.addWorkload() : agent.restart(RESTARTED));
+      await sleep(UPDATE_PAUSE_MS, undefined, { ref: false });
+    }),
     repeat('admin changes', async () => {
       await admin.post(`/changes/${(await evaluated(cluster, admin, adminChange())).id}/withdraw`);
       await sleep(ADMIN_PAUSE_MS, undefined, { ref: false });

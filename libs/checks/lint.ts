@@ -4,6 +4,7 @@ import { splitCriteriaFor, type CheckContext } from './context.ts';
 import type { Finding } from './finding.ts';
 import { extentOf, report } from './report.ts';
 import { dnsCacheIn } from './resolvers.ts';
+import { breaksGuarantee, guaranteeBroken } from './rules/guarantee-broken.ts';
 import { resolveSettings } from './settings.ts';
 import { finderFor } from './tenant-view.ts';
 
@@ -12,6 +13,14 @@ export function lint(model: Model, context: CheckContext = {}): Finding[] {
   const input = inputForModel(model.refinedFor(splitCriteriaFor(model, context)), context);
   const find = finderFor(input, context.reader);
   return report(input, context, (check) => find(check).map((draft) => [draft, extentOf(draft)]));
+}
+
+/** Whether a review could find a guarantee broken in this model. It runs no other check. */
+export function mayBreakGuarantee(model: Model, context: CheckContext): boolean {
+  const input = inputForModel(model.refinedFor(splitCriteriaFor(model, context)), context);
+  return report(input, context, (check) =>
+    check === guaranteeBroken ? Array.from(check.find(input), (draft) => [draft, extentOf(draft)]) : [],
+  ).some(breaksGuarantee);
 }
 
 export function inputForModel(

@@ -7,6 +7,7 @@ import type { Finding } from './finding.ts';
 import { introduced } from './introduced.ts';
 import { inputForModel } from './lint.ts';
 import { report } from './report.ts';
+import { breaksGuarantee, guaranteeBroken } from './rules/guarantee-broken.ts';
 import { finderFor, type Reader } from './tenant-view.ts';
 
 /** Reviews one change for a reader, or for the platform team. `wanted` picks the checks to run. */
@@ -15,6 +16,11 @@ export type Reviewer = (reader?: Reader, wanted?: (check: Check) => boolean) => 
 /** The findings that a change introduces, each cut down to the part that was not there before. */
 export function reviewChange(impact: Impact, context: CheckContext = {}): Finding[] {
   return reviewerOf(impact, context)(context.reader);
+}
+
+/** As `reviewChange` would tell, without its other checks. */
+export function newlyBreaksGuarantee(impact: Impact, context: CheckContext): boolean {
+  return reviewerOf(impact, context)(undefined, (check) => check === guaranteeBroken).some(breaksGuarantee);
 }
 
 export function reviewerOf(impact: Impact, context: CheckContext): Reviewer {

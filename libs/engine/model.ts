@@ -1,11 +1,11 @@
-import { policyId, type Inventory, type Policy } from '#manifests';
+import { firstWhere, policyId, type Inventory, type Policy } from '#manifests';
 import type { Direction } from './lowering/rule.ts';
 import type { CompiledPolicy, Term } from './terms/term.ts';
 import { ascending, memo } from './memo.ts';
 import type { Profile } from './profile.ts';
 import { Rows } from './rows/rows.ts';
 import type { AddressSet } from './sets/addresses.ts';
-import { firstWhere, resorted } from './sorted.ts';
+import { resorted } from './sorted.ts';
 import { compilePolicy } from './terms/compile-policy.ts';
 import { isolationTerms } from './terms/isolation.ts';
 import { splitCriteriaOf } from './terms/split-criteria.ts';

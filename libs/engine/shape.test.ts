@@ -26,6 +26,11 @@ describe('the shape', () => {
     expect(shape(web('b', '10.128.1.9', { node: 'two' }))).toBe(original);
   });
 
+  it('stays when several replicas become more', () => {
+    const replicas = (count) => shape(...Array.from({ length: count }, (_, i) => web(`p${i}`, `10.128.0.${i + 5}`)));
+    expect(replicas(5)).toBe(replicas(2));
+  });
+
   it.each([
     ['a label', [web('a', '10.128.0.5', { labels: 'app: web, track: canary' })]],
     ['a replica', [web('a', '10.128.0.5'), web('b', '10.128.0.6')]],

@@ -5,14 +5,22 @@ import { LEAK_PLACEMENT } from './lowering/admin-policy.ts';
 import { memo } from './memo.ts';
 import type { Model } from './model.ts';
 import { ADDRESSES_OF, cidrSet, cidrsOf, FAMILIES, familyOf, type AddressSet } from './sets/addresses.ts';
+import { Intervals } from './sets/intervals.ts';
 import type { Term } from './terms/term.ts';
-import { podGroupsOf, qualifiedName, shortName } from './topology/pod-groups.ts';
+import { addressesOf, podGroupsOf, qualifiedName, shortName, type PodGroup } from './topology/pod-groups.ts';
 import { setOf } from './topology/topology.ts';
 
 /** Wide enough that pods seldom leave the blocks that they are in, and narrow enough to leave the nodes out. */
 const BLOCK_LENGTH = { IPv4: 16, IPv6: 48 };
 
-/** A hash that is equal for inventories which differ only in where their pods run. */
+/** Answers tell one replica from several, and go no further. */
+const SEVERAL = 2;
+
+// An agent's next inventory shares most of its lists and groups with the last.
+const hashes = new WeakMap<object, string>();
+const blockCache = new WeakMap<Inventory | PodGroup, AddressSet>();
+
+/** A hash that is equal for inventories which differ only in where their pods run, and in how many of several. */
 export function shapeOf(inventory: Inventory): string {
   const { pods: _pods, endpointSlices, ...rest } = inventory;
   // Kubernetes writes the slices of a Service with a selector, and they only repeat its pods' addresses.
@@ -21,7 +29,26 @@ export function shapeOf(inventory: Inventory): string {
     ({ namespace, service: name }) => !selecting.has(shortName({ namespace, name })),
   );
   const pinned = new Set(slices.flatMap(({ addresses }) => addresses));
+  const isPinned = (pod: Pod): boolean => pod.addresses.some((address) => pinned.has(address));
 
+  const { onPodNetwork, onHostNetwork } = podGroupsOf(inventory);
+  const groups = [...onPodNetwork, ...onHostNetwork]
+    .filter(({ pods }) => pods.length > 0)
+    .map((group) =>
+      group.pods.some(isPinned)
+        ? shapeOfGroup(group, pinned)
+        : memo(hashes, group, () => shapeOfGroup(group, new Set())),
+    );
+  const lists = Object.entries(rest).map(([name, list]) => [name, memo(hashes, list, () => hashOf(list))] as const);
+  return hashOf({
+    ...Object.fromEntries(lists),
+    slices,
+    pods: groups.sort().join(),
+    blocks: cidrsOf(podBlocksOf(inventory)),
+  });
+}
+
+function shapeOfGroup(group: PodGroup, pinned: ReadonlySet<string>): string {
   const shapeOfPod = ({ labels, ports, hostNetwork, node, addresses, network, openPorts }: Pod): unknown[] =>
     // A hostNetwork pod lends its labels, ports and addresses to its node, so for it the node is shape.
     hostNetwork
@@ -32,14 +59,11 @@ export function shapeOf(inventory: Inventory): string {
           addresses.map((address) => (pinned.has(address) ? address : familyOf(address))).sort(),
           ...(network || openPorts ? [network?.name ?? '', openPorts ?? []] : []),
         ];
-  const { onPodNetwork, onHostNetwork } = podGroupsOf(inventory);
-  const pods = [...onPodNetwork, ...onHostNetwork].flatMap((group) =>
-    group.pods.map((pod) => JSON.stringify([qualifiedName(group), ...shapeOfPod(pod), ...habitsOf(pod)])),
-  );
-  return hashOf({ ...rest, slices, pods: pods.sort(), blocks: cidrsOf(podBlocksOf(inventory)) });
+  const pods = group.pods.map((pod) => JSON.stringify([...shapeOfPod(pod), ...habitsOf(pod)])).sort();
+  return hashOf([qualifiedName(group), pods.filter((pod, i) => pod !== pods[i - SEVERAL])]);
 }
 
-/** Nothing for a pod without any, so that an inventory that was stored without them keeps its shape. */
+/** Nothing for a pod without any. */
 function habitsOf({ annotations, serviceAccount, mountsToken, resolver, cachesDnsOn }: Pod): object[] {
   const habits = { annotations, serviceAccount, mountsToken, resolver, cachesDnsOn };
   return Object.values(habits).some((it) => it !== undefined) ? [habits] : [];
@@ -67,14 +91,18 @@ export function impactReadsPlacement(impact: Impact): boolean {
   return namesPods || readsPlacement(impact.before) || readsPlacement(impact.after);
 }
 
-const blockCache = new WeakMap<Inventory, AddressSet>();
-
 /** Where pods are, coarsely. The pod network would not do: it may be a guess, and they may lie outside it. */
 function podBlocksOf(inventory: Inventory): AddressSet {
-  return memo(blockCache, inventory, () => {
-    const addresses = podGroupsOf(inventory).onPodNetwork.flatMap(({ pods }) =>
-      pods.flatMap((pod) => [...pod.addresses, ...(pod.network?.addresses ?? [])]),
+  const blocksOf = (group: PodGroup): AddressSet =>
+    memo(blockCache, group, () =>
+      cidrSet(group.pods.flatMap(addressesOf).map((address) => `${address}/${BLOCK_LENGTH[familyOf(address)]}`)),
     );
-    return cidrSet(addresses.map((address) => `${address}/${BLOCK_LENGTH[familyOf(address)]}`));
+  return memo(blockCache, inventory, () => {
+    const distinct = new Map(
+      podGroupsOf(inventory)
+        .onPodNetwork.map(blocksOf)
+        .map((set) => [set.key, set]),
+    );
+    return Intervals.of([...distinct.values()].flatMap((set) => set.runs()));
   });
 }

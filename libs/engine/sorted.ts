@@ -1,16 +1,6 @@
-export type Order<T> = (a: T, b: T) => number;
+import { firstWhere } from '#manifests';
 
-/** The first position at which `isPast` holds, in a list where it holds from some point on. */
-export function firstWhere<T>(list: readonly T[], isPast: (item: T) => boolean): number {
-  let low = 0;
-  let high = list.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(list[middle]!)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+export type Order<T> = (a: T, b: T) => number;
 
 /** A sorted list with some items taken out and others put in their places. It reads few of the items that stay. */
 export function resorted<T>(list: readonly T[], order: Order<T>, removed: readonly T[], added: readonly T[]): T[] {

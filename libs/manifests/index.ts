@@ -64,3 +64,4 @@ export {
   writePolicy,
 } from './write.ts';
 export { type ConversionTarget, convertPolicies } from './conversion/convert.ts';
+export { firstWhere } from './plain.ts';

@@ -28,3 +28,15 @@ export function unlessEmpty<T>(items: readonly T[]): readonly T[] | undefined {
 export function plainCopy<T>(value: T): T {
   return JSON.parse(JSON.stringify(value)) as T;
 }
+
+/** The first position at which `isPast` holds, in a list where it holds from some point on. */
+export function firstWhere<T>(list: readonly T[], isPast: (item: T) => boolean): number {
+  let low = 0;
+  let high = list.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isPast(list[middle]!)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

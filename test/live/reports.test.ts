@@ -1,6 +1,7 @@
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { differenceOf, readObjects } from '#manifests';
 import { until } from '../support/index.ts';
-import { adminDeny, allow } from './support/objects.ts';
+import { adminDeny, allow, pod } from './support/objects.ts';
 import { inventory, listen, metricsOf, serverForAgents, standIn } from './support/stand-in.ts';
 
 const world = serverForAgents();
@@ -128,4 +129,84 @@ it("knows an operator's policy that is reported ahead of its namespace", async (
   expect((await admin.get(`${cluster.path}/policies`)).items).toMatchObject([{ managed: false }]);
   const assessed = () => admin.get(`${cluster.path}/revisions/${revision}`);
   expect((await until(async () => (await assessed()).impact, 'its impact')).total).toEqual({ opened: 0, closed: 0 });
+});
+
+describe('pods that restart', () => {
+  const running = (app, suffix, podIP) => ({ ...pod(app === 'web' ? 'shop' : 'lab', app, suffix), status: { podIP } });
+  const fromBlock = allow('shop', 'web', 'lab');
+  Object.assign(fromBlock.spec.ingress[0], { from: [{ ipBlock: { cidr: '10.128.1.0/24' } }] });
+
+  /** A cluster whose notebook the test moves about. */
+  async function moving(name) {
+    const cluster = await clusterNamed(name);
+    const inventoryWith = (...pods) => readObjects([running('web', 'a', '10.128.0.5'), ...pods], 'test').inventory;
+    let last = inventoryWith(running('notebook', 0, '10.128.0.6'));
+    const { revision } = await cluster.send({ kind: 'whole', inventory: last, base: undefined, deleted: undefined });
+    const report = (...pods) => {
+      const before = last;
+      last = inventoryWith(...pods);
+      return cluster.send({ inventory: differenceOf(before, last) });
+    };
+    const trace = (from, more = '') =>
+      admin.request('GET', `${cluster.path}/trace?from=${from}&to=shop/web&protocol=TCP&port=8080${more}`);
+    const restart = (suffix, address) => report(running('notebook', suffix, address));
+    return { ...cluster, revision, report, restart, trace };
+  }
+
+  it('make no revision, and are answered for where they run now', async () => {
+    const cluster = await moving('restarting');
+    await cluster.merge([allow('shop', 'web', 'lab')]);
+    const { revision } = await admin.get(cluster.path);
+    const open = await cluster.submit([allow('lab', 'notebook', 'shop')]);
+    await cluster.reaches(open, 'in-review');
+    const logged = async () => (await admin.get('/audit?cluster=restarting')).items;
+    const before = await logged();
+
+    for (const i of [1, 2, 3]) expect((await cluster.restart(i, `10.128.0.${10 + i}`)).revision).toBe(revision);
+    expect((await cluster.trace('lab/notebook-5d9c-3')).body.verdict).toBe('allow');
+    expect((await cluster.trace('10.128.0.13')).body.verdict).toBe('allow');
+    expect((await cluster.trace('10.128.0.6')).body.verdict).toBe('deny');
+    expect((await cluster.trace('lab/notebook-5d9c-0', `&revision=${revision - 1}`)).status).toBe(200);
+    expect(await admin.get(`/changes/${open}`)).toMatchObject({ stale: false });
+    expect(await logged()).toEqual(before);
+
+    await cluster.approve(open);
+    expect((await cluster.trace('lab/notebook-5d9c-3')).body.verdict).toBe('allow');
+  });
+
+  it('are taken along by the next new workload, whose revision is worked out when it is opened', async () => {
+    const cluster = await moving('growing');
+    await cluster.restart(1, '10.128.0.11');
+    const { revision } = await cluster.report(running('notebook', 1, '10.128.0.11'), running('job', 0, '10.128.0.20'));
+    expect(revision).toBe(cluster.revision + 1);
+    const assessed = await until(async () => {
+      const it = await admin.get(`${cluster.path}/revisions/${revision}`);
+      return !it.assessing && it;
+    }, 'the assessment');
+    expect(assessed.flags).toEqual([]);
+    expect(assessed.impact.opened).toContainEqual(expect.objectContaining({ from: 'lab/job', to: 'shop/web' }));
+    expect((await cluster.trace('lab/notebook-5d9c-1', `&revision=${revision}`)).status).toBe(200);
+  });
+
+  it('are put on record for a change that goes by their addresses, and for its policy from then on', async () => {
+    const cluster = await moving('addressed');
+    await cluster.restart(1, '10.128.1.6');
+    const id = await cluster.submit([fromBlock]);
+    const closesNotebook = async () => {
+      const change = await until(async () => {
+        const it = await admin.get(`/changes/${id}`);
+        return it.status !== 'evaluating' && !it.stale && it;
+      }, 'a fresh evaluation');
+      return change.impact.closed.find(({ from }) => from === 'lab/notebook').ports.TCP;
+    };
+    expect(await closesNotebook()).toBe('1-8079,8081-65535');
+    await cluster.restart(2, '10.128.0.7');
+    expect(await closesNotebook()).toBe('1-65535');
+    await cluster.approve(id);
+
+    await cluster.restart(3, '10.128.1.7');
+    expect((await cluster.trace('lab/notebook')).body.verdict).toBe('allow');
+    const flagged = async () => (await admin.get(`${cluster.path}/revisions?flagged=true`)).items[0];
+    expect((await until(flagged, 'a flagged revision')).flags).toEqual(['opens-connections']);
+  });
 });

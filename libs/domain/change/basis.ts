@@ -29,6 +29,8 @@ export interface Basis {
 export interface Present extends Pick<ClusterState, 'revision' | 'shapedAt'> {
   readonly tenants: readonly Tenant[];
   readonly traffic?: TrafficBasis;
+  /** Given if pods have moved since the last revision. */
+  readonly placement?: number;
 }
 
 /** The basis alone, of an evaluation. */
@@ -54,6 +56,7 @@ export function isCurrent(basis: Basis, present: Present): boolean {
   const since = basis.readsPlacement ? present.revision : present.shapedAt;
   return (
     basis.revision >= since &&
+    (!basis.readsPlacement || present.placement === undefined) &&
     basis.tenants === tenants &&
     basis.engine === engine &&
     basis.traffic?.digest === present.traffic?.digest

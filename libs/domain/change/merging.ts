@@ -1,9 +1,8 @@
 // The steps that jobs take. They run late, twice and out of order, so they ignore what is no longer due.
 import { groupBy } from '#engine';
 import type { ClusterEvent, ClusterState } from '../cluster/state.ts';
-import type { Tenant } from '../tenancy.ts';
 import { SYSTEM_USER } from '../user.ts';
-import { type Basis, isCurrent, type TrafficBasis } from './basis.ts';
+import { type Basis, isCurrent, type Present } from './basis.ts';
 import type { ChangeEvent, DismissalCause, ReviewerRoles, Shown, Waiver } from './events.ts';
 import type { ChangeState } from './state.ts';
 import { authorsOf, statusOf, wholeContent } from './state.ts';
@@ -63,22 +62,20 @@ function upholds(now: ReviewerRoles | undefined, then: ReviewerRoles): boolean {
   return now.platform || (!then.platform && then.tenants.every((tenant) => now.tenants.includes(tenant)));
 }
 
-interface Merging {
+interface Merging extends Pick<Present, 'tenants' | 'traffic' | 'placement'> {
   /** The one on which the change was last evaluated. */
   readonly basis: Basis | undefined;
   readonly cluster: ClusterState;
-  readonly tenants: readonly Tenant[];
-  readonly traffic?: TrafficBasis;
   readonly now: Date;
 }
 
 /** The events of both streams, to be appended together; nothing unless it is approved on the current basis. */
 export function mergeChange(
   change: ChangeState,
-  { basis, cluster, tenants, traffic, now }: Merging,
+  { basis, cluster, now, ...besideCluster }: Merging,
 ): { change: ChangeEvent[]; cluster: ClusterEvent[] } {
   const { id, proposal, evaluation, approvals, emergency, ends } = change;
-  const isFresh = evaluation && basis && isCurrent(basis, { ...cluster, tenants, traffic });
+  const isFresh = evaluation && basis && isCurrent(basis, { ...cluster, ...besideCluster });
   if (!isFresh || statusOf(change) !== 'approved') return { change: [], cluster: [] };
   // The job that withdraws it may not have come round yet, and access that has run out would stay until its revert.
   if (hasRunOut(change, now)) return { change: expireChange(change, { by: SYSTEM_USER, now }), cluster: [] };

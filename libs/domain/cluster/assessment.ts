@@ -1,8 +1,10 @@
 /** What a revision that nobody reviewed did to the network. */
 export interface Assessment {
   readonly engine: number;
-  /** The hash of its impact and findings; absent after a failure. */
+  /** The hash of its impact and findings; absent after a failure, or if it is `deferred`. */
   readonly report?: string;
+  /** It flags nothing, so its impact and findings are worked out only when someone asks. */
+  readonly deferred?: true;
   readonly opensBetweenExisting: boolean;
   readonly breaksGuarantee: boolean;
   /** Given where nothing but policies changed. `canOpen` is for any pod that could exist, or the outside. */

@@ -81,6 +81,11 @@ export function replaceInventory(cluster: ClusterState, { inventory, namespaces 
   return numbered(cluster, [...followNamespaces(cluster, namespaces), { type: 'InventoryReplaced', inventory }]);
 }
 
+/** Puts where the pods now run on record, unless the inventory that they moved in has been replaced. */
+export function recordPlacement(cluster: ClusterState, movedIn: string, inventory: StoredInventory): ClusterEvent[] {
+  return cluster.inventory === movedIn ? numbered(cluster, [{ type: 'InventoryReplaced', inventory }]) : [];
+}
+
 /** Others' policies are facts of the cluster, like its inventory: nobody reviews them, and they are never exported. */
 export function modelOperatorPolicies(cluster: ClusterState, content: string, edits: OthersEdits): ClusterEvent[] {
   return numbered(cluster, [{ type: 'OperatorPoliciesModelled', content, edits }]);

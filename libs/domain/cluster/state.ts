@@ -35,6 +35,8 @@ export interface StoredInventory {
   readonly counts: Readonly<Record<'namespaces' | 'workloads' | 'pods' | 'nodes', number>>;
   /** It was listed from a running cluster, so a namespace that it lacks did not exist. Version 0.1.0 did not say. */
   readonly listsAllNamespaces?: true;
+  /** The name of the placement that it puts on record, which was kept beside the log. */
+  readonly placement?: string;
   /** Given if it is stored as differences from an earlier one: how many, and how many items they hold. */
   readonly chain?: { readonly differences: number; readonly items: number };
 }

@@ -1,5 +1,5 @@
+import { firstWhere } from '#manifests';
 import { ascending } from '../memo.ts';
-import { firstWhere } from '../sorted.ts';
 
 /** An immutable set of whole numbers, kept as the ascending bounds of half-open runs. */
 export class Intervals<T extends number | bigint> {

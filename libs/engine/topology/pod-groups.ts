@@ -25,22 +25,47 @@ export const PER_POD_LABELS: ReadonlyMap<string, string> = new Map([
 ]);
 
 const cache = new WeakMap<Inventory, PodGroups>();
+/** By a namespace's first pod. An agent's next inventory shares most of its pods with the last. */
+const runningCache = new WeakMap<Pod, Running>();
 
+interface Running {
+  readonly pods: readonly Pod[];
+  readonly groups: readonly PodGroup[];
+}
+
+/** A namespace with the same pods as in an earlier inventory has the same groups, so what is known of them is kept. */
 export function podGroupsOf(inventory: Inventory): PodGroups {
   return memo(cache, inventory, () => {
-    const live = inventory.pods.filter((pod) => !pod.finished);
-    const running = [false, true].flatMap((hostNetwork) => {
-      const pods = live.filter((pod) => Boolean(pod.hostNetwork) === hostNetwork);
-      return [...groupBy(pods, (pod) => qualifiedName(ownerOf(pod))).values()].map(runningGroup);
-    });
-    const started = new Set(running.map(qualifiedName));
-    const idle = inventory.workloads.filter((workload) => !started.has(qualifiedName(workload))).map(idleGroup);
-    const groups = [...running, ...idle];
+    const byNamespace = groupBy(inventory.pods, ({ namespace }) => namespace);
+    const running = new Map(Array.from(byNamespace, ([namespace, pods]) => [namespace, runningGroups(pods)]));
+    const started = new Map<string, ReadonlySet<string>>();
+    const isStarted = ({ namespace, kind, name }: Workload): boolean =>
+      memo(started, namespace, () => new Set(running.get(namespace)?.map(nameInNamespace))).has(
+        nameInNamespace({ kind, name }),
+      );
+    const groups = [
+      ...[...running.values()].flat(),
+      ...inventory.workloads.filter((it) => !isStarted(it)).map(idleGroup),
+    ];
     return {
       onPodNetwork: groups.filter(({ template }) => !template.hostNetwork),
       onHostNetwork: groups.filter(({ template }) => template.hostNetwork),
     };
   });
+}
+
+function runningGroups(pods: readonly [Pod, ...Pod[]]): readonly PodGroup[] {
+  const known = runningCache.get(pods[0]);
+  if (known?.pods.length === pods.length && known.pods.every((pod, i) => pod === pods[i])) return known.groups;
+  const live = pods.filter((pod) => !pod.finished);
+  const byOwner = groupBy(live, (pod) => `${Boolean(pod.hostNetwork)} ${nameInNamespace(ownerOf(pod))}`);
+  const groups = Array.from(byOwner.values(), runningGroup);
+  runningCache.set(pods[0], { pods, groups });
+  return groups;
+}
+
+function nameInNamespace({ kind, name }: Omit<Named, 'namespace'>): string {
+  return `${kind}/${name}`;
 }
 
 /** A workload counts whether it is listed itself or known only by its pods. */
@@ -70,6 +95,11 @@ export function qualifiedName({ namespace, kind, name }: Named): string {
 
 export function ownerOf({ namespace, name, owner }: Pod): Named {
   return { namespace, kind: owner?.kind ?? 'Pod', name: owner?.name ?? name };
+}
+
+/** On the default network, and on its user-defined one. */
+export function addressesOf({ addresses, network }: Pod): readonly string[] {
+  return network ? [...addresses, ...network.addresses] : addresses;
 }
 
 function runningGroup(all: readonly [Pod, ...Pod[]]): PodGroup {

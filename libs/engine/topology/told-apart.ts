@@ -1,8 +1,8 @@
 import type { Inventory, Pod } from '#manifests';
 import { ascending, memo } from '../memo.ts';
 import { FAMILIES, familyOf, pointOf } from '../sets/addresses.ts';
-import { differ, differingLabelKeys, Likeness, openPortKeys, type Home } from './alike.ts';
-import { podGroupsOf, type PodGroup } from './pod-groups.ts';
+import { differ, differingLabelKeys, Likeness, openPortKeys } from './alike.ts';
+import { addressesOf, podGroupsOf, type PodGroup } from './pod-groups.ts';
 import type { SplitCriteria } from './split-criteria.ts';
 
 /** The groups whose pods are not all alike, and so cannot be one endpoint. */
@@ -18,15 +18,17 @@ export function groupsToldApart(inventory: Inventory, criteria: SplitCriteria): 
   const variations = criteria.addressSets.length > 0 ? all : irregular;
   if (variations.length === 0) return [];
   const likeness = new Likeness(criteria);
-  return variations
-    .filter((it) => isRead(it, likeness) && differ(it.group.pods, likeness.traitsAmong(it.group.pods, it.home)))
-    .map(({ group }) => group);
+  const read = variations.filter((it) => isRead(it, likeness)).map(({ group }) => group);
+  if (read.length === 0) return [];
+  const labelsOf = new Map(inventory.namespaces.map(({ name, labels }) => [name, labels]));
+  return read.filter(({ namespace, pods }) =>
+    differ(pods, likeness.traitsAmong(pods, { namespace, labels: [labelsOf.get(namespace) ?? {}] })),
+  );
 }
 
-/** How the pods of one group differ. It hangs on the inventory alone, so it is worked out once. */
+/** How the pods of one group differ. It hangs on those pods alone, so it is worked out once. */
 interface Variation {
   readonly group: PodGroup;
-  readonly home: Home;
   readonly labelKeys: readonly string[];
   readonly portNames: readonly string[];
   /** They differ in their families or their open ports, which counts whatever the policies say. */
@@ -35,6 +37,7 @@ interface Variation {
   readonly points: readonly (readonly bigint[])[];
 }
 
+const groupCache = new WeakMap<PodGroup, Variation>();
 const variationCache = new WeakMap<Inventory, Record<'all' | 'irregular', Variation[]>>();
 
 /** Only spares most groups the work of their traits. */
@@ -48,25 +51,23 @@ function isRead({ always, labelKeys, portNames, points }: Variation, likeness: L
 }
 
 function variationsOf(inventory: Inventory): Variation[] {
-  const labelsOf = new Map(inventory.namespaces.map(({ name, labels }) => [name, labels]));
   return podGroupsOf(inventory)
     .onPodNetwork.filter(({ pods }) => pods.length > 1)
-    .map((group) => {
-      const { pods } = group;
-      const addresses = pods.flatMap((pod) =>
-        pod.network ? [...pod.addresses, ...pod.network.addresses] : pod.addresses,
-      );
-      return {
-        group,
-        home: { namespace: group.namespace, labels: [labelsOf.get(group.namespace) ?? {}] },
-        labelKeys: differingLabelKeys(pods),
-        portNames: differingPortNames(pods),
-        always: differ(pods, fixedTraitsOf),
-        points: FAMILIES.map((family) => addresses.filter((address) => familyOf(address) === family))
-          .filter((ofFamily) => ofFamily.length > 0)
-          .map((ofFamily) => ofFamily.map(pointOf).sort(ascending)),
-      };
-    });
+    .map((group) => memo(groupCache, group, () => variationOf(group)));
+}
+
+function variationOf(group: PodGroup): Variation {
+  const { pods } = group;
+  const addresses = pods.flatMap(addressesOf);
+  return {
+    group,
+    labelKeys: differingLabelKeys(pods),
+    portNames: differingPortNames(pods),
+    always: differ(pods, fixedTraitsOf),
+    points: FAMILIES.map((family) => addresses.filter((address) => familyOf(address) === family))
+      .filter((ofFamily) => ofFamily.length > 0)
+      .map((ofFamily) => ofFamily.map(pointOf).sort(ascending)),
+  };
 }
 
 function fixedTraitsOf(pod: Pod): string {

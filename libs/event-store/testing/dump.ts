@@ -9,6 +9,7 @@ const NOT_READ_TABLES = [
   'idempotency_keys',
   'snapshots',
   'rechecks',
+  'placements',
 ];
 
 /** Every row of every read table, for comparing live tables with rebuilt ones. */

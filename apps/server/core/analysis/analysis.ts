@@ -1,13 +1,12 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import AsyncLock from 'async-lock';
 import { Refusal } from '#domain';
-import { Blobs } from '#event-store';
 import { InputError } from '#manifests';
 import { Config } from '../../platform/index.ts';
 import { LiveStates } from '../live/live-states.ts';
+import { Placements } from '../revisions/placements.ts';
 import { Revisions } from '../revisions/revisions.ts';
 import { Traffic } from '../traffic/traffic.ts';
-import { BLOBS } from '../upcasters.ts';
 import { type Lane, LANES } from './pool/lanes.ts';
 import type { Outcome } from './pool/protocol.ts';
 import { Scheduler } from './pool/scheduler.ts';
@@ -33,12 +32,12 @@ export class Analysis implements OnApplicationShutdown {
   private readonly scheduler: Scheduler;
   private stopping = false;
 
-  constructor(config: Config, revisions: Revisions, blobs: Blobs, liveStates: LiveStates, traffic: Traffic) {
+  constructor(config: Config, revisions: Revisions, placements: Placements, liveStates: LiveStates, traffic: Traffic) {
     const supplier: Supplier = {
       facts: (at) => revisions.facts(at),
       difference: (to, from) => revisions.difference(to, from),
       manifests: (at) => revisions.manifests(at),
-      inventory: (hash) => blobs.text(BLOBS.inventory, hash),
+      inventory: (hash) => placements.inventoryText(hash),
       live: (ref) => liveStates.state(ref),
       traffic: (ref) => traffic.total(ref),
       upload: (id) => traffic.upload(id),

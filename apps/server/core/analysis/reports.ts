@@ -63,13 +63,18 @@ export class Reports {
     const stored = await this.read<StoredImpact>(BLOBS.impact, hash);
     const complete = !stored.truncated && !stored.byNamespace.truncated && !stored.moreBreaks;
     if (scope.everything) return discloseImpact(scope, stored);
-    const whose = [hash, [...scope.namespaces].sort()];
-    if (complete || !source)
-      return this.remember(JSON.stringify(whose), () => JSON.stringify(discloseImpact(scope, stored)));
+    if (source && !complete) return this.workOut(source, scope, hash);
+    return this.remember(JSON.stringify([hash, whoseOf(scope)]), () => JSON.stringify(discloseImpact(scope, stored)));
+  }
 
+  /** `name` tells one edit from another. */
+  async workOut(source: ImpactSource, scope: Scope, name?: string): Promise<Impact> {
     const traffic = 'edit' in source ? await this.traffic.ref(source.from.cluster) : undefined;
-    const key = JSON.stringify([...whose, source.from, 'to' in source && source.to, traffic]);
-    const scheduling = { lane: 'heavy', turn: `${source.from.cluster}/${scope.tenants.join()}` } as const;
+    const key = JSON.stringify([name, whoseOf(scope), source.from, 'to' in source && source.to, traffic]);
+    const scheduling = {
+      lane: 'heavy',
+      turn: `${source.from.cluster}/${scope.everything ? '' : scope.tenants.join()}`,
+    } as const;
     return this.remember(key, async () =>
       JSON.stringify(await this.analysis.run(impactTask, { ...source, scope, traffic }, scheduling)),
     );
@@ -87,4 +92,8 @@ export class Reports {
     this.cache.set(key, value, { size: text.length });
     return value;
   }
+}
+
+function whoseOf(scope: Scope): string[] | undefined {
+  return scope.everything ? undefined : [...scope.namespaces].sort();
 }

@@ -28,13 +28,9 @@ export const AskedBy = fromRequest((request): Asker => ({
 
 export type Ownership = readonly Tenant[];
 
-/** A revision, and for an answer about the live policies also their position. */
-export const Pin = z.union([z.int32().min(1), z.tuple([z.int32().min(1), z.int32()])]);
+/** What a cursor keeps: a revision, its placement or 0, and for an answer about the live policies their position. */
+export const Pin = z.object({ revision: z.int32().min(1), placement: z.int32().min(0), live: z.int32().optional() });
 export type Pin = z.infer<typeof Pin>;
-
-export function revisionOf(pin: Pin): number {
-  return typeof pin === 'number' ? pin : pin[0];
-}
 
 /** Puts a caller's question to an analysis thread. */
 @Injectable()
@@ -57,9 +53,12 @@ export class RevisionQueries {
     task: RevisionTask<Query, Answer>,
     asker: Asker,
     query: Query,
+    pin?: Pin,
   ): Promise<Answer> {
     const { caller, cluster } = asker;
-    const at = await this.resolve(lane, cluster, query.revision);
+    const at = pin
+      ? { cluster, revision: pin.revision, placement: pin.placement || undefined }
+      : await this.resolve(lane, cluster, query.revision);
     const viewer = await this.viewer(asker);
     const turn = viewer.scope.everything ? `user ${caller.user}` : `${cluster}/${viewer.scope.tenants.join()}`;
     const live = task.knowsLive && liveAt(at, await this.liveRef(lane, cluster), query.live);
@@ -67,15 +66,15 @@ export class RevisionQueries {
   }
 
   /**
-   * What a cursor keeps, so that no merge between two pages mixes their answers. The live policies cannot be asked
+   * What a cursor keeps, so that no merge or restart between two pages mixes their answers. The live policies cannot be asked
    * about once they have moved on, so then the next page is refused.
    */
   async pin(cluster: string, query: AtRevisionOrLive, earlier?: Pin): Promise<Pin> {
-    const [wanted = query.revision, seen] = earlier === undefined ? [] : [earlier].flat();
-    const { revision } = await this.revisions.resolve(cluster, wanted);
+    const at = await this.revisions.resolve(cluster, earlier?.revision ?? query.revision);
+    const pin = { revision: at.revision, placement: (earlier ?? (await this.revisions.placed(at))).placement ?? 0 };
     const live = query.live && (await this.liveStates.ref(cluster));
-    if (!live) return revision;
-    if (live.position === (seen ?? live.position)) return [revision, live.position];
+    if (!live) return pin;
+    if (live.position === (earlier?.live ?? live.position)) return { ...pin, live: live.position };
     throw new Refusal('conflict', 'live-moved', 'The live policies changed between two pages.', 'Ask again.');
   }
 
@@ -87,7 +86,7 @@ export class RevisionQueries {
   ): Promise<Caveated<Page<Item>>> {
     const [earlier, offset = 0] = readCursor(query, z.tuple([Pin, z.int32().min(0)])) ?? [];
     const pin = await this.pin(asker.cluster, query, earlier);
-    const answer = await this.ask(lane, task, asker, { ...query, revision: revisionOf(pin), offset });
+    const answer = await this.ask(lane, task, asker, { ...query, offset }, pin);
     const { items, ...rest } = Array.isArray(answer) ? { items: answer } : answer;
     return { ...toPage(items, query, () => [pin, offset + query.limit]), ...rest };
   }
@@ -103,10 +102,12 @@ export class RevisionQueries {
 
   /** A trace takes less time than a query, so the quick lane asks the database only after the read tables have moved. */
   private async resolve(lane: Lane, cluster: string, revision: number | undefined): Promise<RevisionRef> {
-    if (lane !== 'quick') return this.revisions.resolve(cluster, revision);
-    const head = await this.kept(this.heads, cluster, () => this.revisions.resolve(cluster));
-    if (revision === undefined) return head;
-    return revision <= head.revision ? { cluster, revision } : this.revisions.resolve(cluster, revision);
+    const head = lane === 'quick' && (await this.kept(this.heads, cluster, () => this.revisions.resolve(cluster)));
+    if (!head || (revision ?? 0) > head.revision)
+      return this.revisions.placed(await this.revisions.resolve(cluster, revision));
+    const at = { cluster, revision: revision ?? head.revision };
+    // Only an agent moves pods without a revision.
+    return (await this.liveRef(lane, cluster)) ? this.revisions.placed(at) : at;
   }
 
   private liveRef(lane: Lane, cluster: string): Promise<LiveRef | undefined> {

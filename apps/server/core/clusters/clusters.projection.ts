@@ -39,7 +39,7 @@ type Step = Partial<Prisma.RevisionCreateInput>;
 @Projects()
 export class ClustersProjection implements Projection<ClusterEvent | RevisionAssessed> {
   readonly name = 'clusters';
-  readonly version = 5;
+  readonly version = 6;
 
   constructor(private readonly blobs: Blobs) {}
 
@@ -54,7 +54,8 @@ export class ClustersProjection implements Projection<ClusterEvent | RevisionAss
     const { cluster, revision: number } = event;
     if (event.type === 'RevisionAssessed') {
       const { assessment } = event;
-      const data = { assessing: false, report: assessment.report, flags: flagsOf(assessment) };
+      const { report, deferred } = assessment;
+      const data = { assessing: false, report, deferred, flags: flagsOf(assessment) };
       await tx.revision.update({ where: { cluster_number: { cluster, number } }, data });
       return;
     }
@@ -139,7 +140,19 @@ function lifeOf(event: ClusterEvent, at: Date): Partial<Rows.Cluster> {
   switch (event.type) {
     case 'ClusterCreated': {
       const { change: changesAfter, request: requestsAfter } = event.after ?? {};
-      return { createdAt: at, deletedAt: null, hasMerged: false, changesAfter, requestsAfter };
+      return {
+        createdAt: at,
+        deletedAt: null,
+        hasMerged: false,
+        changesAfter,
+        requestsAfter,
+        inventoryAt: event.revision,
+      };
+    }
+    case 'InventoryReplaced':
+    case 'PoliciesAdopted': {
+      const { placement } = event.inventory;
+      return placement ? { placement } : { inventoryAt: event.revision };
     }
     case 'ClusterDeleted':
       return { deletedAt: at };

@@ -24,15 +24,14 @@ it('rebuilds any inventory from the differences that led to it', () => {
   );
 });
 
-it('stores nothing, a difference, or the whole once the chain is long', () => {
+it('stores a difference, or the whole once the chain is long', () => {
   const [before, after] = [inventoryOf([['a', 'x']]), inventoryOf([['a', 'y']])];
-  const stored = { hash: 'h', ...nextInventory(undefined, inventoryOf([]), before)!.summary };
-  expect(nextInventory(stored, before, structuredClone(before))).toBeUndefined();
+  const stored = { hash: 'h', ...nextInventory(undefined, inventoryOf([]), before).summary };
   expect(nextInventory(stored, before, after)).toMatchObject({
     blob: { base: 'h', difference: { pods: { put: after.pods, delete: ['a x '] } } },
     summary: { chain: { differences: 1, items: 2 } },
   });
   const restarted = nextInventory({ ...stored, chain: { differences: 256, items: 512 } }, before, after);
-  expect(restarted?.blob).toBe(after);
-  expect(restarted?.summary.chain).toBeUndefined();
+  expect(restarted.blob).toBe(after);
+  expect(restarted.summary.chain).toBeUndefined();
 });

@@ -17,6 +17,13 @@ const FREE_ITEMS = 5000;
 /** Every cluster has these. Files that were written by hand, or that hold part of a cluster, do not declare them all. */
 const BUILT_IN_NAMESPACES = ['default', 'kube-public', 'kube-system'];
 
+/** Begins the name that stands for the hash of an inventory which is kept beside the log. */
+export const PLACEMENT_PREFIX = 'placement-';
+
+export function isPlacement(hash: string): boolean {
+  return hash.startsWith(PLACEMENT_PREFIX);
+}
+
 export function summaryOfInventory(inventory: Inventory): Omit<StoredInventory, 'hash'> {
   const isListed = (name: string): boolean => inventory.namespaces.some((it) => it.name === name && !it.implied);
   return {
@@ -27,16 +34,14 @@ export function summaryOfInventory(inventory: Inventory): Omit<StoredInventory, 
   };
 }
 
-/** Nothing if `after` is what is stored; else the difference, or the whole once the chain has grown long or heavy. */
+/** The difference from what is stored, or the whole once the chain has grown long or heavy. */
 export function nextInventory(
   stored: StoredInventory | undefined,
   before: Inventory,
   after: Inventory,
-): InventoryToStore | undefined {
+): InventoryToStore {
   const difference = differenceOf(before, after);
   const size = sizeOfDifference(difference);
-  if (size === 0) return undefined;
-
   const summary = summaryOfInventory(after);
   const chain = { differences: (stored?.chain?.differences ?? 0) + 1, items: (stored?.chain?.items ?? 0) + size };
   const isShort = chain.differences <= MAX_DIFFERENCES && chain.items <= FREE_ITEMS + after.pods.length;

@@ -6,10 +6,13 @@ import type { Profile } from '#engine';
 import { defaultProfile } from '#engine';
 import { Database, type Prisma, type Rows } from '#event-store';
 import { EMPTY_INVENTORY, type PolicyOwner } from '#manifests';
+import { Placements } from './placements.ts';
 
 export interface RevisionRef {
   readonly cluster: string;
   readonly revision: number;
+  /** The serial of a `Placement`, to take the pods where they have moved since. */
+  readonly placement?: number;
 }
 
 /** All of a revision but its bulk: the inventory is named by its hash, and the policies are asked for apart. */
@@ -33,7 +36,10 @@ export class Revisions {
   // A revision never changes, so nothing here goes stale.
   private readonly known = new LRUCache<string, RevisionFacts>({ max: 200 });
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly placements: Placements,
+  ) {}
 
   /** The cluster of that name, even if it is deleted. */
   async onRecord(cluster: string): Promise<Rows.Cluster> {
@@ -67,7 +73,23 @@ export class Revisions {
     return { cluster, revision: last.number ?? 1 };
   }
 
-  async facts({ cluster, revision }: RevisionRef): Promise<RevisionFacts> {
+  /** The same revision with its pods where they run now, if it is the last. An earlier one stays as it was. */
+  async placed({ cluster, revision }: RevisionRef): Promise<RevisionRef> {
+    const pending = await this.placements.pending(cluster);
+    const isLast = pending && revision >= (await this.onRecord(cluster)).revision;
+    return { cluster, revision, ...(isLast && { placement: pending.serial }) };
+  }
+
+  async facts(at: RevisionRef): Promise<RevisionFacts> {
+    const facts = await this.recordedFacts(at);
+    if (!at.placement) return facts;
+    const [row] = await this.db.lookUp<{ inventory: StoredInventory }>`
+      SELECT inventory FROM placements WHERE cluster = ${at.cluster} AND serial = ${at.placement}`;
+    const fits = row && row.inventory.shape === facts.inventory?.shape;
+    return fits ? { ...facts, placement: at.placement, inventory: row.inventory } : facts;
+  }
+
+  private async recordedFacts({ cluster, revision }: RevisionRef): Promise<RevisionFacts> {
     const key = `${cluster}@${revision}`;
     const known = this.known.get(key);
     if (known) return known;
@@ -160,5 +182,5 @@ export function partOf({ cluster, revision }: RevisionRef): Prisma.PolicyVersion
   return { cluster, since: { lte: revision }, OR: [{ until: null }, { until: { gt: revision } }] };
 }
 
-@Module({ providers: [Revisions], exports: [Revisions] })
+@Module({ providers: [Revisions, Placements], exports: [Revisions, Placements] })
 export class RevisionsModule {}

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AnalysisModule } from '../../core/analysis/analysis.module.ts';
+import { PlacementRecorder } from '../../core/clusters/commands/record-placement.ts';
 import { GrantsInForceModule } from '../../core/grants/grants.ts';
 import { EnforcementsModule } from '../enforcement/enforcements.ts';
 import { ChangesController } from './changes.controller.ts';
@@ -45,6 +46,7 @@ import { Removals } from './removals.ts';
     Bases,
     Validities,
     Evaluator,
+    PlacementRecorder,
     EvaluateNew,
     EvaluateStale,
     EvaluateHeavy,

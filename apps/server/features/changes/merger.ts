@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { Basis, ChangeState, ChangeSubmitted, TrafficBasis } from '#domain';
+import type { Basis, ChangeState, ChangeSubmitted } from '#domain';
 import { changes, clusters, mergeChange, recordEvaluation, submitChange, tenancy } from '#domain';
 import type { Work } from '#event-store';
 import { loadCluster } from '../../core/clusters/log.ts';
 import { Grants } from '../../core/grants/grants.ts';
+import type { BesideLog } from './evaluation/bases.ts';
 import { Evaluator, laneFor } from './evaluation/evaluator.ts';
 import { decideOnChange } from './log.ts';
 import { Proposals } from './proposals.ts';
@@ -20,10 +21,10 @@ export class Merger {
   ) {}
 
   /** Nothing happens unless the change is approved, and `basis` is current. */
-  async merge(work: Work, change: ChangeState, basis: Basis | undefined, traffic?: TrafficBasis): Promise<void> {
+  async merge(work: Work, change: ChangeState, basis: Basis | undefined, besideLog?: BesideLog): Promise<void> {
     const cluster = await loadCluster(work, change.cluster);
     const tenants = await work.load(tenancy, cluster.name);
-    const events = mergeChange(change, { basis, cluster, tenants, traffic, now: new Date() });
+    const events = mergeChange(change, { basis, cluster, tenants, ...besideLog, now: new Date() });
     // First in the log, so that no reader sees a revision's policies without the grants that hold them.
     if (events.cluster.length > 0)
       await this.grants.follow(work, events.change.reduce(changes.evolve, change)!, cluster, tenants);

@@ -19,7 +19,7 @@ import {
   Traces,
 } from '#contracts';
 import { readCursor, Route, writeCursor } from '../../core/api/index.ts';
-import { AskedBy, type Asker, Pin, revisionOf, RevisionQueries } from '../../core/analysis/revision-queries.ts';
+import { AskedBy, type Asker, Pin, RevisionQueries } from '../../core/analysis/revision-queries.ts';
 import countTask from './count.task.ts';
 import explanationTask from './explanation.task.ts';
 import exposureTask from './exposure.task.ts';
@@ -68,9 +68,8 @@ export class ConnectionsController {
   async listConnections(@AskedBy() asker: Asker, @Query() query: MatrixQuery): Promise<MatrixPage> {
     const [earlier, start] = readCursor(query, MatrixCursor) ?? [];
     const pin = await this.revisionQueries.pin(asker.cluster, query, earlier);
-    const revision = revisionOf(pin);
-    const { next, ...page } = await this.revisionQueries.ask('light', matrixTask, asker, { ...query, revision, start });
-    return { revision, ...page, nextCursor: next && writeCursor([pin, next]) };
+    const { next, ...page } = await this.revisionQueries.ask('light', matrixTask, asker, { ...query, start }, pin);
+    return { revision: pin.revision, ...page, nextCursor: next && writeCursor([pin, next]) };
   }
 
   @Route('GET /clusters/:cluster/matrix/count', {

@@ -1,7 +1,7 @@
-import { differenceOf, EMPTY_INVENTORY, type InventoryDifference, itemKey, type Pod } from '#manifests';
+import { differenceOf, type InventoryDifference, itemKey, type Pod } from '#manifests';
 import type { Models } from '../../core/analysis/pool/models.ts';
 
-/** A revision that brought another inventory. */
+/** A revision that brought another inventory, or a placement. */
 export interface InventoryUpdate {
   readonly hash: string;
   readonly at: Date;
@@ -18,7 +18,7 @@ export async function formerPodsIn(updates: readonly InventoryUpdate[], models: 
       if (!pod || pod.addresses.length === 0 || (next && holdsTheSame(pod, next))) return;
       former.push({ ...pod, ended: pod.ended ?? at.toISOString() });
     };
-    const difference = await differenceTo(hash, updates[i]!.hash, pods, models);
+    const difference = await differenceTo(hash, updates[i]!.hash, models);
     for (const key of difference.pods?.delete ?? []) {
       end(key);
       pods.delete(key);
@@ -37,14 +37,8 @@ function holdsTheSame(pod: Pod, next: Pod): boolean {
 }
 
 /** An agent's updates are stored as differences, so thousands of them cost no more than what they changed. */
-async function differenceTo(
-  hash: string,
-  base: string,
-  pods: ReadonlyMap<string, Pod>,
-  models: Models,
-): Promise<InventoryDifference> {
+async function differenceTo(hash: string, base: string, models: Models): Promise<InventoryDifference> {
   const blob = await models.inventoryBlob(hash);
   if ('base' in blob && blob.base === base) return blob.difference;
-  const after = 'base' in blob ? await models.inventory(hash) : blob;
-  return differenceOf({ ...EMPTY_INVENTORY, pods: [...pods.values()] }, { ...EMPTY_INVENTORY, pods: after.pods });
+  return differenceOf(await models.inventory(base), await models.inventory(hash));
 }

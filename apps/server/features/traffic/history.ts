@@ -11,13 +11,22 @@ const MAX_UPDATES = 20_000;
 export class History {
   constructor(private readonly db: Database) {}
 
-  /** The inventory that was in force at a time, and each one after it up to a revision. */
-  async inventoriesSince({ cluster, revision }: RevisionRef, time: Date): Promise<InventoryUpdate[]> {
+  /** The inventory that was in force at a time, and each one after it up to a revision and its placement. */
+  async inventoriesSince({ cluster, revision, placement = 0 }: RevisionRef, time: Date): Promise<InventoryUpdate[]> {
     const rows = await this.db.lookUp<InventoryUpdate>`
-      SELECT inventory->>'hash' AS hash, at FROM revisions JOIN clusters ON name = cluster
-      WHERE cluster = ${cluster} AND number <= ${revision} AND at >= created_at AND inventory->>'hash' IS NOT NULL
-        AND number >= coalesce((SELECT max(number) FROM revisions WHERE cluster = ${cluster} AND at <= ${time}), 0)
-      ORDER BY number DESC LIMIT ${MAX_UPDATES}`;
+      WITH updates AS NOT MATERIALIZED (
+        SELECT inventory->>'hash' AS hash, at, number, 0 AS serial FROM revisions
+        WHERE cluster = ${cluster} AND number <= ${revision} AND cause IN ('inventory', 'adopted')
+          AND inventory->>'hash' IS NOT NULL AND others IS NULL
+          AND NOT EXISTS (SELECT FROM placements WHERE name = revisions.inventory->>'placement')
+        UNION ALL
+        SELECT name, at, revision, serial FROM placements
+        WHERE cluster = ${cluster} AND (revision < ${revision} OR serial <= ${placement})
+      )
+      SELECT hash, at FROM updates
+      WHERE at >= (SELECT created_at FROM clusters WHERE name = ${cluster})
+        AND at >= coalesce((SELECT max(at) FROM updates WHERE at <= ${time}), '-infinity')
+      ORDER BY number DESC, serial DESC LIMIT ${MAX_UPDATES}`;
     return rows.reverse().filter(({ hash }, i) => hash !== rows[i - 1]?.hash);
   }
 

@@ -105,7 +105,7 @@ export class TrafficController {
   })
   async traceAclLine(@AskedBy() asker: Asker, @Body() body: AclLine): Promise<AclTrace> {
     const { time } = packetIn(body.line).record;
-    const at = await this.revisions.resolve(asker.cluster, body.revision);
+    const at = await this.revisions.placed(await this.revisions.resolve(asker.cluster, body.revision));
     const updates = time ? await this.history.inventoriesSince(at, new Date(time)) : [];
     return this.queries.ask('light', aclLineTask, asker, { ...body, ...at, updates });
   }

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Inventory } from '#manifests';
+import { isPlacement } from '../../revisions/inventories.ts';
 import type { SeenTraffic } from '../../traffic/stored.ts';
 
 /** What the cache needs to know of a model. */
@@ -29,16 +30,20 @@ export class ModelCache<Model extends Sized, Live = unknown> {
   });
   /** By hash. An agent's next inventory is stored as a difference from its last. */
   readonly inventories = {
-    get: (hash: string): Inventory | undefined => this.listed.get(hash),
-    set: (hash: string, inventory: Inventory): void => {
-      putLast(this.listed, hash, inventory);
+    get: (hash: string): Inventory | undefined => this.listed.get(hash)?.inventory,
+    set: (hash: string, inventory: Inventory, base = hash): void => {
+      const root = this.listed.get(base)?.root ?? hash;
+      // A cluster needs two: the last on record, and its last placement.
+      if (isPlacement(base) === isPlacement(hash)) this.listed.delete(base);
+      putLast(this.listed, hash, { inventory, root });
       this.trim();
     },
   };
 
   // Both begin with what was used longest ago.
   private readonly models = new Map<string, Model>();
-  private readonly listed = new Map<string, Inventory>();
+  /** Those with the same root were made from one another, and share nearly all of their pods. */
+  private readonly listed = new Map<string, { readonly inventory: Inventory; readonly root: string }>();
 
   get(key: string): Model | undefined {
     const model = this.models.get(key);
@@ -76,15 +81,16 @@ export class ModelCache<Model extends Sized, Live = unknown> {
     }
   }
 
-  private drop(key: string): void {
-    const hash = this.models.get(key)!.inventory?.hash;
+  drop(key: string): void {
+    const hash = this.models.get(key)?.inventory?.hash;
     this.models.delete(key);
     if (hash && ![...this.models.values()].some(({ inventory }) => inventory?.hash === hash)) this.listed.delete(hash);
   }
 
   private fits(): boolean {
+    const byRoot = new Map(Array.from(this.listed.values(), ({ root, inventory }) => [root, inventory]));
     let bytes = 0;
-    for (const { pods } of this.listed.values()) bytes += pods.length * BYTES.listedPod;
+    for (const { pods } of byRoot.values()) bytes += pods.length * BYTES.listedPod;
     for (const { policyCount, inventory } of this.models.values()) {
       const { workloads = 0, pods = 0 } = inventory?.counts ?? {};
       bytes += BYTES.model + policyCount * BYTES.policy + workloads * BYTES.workload + pods * BYTES.compiledPod;

@@ -1,7 +1,14 @@
 import { stateOfModel, type State } from '#analysis';
 import type { TrafficBasis } from '#domain';
 import { compile, type Edit, type Impact, type Model } from '#engine';
-import { EMPTY_INVENTORY, type Inventory, type InventoryDifference, type Policy, withDifferences } from '#manifests';
+import {
+  EMPTY_INVENTORY,
+  type Inventory,
+  type InventoryDifference,
+  type Policy,
+  policyId,
+  withDifferences,
+} from '#manifests';
 import { NO_TRAFFIC, type TrafficSummary } from '#traffic';
 import type { LivePolicy, LiveRef, LiveState } from '../../live/live-state.ts';
 import type { InventoryBlob } from '../../revisions/inventories.ts';
@@ -33,17 +40,20 @@ export class Models {
     private readonly ask: Ask,
   ) {}
 
-  async at({ cluster, revision }: RevisionRef): Promise<Compiled> {
-    const key = `${cluster}@${revision}`;
+  async at({ cluster, revision, placement }: RevisionRef): Promise<Compiled> {
+    const key = keyOf({ cluster, revision, placement });
     const cached = this.cache.get(key);
     if (cached) return cached;
 
-    const facts = await this.ask('facts', { cluster, revision });
-    const [nearest] = [...this.cache.values()]
-      .filter((held) => differOnlyInPolicies(held, facts))
+    const facts = await this.ask('facts', { cluster, revision, placement });
+    const nearest = [...this.cache.values()]
+      .filter((held) => held.cluster === cluster)
       .sort((a, b) => Math.abs(a.revision - revision) - Math.abs(b.revision - revision));
-    const model = await (nearest ? this.derive(nearest, facts) : this.compile(facts));
+    const sibling = nearest.find((held) => differOnlyInPolicies(held, facts));
+    const model = await (sibling ? this.derive(sibling, facts) : this.compile(facts, nearest[0]));
     const compiled = { ...facts, model, state: stateOfModel(model) };
+    // Nobody asks again where the pods ran a minute ago.
+    for (const held of nearest) if (held.placement && held.placement < (placement ?? 0)) this.cache.drop(keyOf(held));
     this.cache.set(key, compiled);
     return compiled;
   }
@@ -79,10 +89,10 @@ export class Models {
 
   async inventory(hash: string): Promise<Inventory> {
     const differences: InventoryDifference[] = [];
-    let blob = await this.inventoryBlob(hash);
-    for (; 'base' in blob; blob = await this.inventoryBlob(blob.base)) differences.unshift(blob.difference);
+    let [base, blob] = [hash, await this.inventoryBlob(hash)];
+    for (; 'base' in blob; blob = await this.inventoryBlob((base = blob.base))) differences.unshift(blob.difference);
     const inventory = withDifferences(blob, differences);
-    this.cache.inventories.set(hash, inventory);
+    this.cache.inventories.set(hash, inventory, base);
     return inventory;
   }
 
@@ -96,21 +106,32 @@ export class Models {
   }
 
   private async derive(from: Compiled, facts: RevisionFacts): Promise<Model> {
-    const { cluster, revision } = facts;
-    const { put, delete: deleted } = await this.ask('difference', { cluster, revision }, from.revision);
-    const { after } = proposeAt(from.model, facts, { put: put.map(parsePolicy), delete: deleted });
+    const { after } = proposeAt(from.model, facts, await this.editFrom(from, facts));
     return after.fittedTo(splitCriteriaAt(after, facts));
   }
 
-  private async compile(facts: RevisionFacts): Promise<Model> {
-    const { cluster, revision, inventory, profile, settings } = facts;
+  private async compile(facts: RevisionFacts, neighbour: Compiled | undefined): Promise<Model> {
+    const { inventory, profile, settings } = facts;
     const state = {
       inventory: inventory ? await this.inventory(inventory.hash) : EMPTY_INVENTORY,
-      policies: (await this.ask('manifests', { cluster, revision })).map(parsePolicy),
+      policies: await this.policies(facts, neighbour),
       profile,
       podCidrs: settings.podCidrs,
     };
     return compile(state, splitCriteriaAt(state, facts));
+  }
+
+  /** A neighbour's are not fetched again, and what has been worked out from each stays known. */
+  private async policies({ cluster, revision }: RevisionRef, neighbour: Compiled | undefined): Promise<Policy[]> {
+    if (!neighbour) return (await this.ask('manifests', { cluster, revision })).map(parsePolicy);
+    const { put, delete: deleted } = await this.editFrom(neighbour, { cluster, revision });
+    const gone = new Set([...deleted, ...put.map(policyId)]);
+    return [...neighbour.model.policies.flatMap(({ id, manifest }) => (gone.has(id) ? [] : manifest)), ...put];
+  }
+
+  private async editFrom(from: RevisionRef, { cluster, revision }: RevisionRef): Promise<Required<Edit>> {
+    const { put, delete: deleted } = await this.ask('difference', { cluster, revision }, from.revision);
+    return { put: put.map(parsePolicy), delete: deleted };
   }
 }
 
@@ -135,6 +156,10 @@ export function differOnlyInPolicies(one: RevisionFacts, other: RevisionFacts): 
     one.profile === other.profile &&
     one.settings.podCidrs?.join() === other.settings.podCidrs?.join()
   );
+}
+
+function keyOf({ cluster, revision, placement = 0 }: RevisionRef): string {
+  return `${cluster}@${revision}.${placement}`;
 }
 
 function parsePolicy(manifest: string): Policy {

@@ -51,11 +51,13 @@ export class AssessRevisions implements JobHandler<RevisionRef> {
     const { shapedAt } = await this.revisions.facts(at);
     const input = { at, shapedAt, tenants: await this.store.load(tenancy, at.cluster) };
     try {
-      const { opensBetweenExisting, ofPolicies, ...report } = await this.analysis.run(assessTask, input, {
+      const assessed = await this.analysis.run(assessTask, input, {
         lane: 'heavy',
         turn: 'assess',
         cluster: at.cluster,
       });
+      if (!assessed) return { deferred: true, opensBetweenExisting: false, breaksGuarantee: false };
+      const { opensBetweenExisting, ofPolicies, ...report } = assessed;
       const breaks = report.findings.some(breaksGuarantee);
       return { report: await this.reports.save(report), opensBetweenExisting, ofPolicies, breaksGuarantee: breaks };
     } catch (error) {

@@ -43,7 +43,8 @@ async function clusterView(
   { name, revision, createdAt, deletedAt, hasMerged }: Rows.Cluster,
   revisions: Revisions,
 ): Promise<Cluster> {
-  const { profile, settings, inventory, policyCount, at } = await revisions.facts({ cluster: name, revision });
+  const last = await revisions.placed({ cluster: name, revision });
+  const { profile, settings, inventory, policyCount, at } = await revisions.facts(last);
   const common = { name, revision, profile, createdAt: createdAt.toISOString(), updatedAt: at.toISOString() };
   if (!scopeOf(caller, name).everything) return { ...common, settings: { review: settings.review } };
   const counts = inventory?.counts ?? { namespaces: 0, workloads: 0, pods: 0, nodes: 0 };

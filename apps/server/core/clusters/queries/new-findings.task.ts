@@ -3,7 +3,7 @@ import type { AtRevision } from '#contracts';
 import { lintOf, type WithTenants } from '../../analysis/check-results.ts';
 import { defineRevisionTask } from '../../analysis/revision-task.ts';
 
-/** What a revision introduces for the caller. Its stored assessment was made for the platform team. */
+/** What a revision introduces for the caller. A stored assessment, if it has one, was made for the platform team. */
 export default defineRevisionTask(
   import.meta.url,
   async (viewed, { tenants }: AtRevision & WithTenants, models): Promise<readonly Finding[]> => {

@@ -55,15 +55,26 @@ export class GetRevisionHandler implements IQueryHandler<GetRevision> {
     const { cluster, revision: number } = await this.revisions.resolve(at.cluster, at.revision);
     const row = await this.db.revision.findUniqueOrThrow({ where: { cluster_number: { cluster, number } } });
     const scope = scopeOf(caller, cluster);
-    const report = row.report ? await this.reports.report(row.report) : undefined;
     return {
       ...revisionSummary(scope, row),
       details: await this.details(scope, row),
-      findings:
-        !report || scope.everything
-          ? [...(report?.findings ?? [])]
-          : await this.ownFindings({ caller, cluster }, number),
-      impact: report && (await this.reports.impact(report.impact.hash, scope, await this.sourceOf(row))),
+      ...(await this.effects({ caller, cluster }, scope, row)),
+    };
+  }
+
+  private async effects(
+    asker: Asker,
+    scope: Scope,
+    row: Rows.Revision,
+  ): Promise<Pick<Revision, 'findings' | 'impact'>> {
+    if (!row.report && !row.deferred) return { findings: [] };
+    const report = row.report ? await this.reports.report(row.report) : undefined;
+    const source = await this.sourceOf(row);
+    return {
+      findings: report && scope.everything ? [...report.findings] : await this.newFindings(asker, row.number),
+      impact: await (report
+        ? this.reports.impact(report.impact.hash, scope, source)
+        : this.reports.workOut(source, scope)),
     };
   }
 
@@ -82,9 +93,9 @@ export class GetRevisionHandler implements IQueryHandler<GetRevision> {
     return entries.length > 0 ? entries.map(({ summary }) => summary) : undefined;
   }
 
-  private async ownFindings(asker: Asker, revision: number): Promise<Finding[]> {
+  private async newFindings(asker: Asker, revision: number): Promise<Finding[]> {
     const query = await this.revisionQueries.withTenants(asker, { revision });
-    return [...(await this.revisionQueries.ask('heavy', newFindingsTask, asker, query))];
+    return [...(await this.revisionQueries.ask('heavy', newFindingsTask, asker, query, { revision, placement: 0 }))];
   }
 
   private async sourceOf({ cluster, number, content }: Rows.Revision): Promise<ImpactSource> {

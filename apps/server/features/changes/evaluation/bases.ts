@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type Basis, basisOf, type ChangeState, isCurrent, type Present, tenancy, type TrafficBasis } from '#domain';
 import { Database, EventStore, type Rows } from '#event-store';
+import { Placements } from '../../../core/revisions/placements.ts';
 import { type RevisionFacts, Revisions } from '../../../core/revisions/revisions.ts';
 import { Traffic } from '../../../core/traffic/traffic.ts';
+
+export type BesideLog = Pick<Present, 'traffic' | 'placement'>;
 
 export interface Freshness {
   /** The last revision that the evaluation is known to hold for. */
@@ -25,6 +28,7 @@ export class Bases {
     private readonly store: EventStore,
     private readonly revisions: Revisions,
     private readonly traffic: Traffic,
+    private readonly placements: Placements,
   ) {}
 
   async present(cluster: string): Promise<Present> {
@@ -64,7 +68,13 @@ export class Bases {
   }
 
   private async presentAt({ cluster, revision, shapedAt }: RevisionFacts): Promise<Present> {
-    const [tenants, traffic] = await Promise.all([this.store.load(tenancy, cluster), this.traffic.present(cluster)]);
-    return { revision, shapedAt, tenants, traffic: traffic?.basis };
+    const [tenants, beside] = await Promise.all([this.store.load(tenancy, cluster), this.besideLog(cluster)]);
+    return { revision, shapedAt, tenants, ...beside };
+  }
+
+  /** The parts of the present that are in no stream. */
+  async besideLog(cluster: string): Promise<BesideLog> {
+    const [traffic, placement] = await Promise.all([this.traffic.present(cluster), this.placements.pending(cluster)]);
+    return { traffic: traffic?.basis, placement: placement?.serial };
   }
 }

@@ -23,9 +23,10 @@ import { Blobs, EventStore } from '#event-store';
 import { Analysis, type Lane, type Scheduling } from '../../../core/analysis/analysis.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
+import { PlacementRecorder } from '../../../core/clusters/commands/record-placement.ts';
 import { Grants } from '../../../core/grants/grants.ts';
 import { BLOBS } from '../../../core/upcasters.ts';
-import { Revisions } from '../../../core/revisions/revisions.ts';
+import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
 import { Traffic } from '../../../core/traffic/traffic.ts';
 import { Log, SYSTEM } from '../../../platform/index.ts';
 import { conflictsOf, type Drafted, editsOf } from '../drafts.ts';
@@ -63,13 +64,14 @@ export class Evaluator {
     private readonly bases: Bases,
     private readonly validities: Validities,
     private readonly traffic: Traffic,
+    private readonly placement: PlacementRecorder,
     private readonly log: Log,
   ) {}
 
   /** Everything that a review shows. It stores nothing. */
   async examine(
     cluster: string,
-    { revision, tenants, traffic: seen }: Present,
+    { revision, tenants, traffic: seen, placement }: Present,
     { content, edits }: Drafted,
     authors: readonly string[],
     scheduling: Scheduling,
@@ -79,11 +81,12 @@ export class Evaluator {
     const traffic = seen && (await this.traffic.ref(cluster));
     const { byHand, ...grants } = await this.grants.around(cluster, edits, change);
     const undoings = await this.removals.undoings(byHand, at);
-    const { completed = { content, upkeep: [] }, ...evaluated } = await this.analysis.run(
-      evaluateTask,
-      { at, content, tenants, grants, undoings, traffic },
-      scheduling,
-    );
+    const evaluateAt = (ref: RevisionRef): Promise<Evaluated> =>
+      this.analysis.run(evaluateTask, { at: ref, content, tenants, grants, undoings, traffic }, scheduling);
+    // The revision's own model outlasts restarts, and serves unless the answer hangs on where the pods run.
+    const onRecord = await evaluateAt(at);
+    const { completed = { content, upkeep: [] }, ...evaluated } =
+      placement && onRecord.readsPlacement ? await evaluateAt({ ...at, placement }) : onRecord;
     const added = editsOf(
       completed.upkeep.map(({ policy }) => policy),
       completed.content,
@@ -105,6 +108,7 @@ export class Evaluator {
   async refresh(change: ChangeState, scheduling: Scheduling): Promise<void> {
     if (change.outcome) return;
     const last = await this.bases.of(change);
+    if (last?.readsPlacement) await this.placement.record(change.cluster);
     const present = await this.bases.present(change.cluster);
     if (last && isCurrent(last, present)) return;
 

@@ -3,7 +3,6 @@ import { statusOf } from '#domain';
 import { Database, EventStore } from '#event-store';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
-import { Traffic } from '../../../core/traffic/traffic.ts';
 import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
 import { Bases } from '../evaluation/bases.ts';
 import { Evaluator, laneFor } from '../evaluation/evaluator.ts';
@@ -36,7 +35,6 @@ export class MergeApproved implements JobHandler<{ change: number }> {
     private readonly evaluator: Evaluator,
     private readonly bases: Bases,
     private readonly merger: Merger,
-    private readonly traffic: Traffic,
   ) {}
 
   async owed(): Promise<OwedJob<{ change: number }>[]> {
@@ -70,9 +68,9 @@ export class MergeApproved implements JobHandler<{ change: number }> {
       // First, so that all who contend for the cluster wait for its streams in one order.
       await loadCluster(work, name);
       const change = await reconsider(work, id);
-      // Traffic is in no stream, so it is read last: what arrives after this arrived as the change merged.
-      const traffic = await this.traffic.present(name);
-      await this.merger.merge(work, change, await this.bases.of(change), traffic?.basis);
+      // Read last: what arrives after this arrived as the change merged.
+      const besideLog = await this.bases.besideLog(name);
+      await this.merger.merge(work, change, await this.bases.of(change), besideLog);
     });
   }
 }

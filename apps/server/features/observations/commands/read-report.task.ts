@@ -15,12 +15,15 @@ import { defaultProfile } from '#engine';
 import type { Inventory, Namespace, Policy, PolicyOwner } from '#manifests';
 import {
   claimsOn,
+  differenceOf,
   EMPTY_INVENTORY,
   formatPath,
   hashOf,
   InputError,
   policyId,
   readObjects,
+  sizeOfDifference,
+  touchedPart,
   withDifferences,
 } from '#manifests';
 import { inventorySchema } from '#manifests/schema';
@@ -32,7 +35,9 @@ import { driftHash } from '../drift-hash.ts';
 
 interface Input {
   readonly report: AgentReport;
+  /** The last inventory on record, and its placement if pods have moved since. */
   readonly stored: StoredInventory | undefined;
+  readonly placed: StoredInventory | undefined;
   readonly settings: ClusterSettings;
   readonly tenants: readonly Tenant[];
 }
@@ -46,36 +51,43 @@ export interface ReadPolicy extends Omit<ObservedPolicy, 'isOperators' | 'rival'
 }
 
 interface ReadReport {
-  /** Absent if the inventory is as it was. */
-  readonly inventory: (InventoryToStore & { readonly namespaces: NamespaceNames }) | undefined;
-  /** Absent if the namespaces are as they were, so that a pod's restart costs the tenants nothing. */
-  readonly labelling: Labelling | undefined;
+  /** Given if its shape has changed. */
+  readonly inventory?: InventoryToStore & { readonly namespaces: NamespaceNames };
+  /** Given if only pods have moved. */
+  readonly placement?: InventoryToStore;
+  /** Given if the namespaces have changed. */
+  readonly labelling?: Labelling;
   readonly policies: readonly ReadPolicy[];
 }
 
 const MAX_FAULTS = 5;
 
 export default defineTask(import.meta.url, async (input: Input, models): Promise<ReadReport> => {
-  const { report, stored, settings, tenants } = input;
-  const before = stored ? await models.inventory(stored.hash) : EMPTY_INVENTORY;
+  const { report, stored, placed, settings, tenants } = input;
+  const recorded = stored ? await models.inventory(stored.hash) : EMPTY_INVENTORY;
+  const before = placed ? await models.inventory(placed.hash) : recorded;
   const after = reportedInventory(report, before);
   const profile = settings.profile ?? defaultProfile(after);
   const operators = operatorNamespaces(namespacesIn(report, after), profile, settings, tenants);
-  const policies = report.policies.map((object) => readLive(object, operators, settings));
-  const next = after === before ? undefined : nextInventory(stored, before, after);
+  const read = report.policies.map((object) => readLive(object, operators, settings));
+  const policies = [...new Map(read.map((it) => [it.policy, it])).values()];
+  if (after === before) return { policies };
+
+  const next = nextInventory(placed ?? stored, before, after);
+  if (next.summary.shape === stored?.shape) return { policies, placement: next };
   const names = ({ namespaces }: Inventory): string[] => namespaces.map(({ name }) => name);
-  return {
-    inventory: next && { ...next, namespaces: { before: names(before), after: names(after) } },
-    labelling: next && relabelling(before, after),
-    policies: [...new Map(policies.map((read) => [read.policy, read])).values()],
-  };
+  const namespaces = { before: names(before), after: names(after) };
+  const inventory = { ...(placed ? nextInventory(stored, recorded, after) : next), namespaces };
+  return { policies, inventory, labelling: relabelling(before, after) };
 });
 
+/** It shares all that it can with `before`, and is that if nothing differs. */
 function reportedInventory(report: AgentReport, before: Inventory): Inventory {
-  if (report.kind === 'whole') return report.inventory;
-  if (!report.inventory) return before;
-  const after = withDifferences(before, [report.inventory]);
-  const [issue] = inventorySchema.safeParse(after).error?.issues ?? [];
+  const difference = report.kind === 'whole' ? differenceOf(before, report.inventory) : (report.inventory ?? {});
+  const after = withDifferences(before, [difference]);
+  if (sizeOfDifference(differenceOf(before, after)) === 0) return before;
+  if (report.kind === 'whole') return after;
+  const [issue] = inventorySchema.safeParse(touchedPart(after, difference)).error?.issues ?? [];
   if (!issue) return after;
   const happened = `The difference makes no valid inventory. ${formatPath(issue.path as string[])}: ${issue.message}.`;
   throw new Refusal('invalid', 'invalid-difference', happened, 'Send a whole report.');

@@ -7,6 +7,7 @@ import { Blobs, Database, EventStore, type Work } from '#event-store';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { decideOnCluster, loadCluster } from '../../../core/clusters/log.ts';
 import { NamespaceOwners } from '../../../core/clusters/ownership/namespace-owners.ts';
+import { type LastPlacement, newPlacementName, Placements } from '../../../core/revisions/placements.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { CommandOf } from '../../../core/api/index.ts';
 import { Projector } from '../../../platform/index.ts';
@@ -32,6 +33,7 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
     private readonly blobs: Blobs,
     private readonly projector: Projector,
     private readonly revisions: Revisions,
+    private readonly placements: Placements,
     private readonly analysis: Analysis,
     private readonly contacts: Contacts,
     private readonly owners: NamespaceOwners,
@@ -39,35 +41,46 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
 
   async execute(command: RecordReport): Promise<ReportReceipt> {
     const { cluster, report } = command;
-    const before = await currentOf(this.store, cluster);
+    if (!isHeartbeat(report)) await this.projector.caughtUp();
+    const last = await this.placements.last(cluster);
+    const before = await currentOf(this.store, cluster, last.placement?.inventory.hash);
     if (report.kind === 'difference') requireBase(report.base, before);
-    const { state, base } = isHeartbeat(report) ? before : await this.record(command, before);
+    const { state, base } = isHeartbeat(report) ? before : await this.record(command, before, last);
     await this.contacts.heard(cluster, report);
     return { base, revision: state.revision };
   }
 
-  private async record({ context, cluster, report }: RecordReport, before: ReportContext): Promise<ReportContext> {
-    const { state, tenants, base } = before;
+  private async record(
+    { context, cluster, report }: RecordReport,
+    { state, tenants, base }: ReportContext,
+    { serial, placement }: LastPlacement,
+  ): Promise<ReportContext> {
     await this.projector.caughtUp();
     const facts = await this.revisions.facts({ cluster, revision: state.revision });
-    const input = { report, stored: facts.inventory, settings: state.settings, tenants };
+    const placed = placement?.isRecorded ? undefined : placement?.inventory;
+    const input = { report, stored: facts.inventory, placed, settings: state.settings, tenants };
     const read = await this.analysis.run(readReportTask, input, { lane: 'sync', turn: `${cluster}/agent` });
     const update = read.inventory && {
       inventory: { ...read.inventory.summary, hash: await this.blobs.put(BLOBS.inventory, read.inventory.blob) },
       namespaces: read.inventory.namespaces,
     };
+    const moved = read.placement && { ...read.placement, name: newPlacementName() };
 
     // No idempotency key is needed: a repeated full report changes nothing, and a repeated delta has a stale base.
     const { result, position } = await this.store.execute({ ...context, idempotency: undefined }, async (work) => {
-      requireBase(base, await currentOf(work, cluster));
+      await loadCluster(work, cluster);
       await this.projector.caughtUp();
+      const name = (await this.placements.last(cluster)).placement?.inventory.hash;
+      requireBase(base, await currentOf(work, cluster, name));
       if (read.labelling) await this.owners.follow(work, cluster, read.labelling);
       if (update) await decideOnCluster(work, cluster, (now) => replaceInventory(now, update));
       await this.append(work, cluster, await unrecordedIn(this.db, cluster, report, read.policies));
-      return currentOf(work, cluster);
+      return currentOf(work, cluster, update ? undefined : (moved?.name ?? name));
     });
     // Until the tables hold a first report, every merged policy would seem to be missing.
     await this.projector.caughtUp(position);
+    if (moved && !(await this.placements.add({ cluster, serial: serial + 1, revision: state.revision }, moved)))
+      throw gap();
     return result;
   }
 
@@ -85,7 +98,12 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
   }
 }
 
-async function currentOf(from: Pick<Work, 'load'>, cluster: string): Promise<ReportContext> {
+/** `placement` names where the pods have moved, since the last inventory that did more than that. */
+async function currentOf(
+  from: Pick<Work, 'load'>,
+  cluster: string,
+  placement: string | undefined,
+): Promise<ReportContext> {
   const state = await loadCluster(from, cluster);
   const { inventory, adopted, settings } = state;
   const observed = await from.load(observations, cluster);
@@ -95,14 +113,17 @@ async function currentOf(from: Pick<Work, 'load'>, cluster: string): Promise<Rep
   const owners = [settings.profile, settings.checks.systemNamespaces, owned];
   // Left out while they are unset, so that the base which an agent holds outlasts an upgrade from 0.1.0.
   const later = [settings.appliedBy, state.handedOverAt].filter((part) => part !== undefined);
-  const parts = [observed, inventory, adopted, ...owners, ...later];
+  const parts = [observed, placement ?? inventory, adopted, ...owners, ...later];
   return { state, tenants, base: createHash('sha256').update(JSON.stringify(parts)).digest('hex') };
 }
 
 function requireBase(base: string, current: ReportContext): void {
-  if (base === current.base) return;
-  const happened = 'What the server holds of the cluster is not what this report starts from. Nothing was recorded.';
-  throw new Refusal('conflict', 'report-gap', happened, 'Send a whole report.');
+  if (base !== current.base) throw gap();
+}
+
+function gap(): Refusal {
+  const happened = 'What the server holds of the cluster is not what this report starts from.';
+  return new Refusal('conflict', 'report-gap', happened, 'Send a whole report.');
 }
 
 function isHeartbeat(report: AgentReport): boolean {

@@ -22,7 +22,7 @@ export class UploadTrafficHandler implements ICommandHandler<UploadTraffic> {
 
   async execute({ context, cluster, name, feed = false, key: given, bytes }: UploadTraffic): Promise<UploadReceipt> {
     const row = await this.revisions.existing(cluster);
-    const [home, at] = [homeOf(row), { cluster, revision: row.revision }];
+    const [home, at] = [homeOf(row), await this.revisions.placed({ cluster, revision: row.revision })];
     if (bytes.length === 0) {
       throw new Refusal('invalid', 'empty-upload', `${name} is empty.`, "Send a flow log as the request's body.");
     }

@@ -1,0 +1,43 @@
+import { ENGINE_VERSION } from '#engine';
+import { Database } from '#event-store';
+import { Analysis } from '../../../core/analysis/analysis.ts';
+import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
+import { PlacementRecorder } from '../../../core/clusters/commands/record-placement.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
+import { Job, type JobHandler, type OwedJob } from '../../../platform/index.ts';
+import readsPlacementTask from './reads-placement.task.ts';
+
+/** Where a policy goes by pods' addresses or nodes, a restart can open a connection, and so is put on record. */
+@Job()
+export class FollowPods implements JobHandler<{ cluster: string }> {
+  readonly name = 'follow-pods';
+  readonly wakeOn = ['PoliciesObserved', ...REVISION_EVENTS];
+
+  constructor(
+    private readonly db: Database,
+    private readonly revisions: Revisions,
+    private readonly analysis: Analysis,
+    private readonly recorder: PlacementRecorder,
+  ) {}
+
+  async owed(): Promise<OwedJob<{ cluster: string }>[]> {
+    const rows = await this.db.lookUp<{ cluster: string }>`
+      SELECT cluster FROM watches JOIN agent_contacts USING (cluster) JOIN clusters ON name = cluster AND deleted_at IS NULL
+      WHERE unplaced_on IS DISTINCT FROM concat_ws('.', ${ENGINE_VERSION}::int, watches.revision, position) AND (
+        SELECT placements.revision >= inventory_at AND placements.name IS DISTINCT FROM placement
+        FROM placements WHERE cluster = clusters.name ORDER BY serial DESC LIMIT 1)`;
+    return rows.map(({ cluster }) => ({ id: cluster, data: { cluster } }));
+  }
+
+  async run({ cluster }: { cluster: string }): Promise<void> {
+    const watch = await this.db.watch.findUnique({ where: { cluster } });
+    if (!watch) return;
+    const { revision, position, policiesAt } = watch;
+    const { shapedAt } = await this.revisions.facts({ cluster, revision });
+    const input = { at: { cluster, revision: shapedAt }, live: { cluster, position, policiesAt } };
+    if (await this.analysis.run(readsPlacementTask, input, { lane: 'heavy', turn: 'assess', cluster }))
+      return this.recorder.record(cluster);
+    const unplacedOn = [ENGINE_VERSION, revision, position].join('.');
+    await this.db.agentContact.updateMany({ where: { cluster }, data: { unplacedOn } });
+  }
+}

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "agent_contacts" ADD COLUMN     "unplaced_on" TEXT;
