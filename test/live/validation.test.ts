@@ -5,6 +5,7 @@ import { exportFiles, exportPath, formatDiagnostic, POLICY_KINDS, readObjects } 
 import { anyPolicy } from '../../libs/manifests/testing/arbitraries.ts';
 import { anp, everyone } from '../../libs/manifests/testing/objects.ts';
 import { anyNearlyValidPolicy, SINGLE_SLIPS } from '../../libs/manifests/testing/slips.ts';
+import { describeAdmissionPolicy } from './admission-policy.ts';
 import { describeOnKubernetes, Kubernetes } from './support/kubernetes.ts';
 import { namespace } from './support/objects.ts';
 
@@ -100,4 +101,7 @@ describeOnKubernetes("Tierline's validation", () => {
       await expect(create(sized(kib))).rejects.toThrow(/too large|larger than max/i);
     }
   });
+
+  // Last, since it keeps the admin from writing policies.
+  describeAdmissionPolicy(kube);
 });

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { register as access } from './access.ts';
+import { register as admission } from './admission.ts';
 import { register as agent } from './agent.ts';
 import { register as analysis } from './analysis.ts';
 import { register as apply } from './apply.ts';
@@ -35,6 +36,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   history,
   exportCommand,
   apply,
+  admission,
   agent,
   tenant,
   token,

@@ -14,6 +14,12 @@ import { tempDir, until } from '../../support/index.ts';
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kubectl'];
 const { TEST_KUBERNETES_BIN, TEST_POLICY_CRDS, PATH = '' } = process.env;
 
+const AUDIT_POLICY = {
+  apiVersion: 'audit.k8s.io/v1',
+  kind: 'Policy',
+  rules: [{ level: 'Metadata', verbs: ['create'], resources: [{ group: 'networking.k8s.io' }] }],
+};
+
 /** A TEST_KUBERNETES_BIN that lacks a program fails the tests: it never skips them. */
 function find(program: string) {
   if (TEST_KUBERNETES_BIN) return join(TEST_KUBERNETES_BIN, program);
@@ -65,6 +71,7 @@ export class Kubernetes {
     const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
     this.dir = await tempDir({
       'tokens.csv': `${token},admin,admin,system:masters\n`,
+      'audit-policy.json': JSON.stringify(AUDIT_POLICY),
       'sa.key': privateKey.export({ type: 'pkcs1', format: 'pem' }),
     });
     this.port = await freePort();
@@ -95,6 +102,8 @@ export class Kubernetes {
       'feature-gates': 'WatchList=false,StrictIPCIDRValidation=true',
       'service-cluster-ip-range': '10.96.0.0/24',
       'authorization-mode': 'RBAC',
+      'audit-policy-file': 'audit-policy.json',
+      'audit-log-path': 'audit.log',
       'token-auth-file': 'tokens.csv',
       'disable-admission-plugins': 'ServiceAccount',
       'service-account-issuer': `https://127.0.0.1:${this.port}`,
@@ -154,16 +163,28 @@ export class Kubernetes {
   }
 
   /** What the API server would make of a new policy. Far quicker than kubectl. */
-  async dryRun(policy: any) {
-    const namespace = policy.kind === 'NetworkPolicy' ? `/namespaces/${policy.metadata?.namespace ?? 'default'}` : '';
-    const path = `/apis/${policy.apiVersion}${namespace}/${pluralOf(policy.kind)}?dryRun=All&fieldValidation=Strict`;
+  dryRun(policy: any) {
+    return this.request('POST', `${collectionOf(policy)}?dryRun=All&fieldValidation=Strict`, policy);
+  }
+
+  /** As the admin, or as the given user with the groups that follow it. */
+  async request(method: string, path: string, body?: object, [user, ...groups]: readonly string[] = []) {
     const call = request(`https://127.0.0.1:${this.port}${path}`, {
-      method: 'POST',
+      method,
       ca: await readFile(join(this.dir, 'certs/apiserver.crt')),
-      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
+      headers: {
+        authorization: `Bearer ${this.token}`,
+        'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
+        ...(user && { 'impersonate-user': user, 'impersonate-group': groups }),
+      },
     });
-    const [response] = (await once(call.end(JSON.stringify(policy)), 'response')) as [IncomingMessage];
-    return { status: response.statusCode, body: (await json(response)) as any };
+    const [response] = (await once(call.end(JSON.stringify(body)), 'response')) as [IncomingMessage];
+    return { status: response.statusCode, warning: response.headers.warning, body: (await json(response)) as any };
+  }
+
+  /** The creations of NetworkPolicies, as JSON lines. */
+  auditLog() {
+    return readFile(join(this.dir, 'audit.log'), 'utf8');
   }
 
   apply(items: object[], ...flags: string[]) {
@@ -174,7 +195,7 @@ export class Kubernetes {
   /** The upstream CRDs from TEST_POLICY_CRDS, or else ones that accept any spec. */
   async installPolicyCrds() {
     if (TEST_POLICY_CRDS) await this.kubectl(['apply', '--server-side', '-f', TEST_POLICY_CRDS]);
-    else await this.apply(['AdminNetworkPolicy', 'BaselineAdminNetworkPolicy'].map(schemalessCrd));
+    else await this.apply(['AdminNetworkPolicy', 'BaselineAdminNetworkPolicy'].map((kind) => schemalessCrd(kind)));
     const kinds = `adminnetworkpolicies,baselineadminnetworkpolicies${TEST_POLICY_CRDS ? ',clusternetworkpolicies' : ''}`;
     await until(
       () =>
@@ -191,10 +212,15 @@ function asArguments(flags: object) {
   return Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
 }
 
-const pluralOf = (kind: string) => kind.toLowerCase().replace(/y$/, 'ies');
+const pluralOf = (kind: string) => kind.toLowerCase().replace(/y$/, 'ie') + 's';
 
-function schemalessCrd(kind: string) {
-  const [group, plural] = ['policy.networking.k8s.io', pluralOf(kind)];
+export function collectionOf({ apiVersion, kind, metadata }: any) {
+  const isNamespaced = kind === 'NetworkPolicy' || kind === 'EgressFirewall';
+  return `/apis/${apiVersion}${isNamespaced ? `/namespaces/${metadata?.namespace ?? 'default'}` : ''}/${pluralOf(kind)}`;
+}
+
+export function schemalessCrd(kind: string, apiVersion = 'policy.networking.k8s.io/v1alpha1', scope = 'Cluster') {
+  const [[group, version], plural] = [apiVersion.split('/'), pluralOf(kind)];
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
@@ -202,9 +228,9 @@ function schemalessCrd(kind: string) {
     metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for tests' } },
     spec: {
       group,
-      scope: 'Cluster',
+      scope,
       names: { kind, plural },
-      versions: [{ name: 'v1alpha1', served: true, storage: true, schema, subresources: { status: {} } }],
+      versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }],
     },
   };
 }
