@@ -71,6 +71,12 @@ const clusterPages = [
   }),
   createRoute({
     getParentRoute: () => clusterRoute,
+    path: 'report',
+    validateSearch: searchOf({ namespace: text, at: text, direction: oneOf('in', 'out', 'within'), search: text }),
+    component: lazyRouteComponent(() => import('./screens/history/report.tsx'), 'Report'),
+  }),
+  createRoute({
+    getParentRoute: () => clusterRoute,
     path: 'revisions/$revision',
     validateSearch: searchOf({ against: integer }),
     component: lazyRouteComponent(() => import('./screens/history/revision.tsx'), 'Revision'),

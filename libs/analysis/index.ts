@@ -8,6 +8,7 @@ export { notRunning, type Caveat } from './gaps.ts';
 export { importOf, type LeftOut, policiesLeftOut } from './import.ts';
 export { lint, shownFinding, type Lint, type ShownFinding } from './lint.ts';
 export { connectionsOf, matrix, pairCount } from './matrix.ts';
+export { linkReport, report, reportedConnection, type ReportedLink } from './report.ts';
 export { modelOf, requireMeaning, stateOfManifests, stateOfModel, type State, type View } from './state.ts';
 export { explain, trace } from './trace.ts';
 export { logSourcesAt, readTraffic, unpacked, type LogSource, type ReadTraffic } from './log-files.ts';

@@ -16,7 +16,7 @@ export const AuditEntry = z
   .meta({ id: 'AuditEntry' });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
-const Moment = z.union(
+export const Moment = z.union(
   [Timestamp, z.iso.date().check(inRange)],
   'Must be a date or a time, such as 2026-03-01 or 2026-03-01T09:00:00Z',
 );

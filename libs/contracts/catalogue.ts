@@ -9,6 +9,11 @@ import { Protocol } from './trace.ts';
 export const CatalogueQuery = PageQuery.extend({ ...AtRevision.shape, search: Search, namespace: Name.optional() });
 export type CatalogueQuery = z.infer<typeof CatalogueQuery>;
 
+export const NamespaceQuery = CatalogueQuery.extend({
+  own: z.stringbool().optional().describe('Only those that the caller may look into'),
+});
+export type NamespaceQuery = z.infer<typeof NamespaceQuery>;
+
 const Labels = z.record(z.string(), z.string());
 const NamedPort = z.object({ name: z.string().optional(), protocol: Protocol, port: z.number().int() });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AttributedRule } from './report.ts';
 import { AtRevision, AtRevisionOrLive, LIVE, RevisionSummary } from './revisions.ts';
 import { Flow, Trace, Verdict } from './trace.ts';
 
@@ -39,6 +40,7 @@ export const Blame = z
   .object({
     revision: z.number().int().describe('The revision that was asked about'),
     trace: Trace.describe('At that revision'),
+    rules: z.array(AttributedRule).readonly().describe('The rules that decide that trace, whatever flipped it'),
     flip: z
       .object({
         revision: RevisionSummary,

@@ -24,6 +24,7 @@ export * from './board.ts';
 export * from './priorities.ts';
 export * from './overview.ts';
 export * from './audit.ts';
+export * from './report.ts';
 export * from './webhooks.ts';
 export * from './enforcement.ts';
 export * from './observations.ts';

@@ -7,6 +7,8 @@ export {
   type Cursor,
   type Link,
 } from './connections/connections.ts';
+export { Counterparts } from './connections/counterparts.ts';
+export { decidedLinks, type DecidedLink, type Disclose } from './connections/decided.ts';
 export { heatMap, pairGrid, type HeatCell, type PairCell } from './connections/grid.ts';
 export { matrixEndpoint, matrixOf, type MatrixEndpoint } from './connections/matrix.ts';
 export { endpointsNamed, endpointsOfNamespace, query, type ConnectionQuery } from './connections/query.ts';

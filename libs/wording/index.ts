@@ -7,10 +7,14 @@ export { cutShort, impactMarkdown, impactRows, remainder, REPLICAS_TITLE, replic
 export { endWords, exampleWords } from './flows.ts';
 export * from './grants.ts';
 export * from './markdown.ts';
+export * from './origin.ts';
 export * from './owners.ts';
 export * from './ports.ts';
 export * from './potential.ts';
 export * from './promotion.ts';
+export * from './report.ts';
+export { reportCsv } from './report-csv.ts';
+export { reportHtml } from './report-html.ts';
 export * from './runs.ts';
 export * from './selectors.ts';
 export * from './text.ts';

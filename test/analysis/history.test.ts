@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startServer, type TestServer } from '../support/index.ts';
+import { describeReport } from './report.ts';
 import {
   anp,
   BASE,
@@ -71,7 +72,7 @@ describe('blame', () => {
 
   it('says so when nothing ever changed the verdict', async () => {
     const answer = await town.admin.get(`${BASE}/blame?from=192.0.2.1&to=192.0.2.2&port=80`);
-    expect(Object.keys(answer)).toEqual(['revision', 'trace']);
+    expect(Object.keys(answer)).toEqual(['revision', 'trace', 'rules']);
   });
 
   it("tells a tenant when another's change did it, and no more", async () => {
@@ -89,9 +90,15 @@ describe('blame', () => {
       it.metadata.name === 'shop' ? { ...it, metadata: { name: 'shop' } } : it,
     );
     const revision = await town.update(...relabelled);
-    expect((await blame(town.admin, ...PAYING)).flip).toMatchObject({
-      was: 'allow',
-      revision: { number: revision, cause: 'inventory' },
+    expect(await blame(town.admin, ...PAYING)).toMatchObject({
+      flip: { was: 'allow', revision: { number: revision, cause: 'inventory' } },
+      rules: [
+        {
+          policy: 'NetworkPolicy/payments/canary-ingress',
+          outcome: 'implicit-deny',
+          written: { revision: 2, kind: 'adopted' },
+        },
+      ],
     });
   });
 });
@@ -210,3 +217,5 @@ it("shows a member the potential on their own side, also beside an admin's polic
   expect(JSON.stringify((await town.admin.get(`/changes/${id}`)).impact.potential)).toContain('hidden');
   expect((await town.shop.json('diff', '--cluster', 'town')).potential).toEqual(potential);
 });
+
+describeReport(() => town);

@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { namespaceName, withClusterOptions, withInputOptions } from '../input/options.ts';
 import { examples, outputOption, repeatable, wholeNumber } from '../terminal/options.ts';
 import { commandGroup } from './group.ts';
 import { onDemand } from './on-demand.ts';
@@ -23,7 +24,7 @@ export function register(program: Command): void {
 
   program
     .command('blame')
-    .description("Name the change or update that last flipped a flow's verdict, with its author and approvers")
+    .description("Name the change or update that last flipped a flow's verdict, and who wrote and approved its rules")
     .option('--cluster <name>', 'its cluster (default: the only one that you can see)')
     .requiredOption('--from <endpoint>', 'namespace/workload, namespace/pod, node:NAME or an IP address')
     .requiredOption('--to <endpoint>', 'the same, or service:NAMESPACE/NAME')
@@ -32,6 +33,29 @@ export function register(program: Command): void {
     .addOption(outputOption())
     .addHelpText('after', examples('blame --cluster prod --from shop/web --to payments/api --port 8443'))
     .action(onDemand(() => import('../history/blame.ts'), 'runBlame'));
+
+  withClusterOptions(withInputOptions(program.command('report')))
+    .description('List what reaches a namespace and what it reaches: by which rule, who approved that, and since when')
+    .requiredOption('-n, --namespace <name>', 'the namespace', namespaceName)
+    .option('--at <date>', 'as it was at the end of this day in UTC, or at a time such as 2026-03-01T09:00:00+01:00')
+    .addOption(new Option('--direction <way>', 'only this part').choices(['in', 'out', 'within']))
+    .option('--search <text>', 'only connections with this in the name of an end; addresses go by (outside)')
+    .option('--limit <count>', 'the most pairs to list; a server lists no more than the default', wholeNumber, 50_000)
+    .option(
+      '--search-seconds <seconds>',
+      'how long to search the history for dates, up to 240 (default: 20)',
+      wholeNumber,
+    )
+    .addOption(outputOption('csv', 'html'))
+    .addHelpText(
+      'after',
+      examples(
+        'report --cluster prod -n payments',
+        'report --cluster prod -n payments --at 2026-03-31 -o html > payments.html',
+        'report -f cluster/ -n payments -o csv',
+      ),
+    )
+    .action(onDemand(() => import('../history/report.ts'), 'runReport'));
 
   program
     .command('audit')

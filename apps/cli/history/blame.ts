@@ -1,15 +1,22 @@
-import type { Blame, RevisionSummary } from '#contracts';
-import { approverWords, othersEditsInWords } from '#wording';
+import type { AttributedRule, Blame, RevisionSummary } from '#contracts';
+import {
+  approvalWords,
+  approverWords,
+  changeWords,
+  othersEditsInWords,
+  ownerWords,
+  ruleWords,
+  utcWords,
+} from '#wording';
 import { Remote } from '../analysis/remote.ts';
-import { connect } from '../client/index.ts';
 import { readPort } from '../input/probes.ts';
 import { warnOfCaveats } from '../input/state.ts';
 import { decidingWords, flowWords, liveLines } from '../render/trace.ts';
 import { verdictWord } from '../render/words.ts';
-import { CommandError } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
 import { showProgress } from '../terminal/progress.ts';
 import { factTable, indented, plain, styled, timeWords } from '../terminal/text.ts';
+import { onlyCluster } from './only-cluster.ts';
 
 export interface BlameOptions {
   readonly cluster?: string;
@@ -42,20 +49,12 @@ export async function runBlame({ cluster, revision, from, to, port, output }: Bl
     last = await remote.get('/blame', { ...flow, revision: last.continueAt, latest: first.revision });
   }
   warnOfCaveats(first.trace.caveats?.filter(({ code }) => code !== 'live-differs'));
-  print(output, { revision: first.revision, trace: first.trace, flip: last.flip }, blameLines);
+  print(output, { revision: first.revision, trace: first.trace, rules: first.rules, flip: last.flip }, blameLines);
 }
 
-async function onlyCluster(): Promise<string> {
-  const names = (await (await connect()).all('/clusters')).map(({ name }) => name);
-  if (names.length === 1) return names[0]!;
-  throw new CommandError(
-    names.length > 0 ? `Give --cluster: one of ${names.join(', ')}.` : 'There is no cluster that you can see.',
-  );
-}
-
-function blameLines({ revision, trace, flip }: Blame): string[] {
+function blameLines({ revision, trace, rules, flip }: Blame): string[] {
   const heading = [`${verdictWord(trace.verdict)}  ${flowWords(trace)}, at revision ${revision}`, ...liveLines(trace)];
-  if (!flip) return [...heading, '', 'No revision has ever changed this verdict.'];
+  if (!flip) return [...heading, '', 'No revision has ever changed this verdict.', ...rules.flatMap(ruleLines)];
   const { at, by, change } = flip.revision;
   const also = flip.also?.map((later) => plain(causeWords(later)));
   return [
@@ -74,6 +73,24 @@ function blameLines({ revision, trace, flip }: Blame): string[] {
       }),
     ),
     ...(also ? ['', 'Undoing that alone would not help. The verdict is also kept by:', ...indented(also)] : []),
+    ...rules.flatMap(ruleLines),
+  ];
+}
+
+function ruleLines(rule: AttributedRule): string[] {
+  const { direction, written, owner } = rule;
+  return [
+    '',
+    styled('bold', plain(`Deciding ${direction} rule: ${ruleWords(rule)}`)),
+    ...indented(
+      factTable({
+        Written: written && `${utcWords(written.at)}, in revision ${written.revision}`,
+        Change: written && changeWords(written),
+        By: written?.change?.authors.join(', '),
+        Approval: written && approvalWords(written),
+        Owner: owner && ownerWords(owner),
+      }),
+    ),
   ];
 }
 

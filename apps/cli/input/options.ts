@@ -58,7 +58,7 @@ export function withClusterOptions(command: Command): Command {
     .option('--revision <number>', "that cluster's revision (default: the last)", wholeNumber);
 }
 
-function namespaceName(value: string): string {
+export function namespaceName(value: string): string {
   if (!/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(value))
     throw new InvalidArgumentError('It is not the name of a namespace.');
   return value;

@@ -15,6 +15,7 @@ type Section =
   | 'traffic'
   | 'drift'
   | 'history'
+  | 'report'
   | 'settings';
 
 export function Navigation({ cluster }: { cluster: string }): ReactNode {
@@ -59,6 +60,7 @@ export function Navigation({ cluster }: { cluster: string }): ReactNode {
             {role !== 'member' && item('Teams', 'team')}
             {item('Drift', 'drift')}
             {item('History', 'history')}
+            {item('Report', 'report')}
             {item('Settings', 'settings')}
           </NavGroup>
         </Nav>

@@ -11,10 +11,11 @@ interface Props {
   /** Answers `false` to refuse the text. */
   onChange: (value: string | undefined) => unknown;
   input?: Omit<TextInputProps, 'ref'>;
+  suggestions?: readonly string[];
 }
 
 /** A field whose value lives in the page's URL. It shows each keystroke, and calls `onChange` at each pause. */
-export function AddressField({ label, value = '', onChange, input }: Props): ReactNode {
+export function AddressField({ label, value = '', onChange, ...field }: Props): ReactNode {
   const [typed, setTyped] = useState<string>();
   const timer = useRef<number>(undefined);
   useEffect(() => () => clearTimeout(timer.current), []);
@@ -28,5 +29,5 @@ export function AddressField({ label, value = '', onChange, input }: Props): Rea
     clearTimeout(timer.current);
     timer.current = window.setTimeout(() => void passOn(text), PAUSE_MS);
   };
-  return <TextField label={label} value={typed ?? value} onChange={type} input={input} />;
+  return <TextField label={label} value={typed ?? value} onChange={type} {...field} />;
 }

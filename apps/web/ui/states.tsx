@@ -1,5 +1,4 @@
 import { Alert, AlertActionLink, type AlertProps, Button, Spinner } from '@patternfly/react-core';
-import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { problemOf } from '../api/client.ts';
 import { remedyOf } from './problems.ts';
@@ -60,7 +59,11 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry?: () => un
   );
 }
 
-type NextPage = Pick<UseInfiniteQueryResult, 'hasNextPage' | 'isFetchingNextPage' | 'fetchNextPage'>;
+interface NextPage {
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  fetchNextPage: () => unknown;
+}
 
 export interface LoadedProps<Data> {
   query: { data: Data | undefined; error: Error | null; refetch: () => unknown } & Partial<NextPage>;

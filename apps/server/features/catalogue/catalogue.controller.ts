@@ -7,6 +7,7 @@ import {
   LabelQuery,
   LabelsInUse,
   Namespace,
+  NamespaceQuery,
   OvnPreview,
   OvnQuery,
   type Page,
@@ -45,10 +46,10 @@ export class CatalogueController {
   @Route('GET /clusters/:cluster/namespaces', {
     summary: 'List namespaces',
     allow: 'read',
-    query: CatalogueQuery,
+    query: NamespaceQuery,
     returns: pageOf(Namespace),
   })
-  async listNamespaces(@AskedBy() asker: Asker, @Query() query: CatalogueQuery): Promise<Page<Namespace>> {
+  async listNamespaces(@AskedBy() asker: Asker, @Query() query: NamespaceQuery): Promise<Page<Namespace>> {
     return this.revisionQueries.list(
       'light',
       namespacesTask,

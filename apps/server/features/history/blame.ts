@@ -1,5 +1,5 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
-import type { Blame, BlameQuery, RevisionSummary } from '#contracts';
+import type { Blame, BlameQuery, Decision, RevisionSummary, Trace } from '#contracts';
 import { type Footprint, scopeOf } from '#domain';
 import { Database } from '#event-store';
 import { type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
@@ -8,6 +8,7 @@ import { revisionSummary } from '../../core/clusters/queries/revisions.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import blameTask, { type Suspect } from './blame.task.ts';
 import laterCausesTask from './later-causes.task.ts';
+import { Origins } from './origins.ts';
 
 const SUSPECTS_AT_ONCE = 5000;
 
@@ -20,6 +21,7 @@ export class BlameFlowHandler implements IQueryHandler<BlameFlow> {
     private readonly db: Database,
     private readonly revisions: Revisions,
     private readonly revisionQueries: RevisionQueries,
+    private readonly origins: Origins,
   ) {}
 
   async execute({ asker, query }: BlameFlow): Promise<Blame> {
@@ -30,14 +32,21 @@ export class BlameFlowHandler implements IQueryHandler<BlameFlow> {
       revision,
       suspects,
     });
+    const deciding = decidingRules(trace);
+    const rules = deciding.map(await this.origins.ofRules(asker, revision, deciding));
     if (!flip) {
       const finished = suspects.length < SUSPECTS_AT_ONCE && suspects.every((it) => it.revision > sameSince);
-      return { revision, trace, continueAt: finished ? undefined : sameSince };
+      return { revision, trace, rules, continueAt: finished ? undefined : sameSince };
     }
     const summary = await this.summary(asker, flip.revision);
     const also = summary.cause === 'merge' ? await this.laterCauses(asker, query, flip.revision) : [];
     const was = flip.before?.verdict ?? 'absent';
-    return { revision, trace, flip: { ...flip, revision: summary, was, also: also.length > 0 ? also : undefined } };
+    return {
+      revision,
+      trace,
+      rules,
+      flip: { ...flip, revision: summary, was, also: also.length > 0 ? also : undefined },
+    };
   }
 
   private async laterCauses(asker: Asker, query: BlameQuery, first: number): Promise<RevisionSummary[]> {
@@ -70,4 +79,20 @@ export class BlameFlowHandler implements IQueryHandler<BlameFlow> {
       return { revision: row.number, namespaces: footprint?.clusterWide === false ? footprint.namespaces : undefined };
     });
   }
+}
+
+/** The policies' rules on each side that has the flow's verdict. An uncertain flow hangs on both sides. */
+function decidingRules({ verdict, egress, ingress }: Trace): Decision[] {
+  return [egress, ingress]
+    .filter((side) => verdict !== 'deny' || side.verdict === 'deny')
+    .flatMap(({ direction, tiers, atSource, decidedBy, policy }) => {
+      const step = [atSource, ...tiers].find((it) => it?.tier === decidedBy && it.policy === policy);
+      if (!step || step.tier === 'default') return [];
+      const { tier, candidates, ...only } = step;
+      return (candidates ?? [only]).flatMap(({ outcome, ...name }) =>
+        outcome === 'allow' || outcome === 'deny' || outcome === 'implicit-deny'
+          ? { direction, tier, outcome, ...name }
+          : [],
+      );
+    });
 }

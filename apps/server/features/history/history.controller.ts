@@ -1,5 +1,4 @@
-import { Readable } from 'node:stream';
-import { Controller, Query, StreamableFile } from '@nestjs/common';
+import { Controller, Query, type StreamableFile } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
 import { z } from 'zod';
 import {
@@ -22,6 +21,7 @@ import { Caller, readCursor, Route, toPage } from '../../core/api/index.ts';
 import { AuditTrail } from './audit-trail.ts';
 import { BlameFlow } from './blame.ts';
 import comparisonTask from './comparison.task.ts';
+import { download } from './download.ts';
 
 const CSV = 'text/csv';
 const JSON_LINES = 'application/x-ndjson';
@@ -111,9 +111,4 @@ async function* lines(
 ): AsyncGenerator<string> {
   if (head) yield head;
   for await (const entry of entries) yield write(entry);
-}
-
-function download(name: string, type: string, content: AsyncIterable<string>): StreamableFile {
-  const headers = { type: `${type}; charset=utf-8`, disposition: `attachment; filename="${name}"` };
-  return new StreamableFile(Readable.from(content, { objectMode: false }), headers);
 }

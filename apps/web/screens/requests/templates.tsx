@@ -3,19 +3,18 @@ import { useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { answer, api, type Schemas } from '../../api/client.ts';
-import { get, getAll, useCommand } from '../../api/queries.ts';
+import { get, useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings } from '../../ui/findings.tsx';
-import { CheckField, ChoiceField } from '../../ui/forms.tsx';
+import { CheckField } from '../../ui/forms.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
-import { useSees } from '../../ui/links.tsx';
+import { NamespacePicker, useSomeNamespaces } from '../../ui/namespace-picker.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded } from '../../ui/states.tsx';
 import { list } from '../../ui/words.tsx';
 import { Upkeep } from '../../ui/upkeep.tsx';
 import { AllRequests } from './list.tsx';
-import '../../ui/address-field.css';
 import './requests.css';
 
 type Template = Schemas['Template'];
@@ -23,12 +22,7 @@ type Template = Schemas['Template'];
 export function Templates(): ReactNode {
   const search = useSearch({ from: '/shell/clusters/$cluster/requests/templates' });
   const navigate = useNavigate({ from: '/clusters/$cluster/requests/templates' });
-  const { name: cluster } = useCluster();
-  const sees = useSees();
-  const namespaces = useQuery({
-    ...getAll('/clusters/{cluster}/namespaces', { path: { cluster } }),
-    select: (all) => all.map(({ name }) => name).filter(sees),
-  });
+  const namespaces = useSomeNamespaces();
   return (
     <Screen
       title="Common needs"
@@ -37,17 +31,15 @@ export function Templates(): ReactNode {
     >
       <Loaded query={namespaces} empty={<Empty title="There is no namespace of yours in the inventory" />}>
         {(names) => {
-          const namespace = names.find((name) => name === search.namespace) ?? names[0]!;
+          const namespace = search.namespace ?? names[0]!;
           return (
             <>
-              <div className="tl-inline-field">
-                <ChoiceField
-                  label="Namespace"
-                  value={namespace}
-                  options={names}
-                  onChange={(chosen) => void navigate({ search: { namespace: chosen }, replace: true })}
-                />
-              </div>
+              <NamespacePicker
+                value={namespace}
+                onChange={(chosen) =>
+                  chosen !== undefined && navigate({ search: { namespace: chosen }, replace: true })
+                }
+              />
               <Menu key={namespace} namespace={namespace} first={search.template} />
             </>
           );

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Flow } from '#engine';
 import { answer, api, type Schemas } from '../../api/client.ts';
 import { useCluster } from '../../api/session.ts';
+import { AttributedRule } from '../../ui/attributed-rule.tsx';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { VerdictLabel } from '../../ui/labels.tsx';
 import { TraceLink } from '../../ui/links.tsx';
@@ -13,28 +14,44 @@ import { Loaded, Notice } from '../../ui/states.tsx';
 
 type Flip = NonNullable<Schemas['Blame']['flip']>;
 
-/** The server searches a stretch of history at a time. */
-async function lastFlip(cluster: string, flow: Flow, latest: number, signal: AbortSignal): Promise<Flip | null> {
-  for (let revision: number | undefined = latest; revision !== undefined;) {
-    const params = { path: { cluster }, query: { ...flow, revision, latest } };
-    const found: Schemas['Blame'] = await answer(api.GET('/clusters/{cluster}/blame', { params, signal }));
-    if (found.flip) return found.flip;
-    revision = found.continueAt;
-  }
-  return null;
+/** The server searches a stretch of history at a time. The rules are those of the revision that it starts from. */
+async function blame(cluster: string, flow: Flow, latest: number, signal: AbortSignal): Promise<Schemas['Blame']> {
+  const from = (revision: number): Promise<Schemas['Blame']> =>
+    answer(
+      api.GET('/clusters/{cluster}/blame', {
+        params: { path: { cluster }, query: { ...flow, revision, latest } },
+        signal,
+      }),
+    );
+  const first = await from(latest);
+  let last = first;
+  while (last.continueAt !== undefined) last = await from(last.continueAt);
+  return { ...first, flip: last.flip };
 }
 
 export function Blame({ flow, revision }: { flow: Flow; revision: number }): ReactNode {
   const { name: cluster } = useCluster();
   const query = useQuery({
     queryKey: ['blame', cluster, flow, revision],
-    queryFn: ({ signal }) => lastFlip(cluster, flow, revision, signal),
+    queryFn: ({ signal }) => blame(cluster, flow, revision, signal),
     staleTime: 'static',
   });
   return (
     <Panel title="What changed this?">
       <Loaded query={query}>
-        {(flip) => (flip ? <Causes flow={flow} flip={flip} /> : <p>Nothing: no revision gave it another verdict.</p>)}
+        {({ flip, rules }) => (
+          <>
+            {flip ? <Causes flow={flow} flip={flip} /> : <p>Nothing: no revision gave it another verdict.</p>}
+            {rules.map((rule, index) => (
+              <dl key={index} className="tl-fact">
+                <dt>Deciding {rule.direction} rule</dt>
+                <dd>
+                  <AttributedRule rule={rule} revision={revision} />
+                </dd>
+              </dl>
+            ))}
+          </>
+        )}
       </Loaded>
     </Panel>
   );

@@ -9,15 +9,14 @@ import { useCluster, useMay } from '../../api/session.ts';
 import { ConnectionList } from '../../ui/connection-list.tsx';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings } from '../../ui/findings.tsx';
-import { CheckField, ChoiceField } from '../../ui/forms.tsx';
+import { CheckField } from '../../ui/forms.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
+import { NamespacePicker, useSomeNamespaces } from '../../ui/namespace-picker.tsx';
 import { Panel, Screen, Tabbed } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
 import { Upkeep } from '../../ui/upkeep.tsx';
 import { counted, list } from '../../ui/words.tsx';
-import { useOwnNamespaces } from './namespaces.ts';
 import { Deciding, FlowTable, Grounds, Sighting } from './parts.tsx';
-import '../../ui/address-field.css';
 
 type Suggestion = Schemas['Suggestion'];
 type Step = keyof typeof STEPS;
@@ -36,9 +35,9 @@ export function DefaultDeny(): ReactNode {
   const search = useSearch({ from: '/shell/clusters/$cluster/traffic/default-deny' });
   const navigate = useNavigate({ from: '/clusters/$cluster/traffic/default-deny' });
   const { name: cluster } = useCluster();
-  const namespaces = useOwnNamespaces();
+  const namespaces = useSomeNamespaces();
   const names = namespaces.data ?? [];
-  const namespace = names.find((name) => name === search.namespace) ?? (names.length === 1 ? names[0] : undefined);
+  const namespace = search.namespace ?? (names.length === 1 ? names[0] : undefined);
   const { step = 'seen', ingressOnly } = search;
   const set = (part: typeof search): Promise<void> => navigate({ search: { ...search, ...part } });
   return (
@@ -50,16 +49,7 @@ export function DefaultDeny(): ReactNode {
           Traffic
         </Link>
       }
-      actions={
-        <div className="tl-inline-field">
-          <ChoiceField
-            label="Namespace"
-            value={namespace ?? ''}
-            options={{ ...(!namespace && { '': 'Choose one' }), ...Object.fromEntries(names.map((it) => [it, it])) }}
-            onChange={(chosen) => void set({ namespace: chosen, step: undefined })}
-          />
-        </div>
-      }
+      actions={<NamespacePicker value={namespace} onChange={(chosen) => set({ namespace: chosen, step: undefined })} />}
     >
       <CheckField
         label="Leave outgoing connections as they are"

@@ -1,14 +1,12 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { useCluster, useMay, useMe } from '../../api/session.ts';
-import { ChoiceField } from '../../ui/forms.tsx';
+import { NamespacePicker } from '../../ui/namespace-picker.tsx';
 import { ButtonLink, Screen, Tabbed } from '../../ui/screen.tsx';
 import { AclLine } from './acl-line.tsx';
 import { Drops } from './drops.tsx';
-import { useOwnNamespaces } from './namespaces.ts';
 import { Disagreements, Seen, Unused } from './reports.tsx';
 import { Uploads } from './uploads.tsx';
-import '../../ui/address-field.css';
 
 const PARTS = {
   seen: Seen,
@@ -24,7 +22,6 @@ export function Traffic(): ReactNode {
   const navigate = useNavigate({ from: '/clusters/$cluster/traffic' });
   const { name: cluster } = useCluster();
   const [seesAll, mayPropose, isMember] = [useMay('read-all'), useMay('propose'), useMe().role === 'member'];
-  const namespaces = useOwnNamespaces().data ?? [];
   const tab = asked === 'uploads' && !seesAll ? 'seen' : asked;
   const Part = PARTS[tab];
   return (
@@ -34,14 +31,11 @@ export function Traffic(): ReactNode {
       actions={
         <>
           {tab !== 'line' && tab !== 'uploads' && (
-            <div className="tl-inline-field">
-              <ChoiceField
-                label="Namespace"
-                value={namespace ?? ''}
-                options={{ '': 'All', ...Object.fromEntries(namespaces.map((name) => [name, name])) }}
-                onChange={(chosen) => void navigate({ search: { tab, namespace: chosen || undefined }, replace: true })}
-              />
-            </div>
+            <NamespacePicker
+              placeholder="All"
+              value={namespace}
+              onChange={(chosen) => navigate({ search: { tab, namespace: chosen }, replace: true })}
+            />
           )}
           {mayPropose && (
             <ButtonLink to="/clusters/$cluster/traffic/default-deny" params={{ cluster }} search={{ namespace }}>

@@ -1,0 +1,144 @@
+// Runs on the server of history.test.ts, which spares the start of another.
+import { beforeAll, describe, expect, it } from 'vitest';
+import { yamlOf } from '../../libs/manifests/testing/objects.ts';
+import { tempDir, until } from '../support/index.ts';
+import { BASE, deployment, inNamespace, INVENTORY, labelled, np, tcp, type Town, withQuery } from './town.ts';
+
+const TITLE = '=Let <b>partners</b> in';
+const namespace = (name, labels = {}) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });
+const inventory = (fundLabels) => [
+  ...INVENTORY,
+  namespace('bank', { env: 'prod' }),
+  namespace('fund', fundLabels),
+  deployment('bank', 'safe'),
+  deployment('fund', 'trader'),
+];
+const partners = (...ports) => ({
+  from: [{ namespaceSelector: labelled({ partner: 'yes' }) }],
+  ports: ports.flatMap(tcp),
+});
+const shop = (...ports) => ({ from: [inNamespace('shop')], ports: ports.flatMap(tcp) });
+const outside = (cidr) => ({ from: [{ ipBlock: { cidr } }], ports: tcp(22) });
+const doors = (...ingress) => np('bank', 'doors', { policyTypes: ['Ingress', 'Egress'], ingress });
+
+export function describeReport(townOf: () => Town) {
+  describe('the report', () => {
+    let town: Town;
+    let first, second, relabelled, third;
+    const path = (query = {}, format = '') => withQuery(`${BASE}/report${format}`, { namespace: 'bank', ...query });
+    const rowsFrom = async (from, query?) =>
+      (await town.admin.get(path(query))).connections.filter((it) => it.from === from);
+
+    beforeAll(async () => {
+      town = townOf();
+      await town.update(...inventory({}));
+      first = await town.merge(town.admin, TITLE, doors(partners(443), shop(80), outside('192.0.2.0/25')));
+      second = await town.merge(town.admin, 'More', doors(shop(80, 81), outside('192.0.2.0/25'), partners(443)));
+      relabelled = await town.update(...inventory({ partner: 'yes' }));
+      await town.merge(town.admin, 'Less', doors(partners(443), outside('192.0.2.0/25'), shop(81)));
+      third = await town.merge(town.admin, 'Again', doors(partners(443), outside('192.0.2.0/24'), shop(80, 81)));
+      const isAssessed = async () => !(await town.admin.get(`${BASE}/revisions`)).items.some((it) => it.assessing);
+      await until(isAssessed, 'the assessments');
+    });
+
+    it('dates a flow by the relabelling that opened it, and names the change that wrote its rule', async () => {
+      const written = { kind: 'approved', change: { id: first.id, authors: ['admin'], approvers: ['reviewer'] } };
+      expect(await rowsFrom('fund/trader')).toMatchObject([
+        {
+          direction: 'in',
+          ports: { TCP: '443' },
+          egress: [{ tier: 'default' }],
+          ingress: [{ policy: 'NetworkPolicy/bank/doors', rule: 'ingress[0]', written }],
+          since: { revision: relabelled, kind: 'inventory' },
+        },
+      ]);
+      const flow = ['--cluster', 'town', '--from', 'fund/trader', '--to', 'bank/safe', '--port', '443'];
+      expect((await town.admin.cli('blame', ...flow)).stdout).toMatch(
+        /an inventory update[^]*Deciding ingress rule: NetworkPolicy\/bank\/doors[^]*Let <b>partners[^]*approved by reviewer/,
+      );
+    });
+
+    it('dates each port by its last opening, and a range by when all of it was open', async () => {
+      const dates = async (from) => (await rowsFrom(from)).map(({ ports, since }) => [ports.TCP, since.change?.id]);
+      // Port 81 was open like every other before the first change closed it.
+      expect(await dates('shop/web')).toEqual([
+        ['80', third.id],
+        ['81', second.id],
+      ]);
+      expect(await dates('192.0.2.0/24')).toEqual([['22', third.id]]);
+    });
+
+    it('says what was adopted, and that it may have been open for longer', async () => {
+      const { connections } = await town.admin.get(path({ namespace: 'shop', direction: 'within', revision: 3 }));
+      expect(connections.find(({ to }) => to === 'shop/db')).toMatchObject({
+        ingress: [{ written: { kind: 'adopted' } }],
+        since: { revision: 2, orEarlier: true },
+      });
+    });
+
+    it('looks back to a time in any zone, and refuses one of which nothing is known', async () => {
+      const { at } = await town.admin.get(`${BASE}/revisions/${second.revision}`);
+      const inTokyo = new Date(Date.parse(at) + 9 * 3_600_000).toISOString().replace('Z', '+09:00');
+      expect(await town.admin.get(path({ at: inTokyo }))).toMatchObject({ revision: second.revision, at });
+      expect(await rowsFrom('fund/trader', { at })).toEqual([]);
+      const latest = await town.admin.get(path());
+      expect((await town.admin.get(path({ at: latest.at.slice(0, 10) }))).connections).toEqual(latest.connections);
+
+      const refusal = async (query) => JSON.stringify((await town.admin.request('GET', path(query))).body);
+      expect(await refusal({ at: '2001-02-03' })).toMatch(
+        /no record of town at 2001-02-03 23:59:59 UTC: it was created/,
+      );
+      expect(await refusal({ at: '2999-01-01' })).toContain('in the future');
+      expect(await refusal({ at: '2026-03-01T09:00:00' })).toContain('Must be a date or a time');
+      expect(await refusal({ revision: 2 })).toContain('has no namespace');
+    });
+
+    it('says in every format that it is cut, and keeps a title as text', async () => {
+      const printed = async (format, ...more) =>
+        (await town.admin.cli('report', '--cluster', 'town', '-n', 'bank', '-o', format, ...more)).stdout;
+      const [text, csv, html] = await Promise.all(['text', 'csv', 'html'].map((it) => printed(it, '--limit', '1')));
+      for (const output of [text, csv, html]) expect(output).toMatch(/This report is cut: it lists 1 of \d+ pairs/);
+      expect(csv).toContain(`,'${TITLE},admin,reviewer,`);
+      expect(html).toContain('Let &#60;b&#62;partners');
+      expect(html).not.toContain('<b>');
+    });
+
+    it('gives only bounds, and says so, when there is no time to search', async () => {
+      const report = await town.admin.get(path({ searchSeconds: 0, search: 'fund/' }));
+      expect(report).toMatchObject({ searchUnfinished: true, total: 1, truncated: false });
+      expect(report.connections[0].since).toMatchObject({ revision: relabelled, orEarlier: true });
+    });
+
+    it("tells a tenant of its own namespaces, and nothing of another's rule or change", async () => {
+      expect((await town.shop.request('GET', path())).status).toBe(403);
+      await town.merge(town.admin, 'Split', doors(shop(80), shop(81), shop(82)));
+      await town.merge(town.shop, 'Go out', np('shop', 'locked', { policyTypes: ['Egress'], egress: [{}] }));
+      const report = await town.shop.get(path({ namespace: 'shop', search: 'bank/' }));
+      expect(report.connections.filter(({ from }) => from === 'shop/web')).toMatchObject([
+        {
+          ports: { TCP: '80-82' },
+          egress: [{ policy: 'NetworkPolicy/shop/locked', written: { change: { title: 'Go out' } } }],
+        },
+      ]);
+      expect(report.connections[0].ingress).toEqual([{ direction: 'ingress', tier: 'network', outcome: 'allow' }]);
+    });
+
+    it('names an emergency merge as one', async () => {
+      const { id } = await town.submit(town.admin, 'Now', doors(shop(80), shop(9000)));
+      await town.admin.post(`/changes/${id}/emergency-merge`, { reason: 'An outage' });
+      await town.settled(id, (status) => status === 'merged');
+      const origin = { kind: 'emergency', change: { id, emergencyBy: 'admin', approvers: [] } };
+      expect((await rowsFrom('shop/web')).find(({ ports }) => ports.TCP === '9000')).toMatchObject({
+        ingress: [{ written: origin }],
+        since: origin,
+      });
+    });
+
+    it('has rules but no approvers on files', async () => {
+      const dir = await tempDir({ 'all.yaml': yamlOf(...inventory({ partner: 'yes' }), doors(partners(443))) });
+      const [row] = (await town.admin.json('report', '-f', dir, '-n', 'bank')).connections;
+      expect(row).toMatchObject({ from: 'fund/trader', ingress: [{ rule: 'ingress[0]' }] });
+      expect([row.since, row.ingress[0].written]).toEqual([undefined, undefined]);
+    });
+  });
+}
