@@ -6,6 +6,7 @@ import { IdentityModule } from './core/identity/identity.module.ts';
 import { TenantsModule } from './core/tenants/tenants.module.ts';
 import { CatalogueController } from './features/catalogue/catalogue.controller.ts';
 import { ChangesModule } from './features/changes/changes.module.ts';
+import { ConfigurationModule } from './features/configuration/configuration.module.ts';
 import { ConnectionsModule } from './features/connections/connections.module.ts';
 import { DeletionModule } from './features/deletion/deletion.module.ts';
 import { DemoModule } from './features/demo/demo.module.ts';
@@ -37,6 +38,7 @@ import { WebhooksModule } from './features/webhooks/webhooks.module.ts';
     GrantsModule,
     DeletionModule,
     RenamingModule,
+    ConfigurationModule,
     HistoryModule,
     ExportsModule,
     ObservationsModule,

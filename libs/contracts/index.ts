@@ -6,6 +6,8 @@ export * from './promotion-orders.ts';
 export * from './grants.ts';
 export * from './identity.ts';
 export * from './tenants.ts';
+export * from './configuration.ts';
+export * from './configuration-file.ts';
 export * from './change-requests.ts';
 export * from './change-versions.ts';
 export * from './changes.ts';

@@ -52,6 +52,7 @@ export {
 export { buildInventory } from './reading/build-inventory.ts';
 export { type Copy, type Duplicate, holderOf, refusalsOf, withCopies } from './reading/duplicates.ts';
 export { cutDown, readManifests, readObjects } from './reading/read.ts';
+export { type CheckedDocument, readChecked } from './text/checked.ts';
 export { readDocument } from './text/document.ts';
 export { type SourceFile, textOf } from './text/encoding.ts';
 export {

@@ -29,3 +29,4 @@ export {
   windowWords,
 } from './traffic.ts';
 export * from './tenants.ts';
+export * from './configuration.ts';

@@ -80,3 +80,103 @@ describe('tenants by label', () => {
     expect(await admin.delete(`${path}/tenant-rules/teams`)).toMatchObject({ deleted: ['carts'] });
   });
 });
+
+describe('the configuration file', () => {
+  const send = (content, more = {}) =>
+    server.admin.request('POST', '/configuration', { body: { file: { name: 'fleet.yaml', content }, ...more } });
+  const apply = async (content, more = {}) => {
+    const { status, body } = await send(content, more);
+    expect({ status, body }).toMatchObject({ status: 200 });
+    return body;
+  };
+  const titles = ({ steps }) => steps.map((it) => `${it.action} ${it.kind} ${it.name} ${it.clusters.join()}`.trim());
+  const exported = async (query = '') => (await server.admin.get(`/configuration${query}`)).content;
+  const FLEET = `
+clusters: [dev, prod]
+gates:
+  - review: { requireDigest: true }
+  - clusters: [prod]
+    review: { platformApprovals: 2 }
+    checks: { systemNamespaces: [], lifelines: { dns: null } }
+tenantRules:
+  - { name: teams, label: team, groups: ['team-{value}'] }
+tenants:
+  - { name: '007', namespaces: [monitoring], selector: { matchLabels: { tier: 'on' } } }
+guarantees:
+  - { name: apart, clusters: [prod], expect: never, from: { namespace: blog }, to: { namespace: cart }, ports: { TCP: 80 } }
+`;
+
+  it('sets up several clusters as previewed, and exports what changes nothing', async () => {
+    const preview = await apply(FLEET, { dryRun: true });
+    expect(titles(preview)).toEqual(
+      expect.arrayContaining(['add cluster dev', 'add tenant rule teams dev,prod', 'add guarantee apart prod']),
+    );
+    expect(await refusal(server.admin, '/clusters/dev', {}, 'GET')).toBe('unknown-cluster');
+    expect(await apply(FLEET, { digest: preview.digest })).toEqual({ ...preview, applied: true });
+    expect((await server.admin.get('/clusters/prod')).settings.review).toMatchObject({
+      requireDigest: true,
+      platformApprovals: 2,
+    });
+
+    // The guarantee lapses with its namespace, and the file must not bring it back.
+    for (const objects of [withCart('carts'), INVENTORY])
+      await server.admin.post('/clusters/prod/import', { files: files(...objects) });
+    const head = async () => (await server.admin.get('/audit?actor=admin&limit=1')).items;
+    const [last, all] = [await head(), await exported()];
+    expect(all.match(/name: '007'/g)).toHaveLength(1);
+    for (const content of [FLEET, all, await exported('?cluster=prod')])
+      expect(await apply(content, { prune: true })).toMatchObject({ steps: [], effects: [], kept: [] });
+    expect(await head()).toEqual(last);
+  });
+
+  it('removes only when told to, and keeps the tenants that a rule takes over', async () => {
+    const inventory = [...withCart('shop'), namespace('empty')];
+    const { name, path, admin, shopDev } = await newCluster(server, { inventory });
+    const guarantee = { name: 'private', expect: 'never', from: { namespace: 'blog' }, to: { namespace: 'cart' } };
+    await admin.patch(`${path}/tenants/shop`, { addNamespaces: ['cart'] });
+    await shopDev.post(`${path}/guarantees?tenant=shop`, guarantee);
+    const content = `{clusters: [${name}], tenants: [], tenantRules: [{name: teams, label: team}]}`;
+    expect(await apply(content, { dryRun: true })).toMatchObject({
+      steps: [{ kind: 'tenant rule' }],
+      kept: [{ name: 'blog' }, { name: 'shop' }],
+    });
+    const { effects } = await apply(content, { prune: true });
+    expect(effects).toMatchObject([{ moves: [{ from: 'blog' }, { namespace: 'shop' }], lapsed: [] }]);
+    expect((await admin.get(`${path}/tenants`)).items).toMatchObject([{ name: 'shop', namespaces: ['cart'] }]);
+    expect((await admin.get(`${path}/guarantees`)).items).toMatchObject([{ name: 'private', tenant: 'shop' }]);
+
+    const without = await apply(`{clusters: [${name}], tenants: [], tenantRules: []}`, { prune: true });
+    expect(without.effects).toMatchObject([{ deleted: ['shop'], lapsed: [{ name: 'private' }] }]);
+  });
+
+  it('swaps two namespaces, but not once the preview has moved', async () => {
+    const { name, path, admin, reimport } = await newCluster(server);
+    const content = `
+clusters: [${name}]
+tenants: [{ name: shop, namespaces: [blog], patterns: ['car*'] }, { name: blog, namespaces: [shop] }]`;
+    const stale = await apply(content, { dryRun: true });
+    await reimport(withCart('none'));
+    expect((await send(content, { digest: stale.digest })).body.code).toBe('stale-preview');
+    const { digest } = await apply(content, { dryRun: true });
+    await reimport(withCart('none', '10.128.0.10'));
+    await apply(content, { digest });
+    expect(await admin.get(`${path}/tenants/shop`)).toMatchObject({
+      namespaces: ['blog', 'cart'],
+      members: { length: 2 },
+    });
+  });
+
+  it.each([
+    ['- { name: b, namespace: [x] }', 'tenants[1].namespace', 'no such field'],
+    ['- { name: a }', 'tenants[1].name', 'already states a'],
+    ['- { name: b, clusters: [other] }', 'tenants[1].clusters', 'not among'],
+    ['- { name: b, selector: {} }', 'tenants[1].selector', 'every namespace'],
+    ['- { name: b, namespaces: [x] }', 'tenants[1]', 'belongs to tenant a'],
+  ])('names the line of %s, and applies nothing', async (line, field, cause) => {
+    const { body } = await send(`clusters: [fresh]\ntenants:\n  - { name: a, namespaces: [x] }\n  ${line}\n`);
+    expect(body.problems).toEqual([
+      { file: 'fleet.yaml', line: 4, field, message: expect.stringContaining(cause), remedy: expect.any(String) },
+    ]);
+    expect(await refusal(server.admin, '/clusters/fresh', {}, 'GET')).toBe('unknown-cluster');
+  });
+});

@@ -7,6 +7,7 @@ import { register as apply } from './apply.ts';
 import { register as change } from './change.ts';
 import { register as checks } from './checks.ts';
 import { register as cluster } from './cluster.ts';
+import { register as config } from './config.ts';
 import { register as exportCommand } from './export.ts';
 import { register as convert } from './convert.ts';
 import { register as guarantee } from './guarantee.ts';
@@ -39,6 +40,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   admission,
   agent,
   tenant,
+  config,
   token,
   user,
   webhook,

@@ -7,7 +7,7 @@ import { IdempotencyKeyReused, isDatabaseOutage, StreamContended, UnstorableText
 import { InputError } from '#manifests';
 import { Log, ReadTablesBehind } from '../../platform/index.ts';
 import { MIB } from './route.ts';
-import { InvalidRequest } from './validation.ts';
+import { LocatedRefusal } from './validation.ts';
 
 const STATUS: Record<RefusalKind, number> = {
   invalid: 400,
@@ -62,7 +62,7 @@ export class ProblemFilter implements ExceptionFilter {
 
 function explain(error: unknown, request: FastifyRequest): Explanation | undefined {
   if (error instanceof Refusal) {
-    const problems = error instanceof InvalidRequest ? error.problems : undefined;
+    const problems = error instanceof LocatedRefusal ? error.problems : undefined;
     return { status: STATUS[error.kind], code: error.code, detail: error.message, remedy: error.remedy, problems };
   }
   if (error instanceof Error && error.cause instanceof Refusal) return explain(error.cause, request);

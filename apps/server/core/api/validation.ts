@@ -8,17 +8,20 @@ import { unstorableField } from '../../platform/http/storable.ts';
 const MAX_PROBLEMS = 20;
 const NO_FIELDS = z.object({});
 
-export class InvalidRequest extends Refusal {
+/** A refusal that points to the places in the input which it is about. */
+export class LocatedRefusal extends Refusal {
   constructor(
-    part: string,
+    { kind, code, message, remedy }: Refusal,
     readonly problems: InputProblem[],
   ) {
-    super(
-      'invalid',
-      'invalid-request',
-      `The request's ${part} is not valid.`,
-      'Correct it and try again. Nothing was changed.',
-    );
+    super(kind, code, message, remedy);
+  }
+}
+
+export class InvalidRequest extends LocatedRefusal {
+  constructor(part: string, problems: InputProblem[]) {
+    const remedy = 'Correct it and try again. Nothing was changed.';
+    super(new Refusal('invalid', 'invalid-request', `The request's ${part} is not valid.`, remedy), problems);
   }
 }
 
