@@ -10,7 +10,7 @@ import type { Recut } from '../topology/recut.ts';
 import { compact, type Cell } from './cells.ts';
 import { matchesOn, partition, signatureOf } from './partition.ts';
 import { TermIndex } from './term-index.ts';
-import { judge, type Match } from './tiers.ts';
+import { judge, leads, shutOutBy, type Match } from './tiers.ts';
 
 type Row = readonly Cell[];
 
@@ -20,6 +20,7 @@ type Row = readonly Cell[];
  */
 export class Rows {
   private readonly bySignature = new Map<string, Row>();
+  private readonly candidates = new Map<string, EndpointSet>();
   private readonly bySubject: TermIndex;
   #byPeer?: TermIndex;
 
@@ -83,15 +84,26 @@ export class Rows {
       destination,
       positions.map((position) => index.terms[position]!),
     );
-    return memo(this.bySignature, signatureOf(positions, matches), () => this.rowOf(matches));
+    return memo(this.bySignature, signatureOf(positions, matches), () =>
+      this.rowOf(this.candidatesFor(positions), matches),
+    );
   }
 
-  private rowOf(matches: readonly Match[]): Row {
+  /** Under a tenant isolation the admin tier shuts out nearly all sources, by many rules. No row need cut those up. */
+  private candidatesFor(positions: readonly number[]): EndpointSet {
+    const { terms } = this.byDestination;
+    const leading = positions.filter((position) => leads(terms[position]!));
+    return memo(this.candidates, leading.join(), () =>
+      this.everyone.minus(shutOutBy(leading.map((position) => terms[position]!))),
+    );
+  }
+
+  private rowOf(sources: EndpointSet, matches: readonly Match[]): Row {
     // Nothing gets past the implicit deny of a destination, so later terms need not cut its row.
     const isolation =
       this.direction === 'ingress' ? matches.findIndex(({ term }) => term.rule.index === undefined) : -1;
     const parts = partition(
-      this.everyone,
+      sources,
       isolation >= 0 ? matches.filter(({ term }, i) => i <= isolation || term.atSource) : matches,
     );
     return compact(

@@ -2,7 +2,9 @@
 import { TIERS } from '../lowering/rule.ts';
 import type { Ranked } from '../lowering/clause.ts';
 import type { Term } from '../terms/term.ts';
+import { Bitset } from '../sets/bitset.ts';
 import { ALL_PORTS, NO_PORTS, unitePorts, type PortSet } from '../sets/ports.ts';
+import type { EndpointSet } from '../topology/endpoint.ts';
 
 const FIRST_MATCH_DECIDES = ['isolation', ...TIERS];
 
@@ -108,6 +110,25 @@ function walk<T extends Ranked>(matches: readonly Match<T>[], ports: PortSet): J
     possible = possible.minus(hit.minus(spared));
   }
   return { hits, undecided: pending, possible, allowed: possible.minus(given.Deny) };
+}
+
+/** Whether a term comes before every NetworkPolicy. */
+export function leads({ rule: { tier } }: Term): boolean {
+  return tier === 'isolation' || tier === 'admin';
+}
+
+/** Of some leading terms in evaluation order, the sources that they surely deny on every port. */
+export function shutOutBy(terms: readonly Term[]): EndpointSet {
+  const walls = terms.filter(
+    ({ rule, doubt, atSource, ports }) =>
+      rule.tier === 'admin' && rule.action === 'Deny' && !doubt && !atSource && ports.numbered.covers(ALL_PORTS),
+  );
+  const gates = terms.filter(({ rule }) => rule.action !== 'Deny');
+  return Bitset.union(
+    walls.map(({ sources, rank }) =>
+      gates.reduce((rest, it) => (it.rule.tier === 'admin' && it.rank > rank ? rest : rest.minus(it.sources)), sources),
+    ),
+  );
 }
 
 /** Of an access that was judged for a single port. */
