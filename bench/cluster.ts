@@ -11,6 +11,8 @@ export interface Shape {
   /** Running pods for each workload. With none, there are Deployments and no nodes. */
   readonly replicas: number;
   readonly seed?: number;
+  /** Shares the namespaces out among so many tenants, in place of two to each. */
+  readonly tenants?: number;
 }
 
 interface Space {
@@ -30,10 +32,10 @@ const PLATFORM: readonly Space[] = [
   { name: 'openshift-ingress', labels: {}, ports: { router: 8443 } },
 ];
 
-export function clusterObjects({ workloads, replicas, seed = 1 }: Shape): object[] {
+export function clusterObjects({ workloads, replicas, seed = 1, tenants: count }: Shape): object[] {
   const random = seeded(seed);
   const tenants = Array.from({ length: Math.max(2, Math.round(workloads / ROLES.length)) }, (_, i) =>
-    tenantSpace(i, random),
+    tenantSpace(i, random, count),
   );
   const spaces = [...PLATFORM, ...tenants];
   const apps = spaces.flatMap(({ name, ports }) =>
@@ -56,13 +58,14 @@ export function toYaml(objects: readonly object[]): string {
 }
 
 /** One namespace in twenty lacks the labels that admin policies select. */
-function tenantSpace(position: number, random: Random): Space {
-  const tenant = `t${position >> 1}`;
-  const env = position % 2 === 0 ? 'prod' : 'staging';
+function tenantSpace(position: number, random: Random, tenants?: number): Space {
+  const [owner, nth] = tenants ? [position % tenants, Math.floor(position / tenants)] : [position >> 1, position % 2];
+  const tenant = `t${owner}`;
+  const env = nth % 2 === 0 ? 'prod' : 'staging';
   const security = random.pick(['internal', 'internal', 'public', 'restricted']);
   const managed = position < 2 || !random.chance(0.05);
   return {
-    name: `${tenant}-${env}`,
+    name: nth < 2 ? `${tenant}-${env}` : `${tenant}-${env}-${1 + (nth >> 1)}`,
     labels: managed
       ? { tenant, env, security, zone: `z${random.below(ZONES)}`, 'tenant-tier': 'standard' }
       : { tenant },

@@ -14,6 +14,7 @@ import { ExportsModule } from './features/exports/exports.module.ts';
 import { GrantsModule } from './features/grants/grants.module.ts';
 import { GuaranteesController } from './features/guarantees/guarantees.controller.ts';
 import { HistoryModule } from './features/history/history.module.ts';
+import { IsolationModule } from './features/isolation/isolation.module.ts';
 import { ObservationsModule } from './features/observations/observations.module.ts';
 import { OperationsModule } from './features/operations/operations.module.ts';
 import { OverviewController } from './features/overview/overview.controller.ts';
@@ -43,6 +44,7 @@ import { WebhooksModule } from './features/webhooks/webhooks.module.ts';
     ExportsModule,
     ObservationsModule,
     TrafficModule,
+    IsolationModule,
     DemoModule,
     OperationsModule,
     WebhooksModule,

@@ -6,6 +6,7 @@ export { exposure, type ExposureList } from './exposed.ts';
 export { absentAmong, emptyAmong, readFiles, readOneFile } from './files.ts';
 export { notRunning, type Caveat } from './gaps.ts';
 export { importOf, type LeftOut, policiesLeftOut } from './import.ts';
+export { isolate, isolationStatuses, type IsolateOptions, type Isolation, type IsolationStatus } from './isolate.ts';
 export { lint, shownFinding, type Lint, type ShownFinding } from './lint.ts';
 export { connectionsOf, matrix, pairCount } from './matrix.ts';
 export { linkReport, report, reportedConnection, type ReportedLink } from './report.ts';

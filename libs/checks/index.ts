@@ -7,6 +7,7 @@ export { atClusterIp } from './cluster-ips.ts';
 export { flowOfLifeline } from './lifeline-cuts.ts';
 export { type Finding, type Severity } from './finding.ts';
 export { exampleWithin } from './guarantees/any-pod.ts';
+export { pairsWithinValues } from './guarantees/different-in.ts';
 export type { Guarantee, GuaranteeEnd } from './guarantees/guarantee.ts';
 export { checkGuarantees, type GuaranteeResult } from './guarantees/prove.ts';
 export { endpointsOfLifeline, hostAt, lifelinesOf, type Lifeline } from './lifelines.ts';

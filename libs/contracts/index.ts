@@ -24,6 +24,7 @@ export * from './matrix.ts';
 export * from './catalogue.ts';
 export * from './board.ts';
 export * from './priorities.ts';
+export * from './isolation.ts';
 export * from './overview.ts';
 export * from './audit.ts';
 export * from './report.ts';

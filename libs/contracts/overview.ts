@@ -26,7 +26,7 @@ export const FindingPage = z
   .meta({ id: 'FindingPage' });
 export type FindingPage = z.infer<typeof FindingPage>;
 
-const outcome = {
+export const GuaranteeOutcome = z.object({
   status: z.enum(['holds', 'broken', 'uncertain', 'empty']).describe('`empty`: it speaks of no flow at all'),
   pairs: Count.describe('How many pairs of endpoints go against it'),
   reason: z.string().optional().describe('Why it is empty, or could not be proved for any pod'),
@@ -35,7 +35,7 @@ const outcome = {
   example: Example.optional().describe(
     "For `anyPod`: a flow of pods that could exist, where none of today's surely goes against it. A member is given `{}` for a pod outside its tenant's namespaces",
   ),
-};
+});
 
 export const GuaranteeStatus = z
   .object({
@@ -43,8 +43,8 @@ export const GuaranteeStatus = z
     tenant: Name.optional().describe("Absent for the cluster's own"),
     guarantee: Guarantee as z.ZodType<Guarantee>,
     words: z.string().describe('The promise, as a sentence'),
-    ...outcome,
-    live: z.object(outcome).optional().describe('On the live policies, where that differs from the merged ones'),
+    ...GuaranteeOutcome.shape,
+    live: GuaranteeOutcome.optional().describe('On the live policies, where that differs from the merged ones'),
     caveats,
   })
   .meta({ id: 'GuaranteeStatus' });

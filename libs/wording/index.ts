@@ -4,6 +4,7 @@ export { isolationWords, OUTCOME_VERBS, portWords } from './connections.ts';
 export { csvRow } from './csv.ts';
 export * from './effect.ts';
 export { cutShort, impactMarkdown, impactRows, remainder, REPLICAS_TITLE, replicaTable } from './impact.ts';
+export { isolationChange, isolationEffects, isolationVerdict, isolationWarnings } from './isolation.ts';
 export { endWords, exampleWords } from './flows.ts';
 export * from './grants.ts';
 export * from './markdown.ts';

@@ -195,12 +195,35 @@ describeInBrowser('administration', () => {
     await expectText(page.getByRole('listitem'), /Holds\s*apart/);
   });
 
+  it('isolates tenants, and offers the change that a new one needs', async () => {
+    const teams = (...names) => names.map((name) => namespace(name, { team: name }));
+    const { path, admin, reviewer, act, rest, reimport } = await newCluster(server, {
+      inventory: teams('shop', 'blog'),
+    });
+    const page = await visit(admin, `${path}/settings?tab=isolation`);
+    const send = async (expected) => {
+      await expectText(page.getByRole('dialog'), expected);
+      await press(page.getByRole('dialog'), 'Send for approval');
+      await page.waitForURL(/changes\/\d+/);
+      const { id } = await rest(/changes\/(\d+)/.exec(page.url())[1]);
+      await act(reviewer, id, 'approve');
+    };
+    await fillIn(page, 'Isolate tenants', { 'Namespace label': 'team' }, 'Preview');
+    await send('Given a code: blog and shop.');
+
+    await reimport(teams('shop', 'blog', 'lab'));
+    await page.getByRole('link', { name: 'Overview' }).click();
+    await press(page, 'Propose the update of the isolation by team');
+    await send('Given a code: lab.');
+    expect((await admin.get(`${path}/isolation`)).items).toMatchObject([{ tenants: 3, behind: false }]);
+  });
+
   it('has no serious axe finding on any tab of the settings, in the dark', async () => {
     const { path, admin } = await newCluster(server);
     const page = await visit(admin, `${path}/settings`, { colorScheme: 'dark' });
     await page.getByRole('tab', { name: 'Webhooks' }).waitFor();
     const tabs = await page.getByRole('tab').allInnerTexts();
-    expect(tabs).toHaveLength(10);
+    expect(tabs).toHaveLength(11);
     for (const tab of tabs) {
       await openTab(page, tab);
       await page.getByRole('tabpanel', { name: tab }).getByRole('heading').first().waitFor();

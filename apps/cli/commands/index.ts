@@ -12,6 +12,7 @@ import { register as exportCommand } from './export.ts';
 import { register as convert } from './convert.ts';
 import { register as guarantee } from './guarantee.ts';
 import { register as history } from './history.ts';
+import { register as isolate } from './isolate.ts';
 import { register as ovn } from './ovn.ts';
 import { register as login } from './login.ts';
 import { register as operations } from './operations.ts';
@@ -29,6 +30,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   traffic,
   ovn,
   convert,
+  isolate,
   serve,
   cluster,
   change,

@@ -10,15 +10,13 @@ export function claimOf(
   { from, to, ports, tenant, differentIn }: OwnedGuarantee,
   settings?: CheckSettings,
 ): Claim {
-  const sourcesAt = (end: GuaranteeEnd): EndpointSet => {
-    const routers = end.cidrs || end.nodes ? Bitset.EMPTY : callersOf(topology, settings).routerHostsIn(end);
-    return endpointsAt(topology, end, 'source').or(routers);
-  };
+  const routersAt = (end: GuaranteeEnd): EndpointSet =>
+    end.cidrs || end.nodes ? Bitset.EMPTY : callersOf(topology, settings).routerHostsIn(end);
   return {
     ...(differentIn && {
-      sourcesFor: sourcesThatDiffer(topology, differentIn, (others) => sourcesAt(narrowed(from, ...others))),
+      sourcesFor: sourcesThatDiffer(topology, differentIn, (others) => routersAt(narrowed(from, ...others))),
     }),
-    from: sourcesAt(from),
+    from: endpointsAt(topology, from, 'source').or(routersAt(from)),
     to: endpointsAt(topology, to, 'destination'),
     touching: tenant ? topology.inNamespaces(tenant.namespaces) : topology.all,
     ports: ports ? portSetOf(ports) : ALL_PORTS,

@@ -1,21 +1,34 @@
 // `differentIn`: flows between namespaces that both have a label, with different values. Neither proof lists the pairs.
 import { ascending, Bitset, labelOf, memo, requirementsOf } from '#engine/internal';
-import type { Endpoint, EndpointSet, Selection, Topology } from '#engine/internal';
+import type { Connections, Endpoint, EndpointSet, Selection, Topology } from '#engine/internal';
 import { NAMESPACE_NAME_LABEL, type Namespace, type Policy, type Requirement } from '#manifests';
 import { selectionsOf } from '../written.ts';
 
-/** Gives each workload the sources whose namespaces have another value than its own. */
+/** Gives each workload those whose namespaces have another value than its own, and the nodes that `hostsIn` adds. */
 export function sourcesThatDiffer(
   topology: Topology,
   key: string,
-  sourcesWith: (requirements: readonly Requirement[]) => EndpointSet,
+  hostsIn: (namespaces: readonly Requirement[]) => EndpointSet = () => Bitset.EMPTY,
 ): (destination: Endpoint) => EndpointSet {
   const values = new Map(topology.inventory.namespaces.map(({ name, labels }) => [name, labelOf(labels, key)]));
+  const labelled = workloadsIn(topology, { key, operator: 'Exists' });
   const byValue = new Map<string, EndpointSet>();
   return (destination) => {
     const value = destination.type === 'workload' ? values.get(destination.namespace) : undefined;
-    return value === undefined ? Bitset.EMPTY : memo(byValue, value, () => sourcesWith(otherThan(key, [value])));
+    if (value === undefined) return Bitset.EMPTY;
+    return memo(byValue, value, () =>
+      labelled
+        .minus(workloadsIn(topology, { key, operator: 'In', values: [value] }))
+        .or(hostsIn(otherThan(key, [value]))),
+    );
   };
+}
+
+/** How many of some connections stay within one value of a label. */
+export function pairsWithinValues(connections: Connections, key: string): number {
+  const labelled = workloadsIn(connections.topology, { key, operator: 'Exists' });
+  const others = sourcesThatDiffer(connections.topology, key);
+  return connections.filter({ to: labelled, sourcesFor: (destination) => labelled.minus(others(destination)) }).count();
 }
 
 /**
@@ -40,6 +53,10 @@ export function halvesOf(
     const values = numbered.filter((_value, i) => ((i + 1) >> bit) & 1);
     return [[{ key, operator: 'In', values }], otherThan(key, values)];
   });
+}
+
+function workloadsIn(topology: Topology, requirement: Requirement): EndpointSet {
+  return topology.select({ namespaceSelector: { matchExpressions: [requirement] } });
 }
 
 function otherThan(key: string, values: readonly string[]): Requirement[] {

@@ -44,6 +44,17 @@ it('leaves alone a namespace that has no pods yet', () => {
   ).toEqual([]);
 });
 
+it('leaves alone a guard for further values, unless its key is mistyped', () => {
+  const guard = (key) => {
+    const matchExpressions = [
+      { key, operator: 'Exists' },
+      { key, operator: 'NotIn', values: ['staging', 'prod'] },
+    ];
+    return [anp('a', 40, { subject: spaces({ matchExpressions }) })];
+  };
+  expect(['env', 'evn'].map((key) => lint(guard(key)).length)).toEqual([0, 1]);
+});
+
 it('is silent about what the input does not show', () => {
   const dns = admitting({ namespaceSelector: {}, podSelector: labelled({ 'k8s-app': 'kube-dns' }) });
   expect(lint(dns, { cluster: [...APPS, namespace('kube-system')] })).toEqual([]);

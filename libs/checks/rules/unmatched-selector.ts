@@ -41,7 +41,7 @@ export const unmatchedSelector = defineCheck({
   why:
     'Nothing else says so: a mistyped subject protects no pod, and a mistyped peer admits or denies nobody. The check ' +
     'is silent about what the input does not show, such as DNS or the labels of a namespace that it only mentions, ' +
-    'and about [expected pods](#expected-pods).',
+    'about [expected pods](#expected-pods), and about a guard for the values that a namespace label may yet take.',
   remedy: REMEDY,
   *find(input) {
     for (const policy of input.policies) {
@@ -113,6 +113,7 @@ function missedPods(input: CheckInput, policy: CompiledPolicy, { pods = {}, path
   const seesHosts = isOvn(profile) && isNetwork(policy);
   if (names.size === 0) {
     if (inventory.namespaces.every(({ implied }) => implied)) return undefined;
+    if (awaitsFurtherValues(topology, namespaceSelector)) return undefined;
     if (seesHosts && matchesSelector(namespaceSelector, hostNetworkNamespaceLabels(inventory, profile)))
       return undefined;
     const among = (): Labels[] => inventory.namespaces.map(({ labels }) => labels);
@@ -143,6 +144,14 @@ function missedPods(input: CheckInput, policy: CompiledPolicy, { pods = {}, path
       ...expectedLabels(inventory, input.settings, names),
     ],
   };
+}
+
+/** "Has the label, with none of these values" is a guard for values to come. A slip among them would only widen it. */
+function awaitsFurtherValues(topology: Topology, selector: Selector | undefined): boolean {
+  const requirements = requirementsOf(selector);
+  const required = new Set(requirements.flatMap(({ key, operator }) => (operator === 'Exists' ? key : [])));
+  const matchExpressions = requirements.filter(({ key, operator }) => operator !== 'NotIn' || !required.has(key));
+  return topology.selectNamespaces({ matchExpressions }).length > 0;
 }
 
 /** The usual way to lock out a router on the host network. */

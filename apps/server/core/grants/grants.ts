@@ -12,7 +12,7 @@ import {
 } from '#domain';
 import { groupBy } from '#engine';
 import { Database, EventStore, type Work } from '#event-store';
-import type { Granted } from '#generators';
+import type { Ask, Granted } from '#generators';
 import { appendToGrant, grantIn, loadGrant } from './log.ts';
 
 /** What is granted without a change, and with it. */
@@ -39,6 +39,14 @@ export class Grants {
   /** In some namespaces, or in all. */
   async granted(cluster: string, namespaces?: readonly string[]): Promise<Granted> {
     return grantedOf(await this.find(cluster, namespaces));
+  }
+
+  /** What the grants in force let through, whoever wrote their policies. */
+  async flows(cluster: string): Promise<{ id: number; ask: Ask }[]> {
+    const rows = await this.db.lookUp<{ state: string }>`
+      SELECT state FROM grants JOIN clusters ON name = cluster
+      WHERE cluster = ${cluster} AND ended_at IS NULL AND id > requests_after ORDER BY id`;
+    return rows.map(grantIn).flatMap(({ id, flow }) => (flow ? { id, ask: flow } : []));
   }
 
   /** `byHand` has those whose policies people wrote, newest first, if the edits are all of NetworkPolicies. */

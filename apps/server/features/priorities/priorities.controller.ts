@@ -1,8 +1,7 @@
 import { Controller, Query } from '@nestjs/common';
 import { AtRevision, AtRevisionOrLive, PriorityMap, Renumbering, Slot, SlotQuery } from '#contracts';
-import { OPEN_STATUSES } from '#domain';
 import { Database } from '#event-store';
-import { stateOf } from '../changes/changes.projection.ts';
+import { proposedPriorities } from '../changes/queries/proposed-priorities.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
 import { Route } from '../../core/api/index.ts';
 import { AskedBy, type Asker, RevisionQueries } from '../../core/analysis/revision-queries.ts';
@@ -55,15 +54,6 @@ export class PrioritiesController {
     const head = await this.revisions.resolve(cluster);
     const { revision = head.revision } = query;
     if (revision !== head.revision) return { ...query, proposals: [] };
-    const rows = await this.db.change.findMany({
-      where: { cluster, status: { in: [...OPEN_STATUSES] }, priorities: { isEmpty: false } },
-      orderBy: { id: 'asc' },
-    });
-    const proposals = rows.flatMap((row) =>
-      stateOf(row).proposal.edits.flatMap(({ policy, priority }) =>
-        priority === undefined ? [] : { policy, priority, change: row.id },
-      ),
-    );
-    return { ...query, revision, proposals };
+    return { ...query, revision, proposals: await proposedPriorities(this.db, cluster) };
   }
 }

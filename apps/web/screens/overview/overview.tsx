@@ -8,6 +8,7 @@ import { ImportOutcome } from '../onboarding/import-effects.tsx';
 import { Import } from '../onboarding/import.tsx';
 import { GrantsToSeeTo } from '../grants/list.tsx';
 import { RequestsWithAdmins } from '../requests/list.tsx';
+import { IsolationBehind } from '../settings/isolation.tsx';
 import { LapsedGuarantees } from '../settings/lapsed-guarantees.tsx';
 import { Delivery } from './delivery.tsx';
 import { Figures } from './figures.tsx';
@@ -65,6 +66,7 @@ export function Overview(): ReactNode {
       )}
       {!isEmpty && (
         <>
+          <IsolationBehind />
           <Figures />
           <div className="tl-columns">
             <WaitingForYou />

@@ -7,6 +7,7 @@ import { Gates } from './gates.tsx';
 import { Git } from './git.tsx';
 import { Guarantees } from './guarantees.tsx';
 import { Inventory } from './inventory.tsx';
+import { Isolation } from './isolation.tsx';
 import { LabelRegistry } from './label-registry.tsx';
 import { Tenants } from './tenants.tsx';
 import { Tokens } from './tokens.tsx';
@@ -16,6 +17,7 @@ import { Webhooks } from './webhooks.tsx';
 const TABS: { key: string; title: string; rule: Rule; Content: ComponentType }[] = [
   { key: 'tenants', title: 'Tenants', rule: 'read', Content: Tenants },
   { key: 'guarantees', title: 'Guarantees', rule: 'read', Content: Guarantees },
+  { key: 'isolation', title: 'Isolation', rule: 'read-all', Content: Isolation },
   { key: 'gates', title: 'Gates', rule: 'read-all', Content: Gates },
   { key: 'labels', title: 'Labels', rule: 'read-all', Content: LabelRegistry },
   { key: 'inventory', title: 'Inventory', rule: 'read-all', Content: Inventory },

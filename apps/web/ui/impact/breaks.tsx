@@ -10,7 +10,7 @@ import { StepwiseList } from '../stepwise.tsx';
 const SHORT_RULE = 10;
 
 /** What stops working, with the rules that mend it. */
-export function Breaks({ impact }: { impact: Schemas['Impact'] }): ReactNode {
+export function Breaks({ impact }: { impact: Pick<Schemas['Impact'], 'breaks' | 'moreBreaks'> }): ReactNode {
   const { groups, rest } = leadingBreaks(impact, Infinity);
   if (groups.length === 0) return null;
   return (
