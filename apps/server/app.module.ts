@@ -19,6 +19,7 @@ import { ObservationsModule } from './features/observations/observations.module.
 import { OperationsModule } from './features/operations/operations.module.ts';
 import { OverviewController } from './features/overview/overview.controller.ts';
 import { PrioritiesController } from './features/priorities/priorities.controller.ts';
+import { PromotionsModule } from './features/promotions/promotions.module.ts';
 import { RenamingModule } from './features/renaming/renaming.module.ts';
 import { RequestsModule } from './features/requests/requests.module.ts';
 import { TrafficModule } from './features/traffic/traffic.module.ts';
@@ -37,6 +38,7 @@ import { WebhooksModule } from './features/webhooks/webhooks.module.ts';
     ConnectionsModule,
     RequestsModule,
     GrantsModule,
+    PromotionsModule,
     DeletionModule,
     RenamingModule,
     ConfigurationModule,

@@ -45,6 +45,17 @@ const clusterPages = [
   }),
   createRoute({
     getParentRoute: () => clusterRoute,
+    path: 'fleet',
+    validateSearch: searchOf({
+      tab: oneOf('changes', 'policies', 'orders'),
+      status: oneOf('under-way', 'stopped', 'completed'),
+      clusters: text,
+      search: text,
+    }),
+    component: lazyRouteComponent(() => import('./screens/fleet/fleet.tsx'), 'Fleet'),
+  }),
+  createRoute({
+    getParentRoute: () => clusterRoute,
     path: 'drift',
     component: lazyRouteComponent(() => import('./screens/drift/drift.tsx'), 'Drift'),
   }),

@@ -219,6 +219,10 @@ export const Change = z
       .array(z.string())
       .describe('Policies in which it replaces an edit that merged after its author began'),
     related: z.array(RelatedChange),
+    promotedFrom: z
+      .object({ change: z.number().int(), cluster: Name })
+      .optional()
+      .describe('The change that it carries from another cluster, if you may see that'),
     requests: z.array(z.number().int()).describe('The access requests that it answers'),
     lastSeen: z.number().int().optional().describe('The last version that you wrote, reviewed or commented on'),
     activity: z.array(Activity),

@@ -3,6 +3,7 @@ export * from './owners.ts';
 export * from './paging.ts';
 export * from './problem.ts';
 export * from './promotion-orders.ts';
+export * from './promotions.ts';
 export * from './grants.ts';
 export * from './identity.ts';
 export * from './tenants.ts';

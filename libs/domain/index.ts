@@ -41,3 +41,6 @@ export * from './observation/enforcement.ts';
 export * from './observation/events.ts';
 export * from './observation/tracking.ts';
 export * from './promotion/order.ts';
+export * from './promotion/carrying.ts';
+export * from './promotion/progress.ts';
+export * from './promotion/state.ts';

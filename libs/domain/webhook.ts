@@ -7,6 +7,8 @@ export const NOTICE_TYPES = [
   'change.merged',
   'change.rejected',
   'change.failed',
+  'promotion.stopped',
+  'promotion.completed',
   'request.needs-admin',
   'grant.ending',
   'grant.extension-asked',

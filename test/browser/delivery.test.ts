@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { readObjects } from '#manifests';
 import { Remote } from '../git/remote.ts';
-import { INVENTORY, newCluster, policy, STARTING_POLICIES } from '../review/fixture.ts';
+import { INVENTORY, newCluster, pod, policy, STARTING_POLICIES } from '../review/fixture.ts';
 import { startServer, type TestServer } from '../support/index.ts';
 import { describeInBrowser, expectAccessible, expectText, press, visit } from './support/index.ts';
 
@@ -79,5 +79,47 @@ describeInBrowser('delivery', () => {
     await remote.commit('By hand', { 'kustomization.yaml': null });
     await expectText(state, 'edited by hand');
     expect(await state.innerText()).not.toContain('up to date');
+  });
+
+  it('promotes a change, orders the clusters, and follows the next change until it is stopped', async () => {
+    const closed = policy('shop/closed', undefined);
+    const dev = await newCluster(server, { policies: [closed] });
+    const prod = await newCluster(server, {
+      policies: [closed],
+      inventory: [...INVENTORY, pod('monitoring/agent', '10.128.0.9')],
+    });
+    const { id } = await dev.merge(dev.shopDev, [scrape(9100)], { title: 'Let monitoring in' });
+    const page = await visit(dev.admin, `/changes/${id}`);
+    const dialog = page.getByRole('dialog');
+    await press(page, 'Promote');
+    await dialog.getByLabel('To cluster').selectOption(prod.name);
+    await press(dialog, 'Open the change');
+    await expectText(page.getByRole('region', { name: `Here, and not in ${dev.name}` }), /Opens.*agent/);
+    await expectAccessible(page);
+
+    await page.goto(`${dev.path}/fleet?tab=orders`);
+    await press(page, 'New order');
+    await dialog.getByLabel('Name').fill('main');
+    await dialog.getByLabel('First cluster').selectOption(dev.name);
+    await dialog.getByLabel('Then').selectOption(prod.name);
+    await dialog.getByLabel('It has no agent').first().check();
+    await press(dialog, 'Save');
+    await expectText(page.getByRole('row'), `${dev.name} (no agent), then ${prod.name}`);
+
+    const ends = { from: { namespace: 'blog' }, to: { namespace: 'shop' } };
+    await prod.admin.post(`${prod.path}/guarantees`, { name: 'apart', expect: 'never', ...ends });
+    await dev.merge(dev.shopDev, [policy('shop/orders', 'db', { from: ['blog', 5432] })], { title: 'Export orders' });
+    await page.getByRole('tab', { name: 'Changes' }).click();
+    const row = page.getByRole('row').filter({ hasText: 'Export orders' });
+    await expectText(row, `Stopped in ${prod.name}: the change is blocked`);
+    await expectAccessible(page);
+    await row.getByRole('button', { name: 'Stop for good' }).click();
+    await press(dialog, 'Stop for good');
+    await expectText(row, 'Cancelled by admin');
+
+    await page.getByRole('tab', { name: 'Policies that differ' }).click();
+    await expectText(page.getByRole('row'), 'shop/orders');
+    await press(page, 'Compare NetworkPolicy/shop/orders');
+    await expectText(dialog, 'port: 5432');
   });
 });

@@ -3,6 +3,7 @@ import type { Change, ChangeVersion, VersionDifference } from '#contracts';
 import { type Client, connect, type Query } from '../client/index.ts';
 import { changeLines, changeTable, yamlLines } from '../render/change.ts';
 import { differenceLines, versionLines } from '../render/change-versions.ts';
+import { sourceLines } from '../render/promotion.ts';
 import { reviewLines } from '../render/review.ts';
 import { EXIT_NEGATIVE } from '../terminal/failure.ts';
 import { print } from '../terminal/output.ts';
@@ -47,7 +48,12 @@ export async function show(id: number, options: ViewOptions): Promise<void> {
   const change = await settled(api, await api.get('/changes/{id}', { path: { id } }), options);
   const seen = change.view === 'affected' ? 0 : Math.max(change.lastSeen ?? 0, (await versionShown(api, id)) ?? 0);
   const since = options.since ?? (seen > 0 && seen < change.version ? seen : undefined);
-  printChange(change, options, since === undefined ? undefined : (await versionOf(change.version, since)).difference);
+  await printChange(
+    api,
+    change,
+    options,
+    since === undefined ? undefined : (await versionOf(change.version, since)).difference,
+  );
   await rememberShown(api, change);
 }
 
@@ -61,13 +67,22 @@ export async function list({ cluster, output, status, author, flagged }: ListOpt
 /** Prints and returns a change, after waiting for it if asked to. A blocked change is a negative answer. */
 export async function present(api: Client, answered: Change, options: ShowOptions): Promise<Change> {
   const change = await settled(api, answered, options);
-  printChange(change, options);
+  await printChange(api, change, options);
   return change;
 }
 
-function printChange(change: Change, { output, yaml }: ShowOptions, difference?: VersionDifference): void {
-  print(output, { ...change, difference }, () => [
-    ...changeLines(change, difference && differenceLines(difference)),
+async function printChange(
+  api: Client,
+  change: Change,
+  { output, yaml }: ShowOptions,
+  difference?: VersionDifference,
+): Promise<void> {
+  const { source } = change.promotedFrom ? await api.get('/changes/{id}/promotion', { path: { id: change.id } }) : {};
+  print(output, { ...change, difference, source }, () => [
+    ...changeLines(change, [
+      ...(difference ? differenceLines(difference) : []),
+      ...(source ? sourceLines(change, source) : []),
+    ]),
     ...(yaml ? yamlLines(change.edits) : []),
   ]);
   if (change.status === 'blocked') process.exitCode = EXIT_NEGATIVE;

@@ -87,6 +87,14 @@ export function register(program: Command): void {
     .option('--theirs <policy>', 'where both edit one rule of this policy, drop your edit; repeatable', repeatable)
     .action(onDemand(() => import('../changes/rebase.ts'), 'rebase'));
 
+  onChange(
+    'promote',
+    'Carry a merged change to another cluster, where it gets a review of its own',
+    '42 --to prod --wait',
+  )
+    .requiredOption('--to <cluster>', 'the cluster to carry it to')
+    .action(onDemand(() => import('../promotion/actions.ts'), 'promote'));
+
   vouching('approve', 'Approve a change as it was shown to you; it merges once nobody else has to', '42 --wait').option(
     '-m, --comment <text>',
     'a comment',

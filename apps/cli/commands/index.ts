@@ -16,6 +16,7 @@ import { register as isolate } from './isolate.ts';
 import { register as ovn } from './ovn.ts';
 import { register as login } from './login.ts';
 import { register as operations } from './operations.ts';
+import { register as promotion } from './promotion.ts';
 import { register as serve } from './serve.ts';
 import { register as tenant } from './tenant.ts';
 import { register as token } from './token.ts';
@@ -34,6 +35,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   serve,
   cluster,
   change,
+  promotion,
   access,
   guarantee,
   history,

@@ -50,7 +50,7 @@ export function clashLines(change: Change, overlaps: readonly Overlap[], revisio
   ];
 }
 
-function entryLines(potential: Potential | undefined, side: 'opened' | 'closed'): string[] {
+export function entryLines(potential: Potential | undefined, side: 'opened' | 'closed'): string[] {
   return potentialRows(potential?.[side] ?? []).flatMap((row) =>
     [headline(row), ...row.details.map((it) => `  ${it}`)].map(plain),
   );

@@ -34,13 +34,13 @@ export function changeTable(changes: readonly ChangeSummary[]): string[] {
   return table(rows, ['ID', 'STATUS', 'AUTHOR', 'IMPACT', 'TITLE']);
 }
 
-export function changeLines(change: Change, sinceLastSeen: readonly string[] = []): string[] {
+export function changeLines(change: Change, comparisons: readonly string[] = []): string[] {
   const { id, title, status, description, evaluatedAt, failure } = change;
   return [
     `${styled('bold', `Change ${id}: ${plain(title)}`)}  ${styled(STATUS_STYLES[status], `[${status}]`)}`,
     ...indented(table(factsOf(change))),
     ...(description ? ['', ...indented(plainLines(description).split('\n'))] : []),
-    ...sinceLastSeen,
+    ...comparisons,
     ...section('Policies', editLines(change)),
     ...(evaluatedAt === undefined || failure ? [] : reviewLines(change.findings, change.impact)),
     ...section('Priorities', rivalLines(change.rivals)),
@@ -106,6 +106,7 @@ function factsOf(change: Change): string[][] {
     Cluster: change.cluster,
     Author: change.author,
     Shown: { whole: '', part: 'only your part of it', affected: 'because it closes connections of yours' }[view],
+    Promoted: change.promotedFrom && `from change ${change.promotedFrom.change} in ${change.promotedFrom.cluster}`,
     Reverts: change.reverts && `change ${change.reverts}`,
     Ends: change.ends && `grant ${change.ends}, whose approval covered this`,
     Revert: relatedWords(change, 'revert'),

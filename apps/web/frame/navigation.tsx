@@ -5,6 +5,7 @@ import { useMe } from '../api/session.ts';
 
 type Section =
   | 'changes'
+  | 'fleet'
   | 'editor'
   | 'requests'
   | 'team'
@@ -46,6 +47,7 @@ export function Navigation({ cluster }: { cluster: string }): ReactNode {
           </NavList>
           <NavGroup title="Review">
             {item('Changes', 'changes')}
+            {item('Fleet', 'fleet')}
             {item('Access requests', 'requests')}
             {rules.includes('propose') && item('Editor', 'editor')}
           </NavGroup>

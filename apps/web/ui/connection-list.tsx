@@ -12,8 +12,8 @@ export function ConnectionList(props: { title: string; connections: readonly Sch
     <div className="tl-connection-list">
       <strong>{title}</strong>
       <StepwiseList items={connections} first={5}>
-        {({ from, to, ports, uncertain }) => (
-          <li key={`${from} ${to}`} className="tl-row">
+        {({ from, to, ports, uncertain }, index) => (
+          <li key={index} className="tl-row">
             <Pair from={from} to={to} /> <PortList ports={ports} uncertain={uncertain} />
           </li>
         )}

@@ -140,6 +140,16 @@ interface Agreement {
   readonly shownAt?: number;
 }
 
+/** The merged change of another cluster that a change carries. */
+export interface PromotedFrom {
+  readonly promotion: number;
+  readonly change: number;
+  /** The policies whose edits this cluster already had, and that the change therefore lacks. */
+  readonly inPlace: readonly string[];
+  /** They wrote this change too, so none of them may approve it. */
+  readonly authors: readonly Signer[];
+}
+
 export interface ChangeSubmitted {
   readonly type: 'ChangeSubmitted';
   readonly change: number;
@@ -149,6 +159,7 @@ export interface ChangeSubmitted {
   readonly reverts?: number;
   /** The grant that it ends. That was approved with the grant, so it merges as it is submitted. */
   readonly ends?: number;
+  readonly promotedFrom?: PromotedFrom;
 }
 
 interface ChangeRevised {

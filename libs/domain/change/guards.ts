@@ -51,7 +51,7 @@ export function requireSecondPerson(change: ChangeState, signer: Signer, indepen
     throw new Refusal(
       'forbidden',
       'self-approval',
-      `You wrote or revised change ${change.id}, so you cannot also vouch for it.`,
+      `You wrote or revised change ${change.id}${change.promotedFrom ? ', or what it was promoted from' : ''}, so you cannot also vouch for it.`,
       'Ask someone else to review it.',
     );
   }

@@ -6,6 +6,7 @@ import type {
   ChangeSubmitted,
   Evaluation,
   PolicyEdit,
+  PromotedFrom,
   Proposal,
   Remark,
   Shown,
@@ -22,13 +23,14 @@ export interface ChangeState {
   readonly id: number;
   readonly cluster: string;
   readonly author: string;
-  /** The author, and everyone who has revised it, with each token that they used. */
+  /** The authors of what it was promoted from, its author and everyone who has revised it, with each token that they used. */
   readonly authors: readonly Signer[];
   /** 1 as submitted, and one more for each time it was revised. */
   readonly version: number;
   readonly proposal: Proposal;
   readonly reverts?: number;
   readonly ends?: number;
+  readonly promotedFrom?: PromotedFrom;
   /** Of the present version. */
   readonly evaluation?: Evaluation;
   /** The earliest that someone can have read who names the present digest. */
@@ -54,9 +56,10 @@ export const changes = {
   },
 };
 
-function begin({ change: id, cluster, author, proposal, reverts, ends }: ChangeSubmitted): ChangeState {
+function begin({ change: id, cluster, author, proposal, reverts, ends, promotedFrom }: ChangeSubmitted): ChangeState {
+  const authors = [...(promotedFrom?.authors ?? []), author];
   const review = { evaluations: 0, approvals: [], objections: [], waivers: [] };
-  return { id, cluster, author: author.user, authors: [author], version: 1, proposal, reverts, ends, ...review };
+  return { id, cluster, author: author.user, authors, version: 1, proposal, reverts, ends, promotedFrom, ...review };
 }
 
 function evolve(change: ChangeState, event: Exclude<ChangeEvent, ChangeSubmitted>): ChangeState {

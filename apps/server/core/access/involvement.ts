@@ -15,6 +15,12 @@ export function viewOf(caller: Actor, change: ChangeState): Change['view'] | und
   return evaluation?.closesIn.some((namespace) => scope.namespaces.has(namespace)) ? 'affected' : undefined;
 }
 
+/** Whether the caller may read the change, or their part of it, and is not merely affected by it. */
+export function isParty(caller: Actor, change: ChangeState): boolean {
+  const view = viewOf(caller, change);
+  return view === 'whole' || view === 'part';
+}
+
 /** The same as `viewOf`, as a condition on the read table. */
 export function involving(scope: Scope, user: string): Prisma.ChangeWhereInput {
   if (scope.everything) return {};

@@ -44,8 +44,8 @@ export class Drafts {
   }
 
   /** For policies that Tierline wrote, which may lie in any namespace. */
-  generated(base: RevisionRef, policies: readonly Policy[]): Promise<Drafted> {
-    return this.against(base, { everything: true }, { files: policies.map(fileOf) }, []);
+  generated(base: RevisionRef, policies: readonly Policy[], deleted: string[] = []): Promise<Drafted> {
+    return this.against(base, { everything: true }, { files: policies.map(fileOf), delete: deleted }, []);
   }
 
   /** What a draft puts and deletes. The `handed` policies are never pruned. */

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Basis, ChangeState, ChangeSubmitted } from '#domain';
 import { changes, clusters, mergeChange, recordEvaluation, submitChange, tenancy } from '#domain';
-import type { Work } from '#event-store';
+import { Database, type Work } from '#event-store';
 import { loadCluster } from '../../core/clusters/log.ts';
 import { Grants } from '../../core/grants/grants.ts';
+import { followMerge } from '../../core/promotions/log.ts';
 import type { BesideLog } from './evaluation/bases.ts';
 import { Evaluator, laneFor } from './evaluation/evaluator.ts';
 import { decideOnChange } from './log.ts';
@@ -15,6 +16,7 @@ type Ending = Omit<ChangeSubmitted, 'type' | 'change'> & { readonly ends: number
 @Injectable()
 export class Merger {
   constructor(
+    private readonly db: Database,
     private readonly grants: Grants,
     private readonly evaluator: Evaluator,
     private readonly proposals: Proposals,
@@ -29,7 +31,8 @@ export class Merger {
     if (events.cluster.length > 0)
       await this.grants.follow(work, events.change.reduce(changes.evolve, change)!, cluster, tenants);
     work.append(clusters, cluster.name, events.cluster);
-    await decideOnChange(work, change.id, () => events.change);
+    const after = await decideOnChange(work, change.id, () => events.change);
+    if (events.cluster.length > 0) await followMerge(work, this.db, after);
   }
 
   /**

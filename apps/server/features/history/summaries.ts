@@ -11,7 +11,6 @@ import type {
   LoggedChangeEvent,
   LoggedGrantEvent,
   ObservationEvent,
-  PromotionOrderEvent,
   RevisionAssessed,
   RevisionFlag,
   TenancyEvent,
@@ -21,9 +20,9 @@ import type {
   WebhookEvent,
 } from '#domain';
 import { flagsOf, lapseInWords } from '#domain';
-import { stagesWords } from '#wording';
 import { guaranteeInWords } from '../../core/clusters/guarantee-words.ts';
 import { breachInWords, driftBegan, driftEnded, driftRecorded, othersEdited } from './live-summaries.ts';
+import { PROMOTION_SUMMARIES, type PromotionEvents } from './promotion-summaries.ts';
 import { TENANT_SUMMARIES } from './tenant-summaries.ts';
 
 export type KnownEvent =
@@ -37,7 +36,7 @@ export type KnownEvent =
   | LoggedChangeEvent
   | AccessRequestEvent
   | LoggedGrantEvent
-  | PromotionOrderEvent
+  | PromotionEvents
   | TenancyEvent
   | TenantRuleEvent
   | UserEvent
@@ -158,8 +157,7 @@ const SUMMARIES: Summaries = {
     return giving(`${ended}, ${removedBy ? `and change ${removedBy} removed it` : 'with nothing to remove'}`, text);
   },
 
-  PromotionOrderSet: ({ order }) => `Set the order ${order.name}: ${stagesWords(order.stages)}`,
-  PromotionOrderDeleted: ({ name }) => `Deleted the order ${name}`,
+  ...PROMOTION_SUMMARIES,
 
   RevisionExported: ({ revision, commit }) => `Exported revision ${revision} to Git, as ${commit}`,
   ExportRequested: ({ revision, request }) =>

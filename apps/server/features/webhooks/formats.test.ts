@@ -29,6 +29,8 @@ const NOTICES: [string, object][] = [
   ['change.rejected', change],
   ['change.failed', { ...change, failure: 'It took too long.' }],
   ['change.failed', { cluster, change: 42, policy: 'AdminNetworkPolicy/base', failure: 'Zone a: too many rules.' }],
+  ['promotion.stopped', { cluster, promotion: 40, change: 42, cause: 'blocked' }],
+  ['promotion.completed', { cluster, promotion: 40 }],
   [
     'request.needs-admin',
     { cluster, request: 3, requester: 'ana', flow, blockedBy: { policy: 'AdminNetworkPolicy/base' } },

@@ -14,6 +14,7 @@ import {
   type RevisionFlag,
   statusOf,
   stillMissing,
+  type Stop,
 } from '#domain';
 import type { Recorded } from '#event-store';
 
@@ -49,6 +50,8 @@ interface DataByType {
   'change.merged': ChangeData;
   'change.rejected': ChangeData;
   'change.failed': ChangeData | InCluster<{ change: number; status: 'merged'; policy: string; failure: string }>;
+  'promotion.stopped': Stop & { readonly promotion: number };
+  'promotion.completed': InCluster<{ promotion: number }>;
   'request.needs-admin': Pick<AccessRequested, 'cluster' | 'request' | 'requester' | 'flow' | 'blockedBy'>;
   'grant.ending': GrantData;
   'grant.extension-asked': GrantData;

@@ -9,6 +9,7 @@ import {
   grants,
   type LoggedChangeEvent,
   type LoggedGrantEvent,
+  type LoggedPromotionEvent,
   type NoticeType,
   type ObservationEvent,
   type RevisionAssessed,
@@ -28,6 +29,7 @@ const GRANT_NOTICES = {
 type Followed =
   | AccessRequested
   | Extract<LoggedGrantEvent, { type: keyof typeof GRANT_NOTICES }>
+  | Extract<LoggedPromotionEvent, { type: 'PromotionStopped' | 'PromotionEnded' }>
   | BreachEvent
   | Extract<ClusterEvent, { type: 'GuaranteeLapsed' }>
   | DriftEvent
@@ -90,6 +92,16 @@ export class WebhooksProjection implements BatchProjection<Followed> {
         const stream = await this.store.readStream(grants, String(event.grant), 0, tx);
         const soFar = stream.filter(({ position }) => position <= recorded.position).map((it) => it.event);
         await oweAll(tx, recorded, GRANT_NOTICES[event.type], describeGrant(soFar));
+        break;
+      }
+      case 'PromotionStopped': {
+        const { cluster, promotion, change, cause, detail } = event;
+        await oweAll(tx, recorded, 'promotion.stopped', { cluster, promotion, change, cause, detail });
+        break;
+      }
+      case 'PromotionEnded': {
+        const { cluster, promotion, outcome } = event;
+        if (outcome === 'completed') await oweAll(tx, recorded, 'promotion.completed', { cluster, promotion });
         break;
       }
       case 'ExportFailed':

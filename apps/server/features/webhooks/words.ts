@@ -1,6 +1,6 @@
 // What each notice says to a person. The words are plain text: `formats.ts` keeps a chat service from reading markup in them.
 import { lapseInWords, type RevisionFlag } from '#domain';
-import { counted, listed, minuteWords, sentence } from '#wording';
+import { counted, listed, minuteWords, sentence, STOP_WORDS } from '#wording';
 import type { ChangeData, GrantData, NoticeData } from './notices.ts';
 
 export interface Words {
@@ -39,6 +39,16 @@ const WORDS: { readonly [Type in keyof NoticeData]: (data: NoticeData[Type]) => 
           page: `/changes/${it.change}`,
         }
       : ofChange(it, 'could not be evaluated', it.failure),
+  'promotion.stopped': ({ cluster, promotion, change, cause, detail }) => ({
+    headline: `The promotion of change ${promotion} has stopped in ${cluster}`,
+    lines: [sentence(STOP_WORDS[cause]), detail],
+    page: change === undefined ? `/clusters/${cluster}/fleet` : `/changes/${change}`,
+  }),
+  'promotion.completed': ({ cluster, promotion }) => ({
+    headline: `The promotion of change ${promotion} is complete`,
+    lines: [`It ends in ${cluster}.`],
+    page: `/changes/${promotion}`,
+  }),
 
   'request.needs-admin': ({ cluster, request, requester, flow, blockedBy }) => ({
     headline: `Access request ${request} in ${cluster} needs an admin`,

@@ -28,6 +28,7 @@ import { useHeld } from './held.ts';
 import { LiveImpact } from './live-impact.tsx';
 import { Notices } from './notices.tsx';
 import { Progress } from './progress.tsx';
+import { Promotion } from './promotion.tsx';
 import './review.css';
 import { EarlierVersion, SinceLastSeen, VersionMenu } from './versions.tsx';
 
@@ -127,6 +128,7 @@ function Review({ latest, failure }: { latest: Change; failure: ReactNode }): Re
       <Rivals rivals={change.rivals} />
       {change.view !== 'affected' && <SinceLastSeen change={change} />}
       {change.description && <p className="tl-prose tl-description">{change.description}</p>}
+      <Promotion change={change} moved={moved} />
       {hasImpact(change) && <Breaks impact={change.impact} />}
       {findingsPanel('Error findings', errors)}
       <ImpactOf change={change} moved={moved} />

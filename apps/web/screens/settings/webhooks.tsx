@@ -21,6 +21,8 @@ const NOTICES: Record<NoticeType, string> = {
   'change.merged': 'A change merges',
   'change.rejected': 'A change is rejected',
   'change.failed': 'A change fails',
+  'promotion.stopped': 'A promotion stops',
+  'promotion.completed': 'A promotion completes',
   'request.needs-admin': 'An access request needs an admin',
   'grant.ending': 'A granted access will end soon',
   'grant.extension-asked': 'Someone asks to extend a granted access',

@@ -13,7 +13,7 @@ import { stateOf } from '../changes.projection.ts';
 import { Bases } from '../evaluation/bases.ts';
 import { LiveCaveats } from '../live-caveats.ts';
 import { unknownChange } from '../log.ts';
-import { lastSeenBy, relatedTo, requestsFor } from './related.ts';
+import { lastSeenBy, promotedFrom, relatedTo, requestsFor } from './related.ts';
 import { rivalsOf, withFreePriorities } from './rivals.ts';
 import { editViews, summaryOf, upkeepViews } from './summary.ts';
 
@@ -98,6 +98,7 @@ export class GetChangeHandler implements IQueryHandler<GetChange> {
         : await withFreePriorities(this.db, head, summary.findings, edits, id),
       overwrites: content.overwrites?.filter((policy) => seesPolicy(scope, policy)) ?? [],
       related: party ? await relatedTo(this.db, caller, change, content) : [],
+      promotedFrom: party ? await promotedFrom(this.db, caller, change) : undefined,
       requests: party && row.hasRequests ? await requestsFor(this.db, caller, change) : [],
       lastSeen: party ? lastSeenBy(caller.user, row.activity) : undefined,
       activity: party ? row.activity : [],

@@ -1,5 +1,5 @@
 import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
-import type { ChangeVersion, Impact, PolicyEdit, Potential, PotentialEntry, VersionDifference } from '#contracts';
+import type { ChangeVersion, Impact, PolicyEdit, VersionDifference } from '#contracts';
 import {
   type Actor,
   type ChangeEvent,
@@ -11,7 +11,6 @@ import {
   wholeContent,
 } from '#domain';
 import { EventStore } from '#event-store';
-import { canonicalJson } from '#manifests';
 import { seesPolicy } from '../../../core/access/disclosure.ts';
 import { viewOf } from '../../../core/access/involvement.ts';
 import { Analysis } from '../../../core/analysis/analysis.ts';
@@ -20,6 +19,7 @@ import { Reports } from '../../../core/analysis/reports.ts';
 import { requireView } from '../actions.ts';
 import { laneFor } from '../evaluation/evaluator.ts';
 import { unknownChange } from '../log.ts';
+import { potentialWithout } from './potential-difference.ts';
 import { editViews } from './summary.ts';
 
 /** One version of a change, and how it differs from another. */
@@ -115,7 +115,7 @@ function differenceOf(then: ChangeVersion, now: ChangeVersion): VersionDifferenc
     since: then.version,
     fields,
     edits: editsBetween(then.edits, now.edits),
-    potential: old && next && { added: without(next, old), dropped: without(old, next) },
+    potential: old && next && { added: potentialWithout(next, old), dropped: potentialWithout(old, next) },
   };
 }
 
@@ -130,18 +130,4 @@ function editsBetween(then: readonly PolicyEdit[], now: readonly PolicyEdit[]): 
     const put = before === undefined ? 'create' : 'update';
     return { policy, action: isGone ? 'delete' : put, before, after, handover: next?.handover };
   });
-}
-
-function without(potential: Potential, other: Potential): Potential {
-  const half = (side: 'opened' | 'closed'): PotentialEntry[] => {
-    const known = new Set(other[side].map(flowsOf));
-    return potential[side].filter((entry) => !known.has(flowsOf(entry)));
-  };
-  return { opened: half('opened'), closed: half('closed') };
-}
-
-/** Without the rules that decide them, whose numbers move when one is added. */
-function flowsOf({ direction, from, to, ports, portNames, except, uncertain, unproved }: PotentialEntry): string {
-  const parts = except.map(({ when, outcome, where }) => [when, outcome, where]);
-  return canonicalJson([direction, from, to, ports, portNames, parts, uncertain, unproved]);
 }

@@ -1,9 +1,9 @@
-import type { Activity, RelatedChange } from '#contracts';
+import type { Activity, Change, RelatedChange } from '#contracts';
 import { type Actor, type ChangeContent, type ChangeState, scopeOf, statusOf } from '#domain';
 import type { Database } from '#event-store';
 import { hashOf, type Policy } from '#manifests';
 import { seesPolicy } from '../../../core/access/disclosure.ts';
-import { viewOf } from '../../../core/access/involvement.ts';
+import { isParty } from '../../../core/access/involvement.ts';
 import { stateOf } from '../changes.projection.ts';
 import { byId } from '../drafts.ts';
 
@@ -48,9 +48,15 @@ export async function relatedTo(
   ] as const;
   return groups.flatMap(([relation, others]) =>
     others
-      .filter((other) => ['whole', 'part'].includes(viewOf(caller, other) ?? ''))
+      .filter((other) => isParty(caller, other))
       .map((other) => ({ relation, change: other.id, title: other.proposal.title, status: statusOf(other) })),
   );
+}
+
+export async function promotedFrom(db: Database, caller: Actor, change: ChangeState): Promise<Change['promotedFrom']> {
+  if (!change.promotedFrom) return undefined;
+  const source = stateOf(await db.change.findUniqueOrThrow({ where: { id: change.promotedFrom.change } }));
+  return isParty(caller, source) ? { change: source.id, cluster: source.cluster } : undefined;
 }
 
 /** From when a policy last had this form, or did not exist, until before a revision. */
