@@ -1,10 +1,15 @@
 import { z } from 'zod';
-import { reportsOnly, ROLES, SYSTEM_USER, TOKEN_SOURCES } from '#domain';
+import { CLUSTER_ROLES, isClusterRole, reportsOnly, ROLES, SYSTEM_USER, TOKEN_SOURCES } from '#domain';
 import { GroupName, Line, Name, Timestamp, UserName } from './names.ts';
 import { PageQuery } from './paging.ts';
 
 export const Role = z.enum(ROLES).meta({ id: 'Role' });
 export type Role = z.infer<typeof Role>;
+
+/** A role, or one such as `reviewer@dev` that is held for one cluster. `roleNamed` reads it. */
+export const RoleName = z.union([Role, z.templateLiteral([z.enum(CLUSTER_ROLES), '@', Name])]);
+
+const Clusters = z.array(Name).readonly().optional().describe('Given if the role is held for these clusters only');
 
 export const Membership = z
   .object({ cluster: Name, tenant: Name, namespaces: z.array(z.string()).readonly() })
@@ -13,7 +18,8 @@ export const Membership = z
 export const User = z
   .object({
     name: UserName,
-    roles: z.array(Role),
+    roles: z.array(Role).describe('Those that they hold in every cluster'),
+    clusterRoles: z.array(z.object({ role: Role, cluster: Name })),
     tenants: z.array(z.object({ cluster: Name, tenant: Name })),
     groups: z.array(z.string()).describe('As of their last single sign-on, or as admins set them'),
     singleSignOn: z.boolean(),
@@ -24,6 +30,8 @@ export type User = z.infer<typeof User>;
 
 export const UserQuery = PageQuery.extend({ group: GroupName.optional().describe('Only those in this group') });
 export type UserQuery = z.infer<typeof UserQuery>;
+
+export const RoleQuery = z.object({ cluster: Name.optional().describe('Take it for this cluster only') });
 
 export const GroupEdit = z
   .strictObject({ add: z.array(GroupName).max(100).default([]), remove: z.array(GroupName).max(100).default([]) })
@@ -36,6 +44,7 @@ export const Token = z
     user: UserName,
     role: Role,
     cluster: Name.optional().describe("An agent's cluster"),
+    clusters: Clusters,
     label: z.string().optional(),
     source: z.enum(TOKEN_SOURCES),
     issuers: z.array(UserName).describe('Other users who have seen this secret, or one that led to it'),
@@ -71,17 +80,26 @@ export const NewToken = z
     user: UserName.refine((name) => name !== SYSTEM_USER, 'This name stands for Tierline itself in the history'),
     role: Role,
     tenants: z.array(Name).max(100).default([]).describe('The tenants that a member joins'),
-    cluster: Name.optional().describe("An agent's or a collector's cluster, or the cluster of a member's tenants"),
+    cluster: Name.optional().describe("The one cluster that it acts in, or the cluster of a member's tenants"),
+    clusters: z
+      .array(Name)
+      .min(1)
+      .max(200)
+      .optional()
+      .describe('For a reviewer, viewer or pipeline of several clusters'),
     label: Line.optional(),
     expiresIn: Lifetime.default('90d'),
   })
-  .superRefine(({ role, tenants, cluster }, context) => {
+  .superRefine(({ role, tenants, cluster, clusters }, context) => {
     const fault = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message });
     if (role === 'member' && tenants.length === 0) fault('tenants', 'A member needs a tenant (--tenant)');
     if (role !== 'member' && tenants.length > 0) fault('tenants', 'Only a member is limited to tenants');
     if (reportsOnly(role) && !cluster) fault('cluster', `The ${role} role needs a cluster (--cluster)`);
-    if (!reportsOnly(role) && role !== 'member' && cluster) fault('cluster', `The ${role} role covers every cluster`);
+    if (role === 'admin' && cluster) fault('cluster', 'The admin role covers every cluster');
+    if (clusters && !isClusterRole(role))
+      fault('clusters', 'Only a reviewer, viewer or pipeline takes several clusters');
+    if (clusters && cluster) fault('clusters', 'Give cluster or clusters, not both');
   })
   .meta({ id: 'NewToken' });
 export type NewToken = z.infer<typeof NewToken>;
@@ -92,6 +110,9 @@ export const Me = z
     role: Role,
     memberships: z.array(Membership).readonly(),
     cluster: Name.optional(),
+    clusters: Clusters,
+    groups: z.array(z.string()).describe('Those for which this token may approve'),
+    otherRoles: z.array(Role).describe('After single sign-on, the roles that they can sign in with instead'),
     rules: z.array(z.string()).describe('The access rules that this role passes'),
     token: Token,
   })

@@ -12,8 +12,8 @@ export const Name = z
 export const UserName = z
   .string()
   .regex(
-    /^[a-z0-9][-a-z0-9._@+]{0,127}$/,
-    'Use 1 to 128 lower-case letters, digits and the signs - . _ @ +, starting with a letter or digit',
+    /^[a-z0-9][-a-z0-9._@+']{0,127}$/,
+    "Use 1 to 128 lower-case letters, digits and the signs - . _ @ + ', starting with a letter or digit",
   );
 
 /** A group as the identity provider spells it. Keycloak's `/platform` is `platform`, and `/it/network` is `it/network`. */

@@ -1,4 +1,4 @@
-import type { Actor } from './actor.ts';
+import { type Actor, oversees } from './actor.ts';
 import { Refusal } from './refusal.ts';
 
 /** An access request that needs someone's act. One that is already allowed leaves no record. */
@@ -62,8 +62,7 @@ export function closeAccessRequest(
     const happened = `Access request ${request} is decided by change ${grantedBy}.`;
     throw new Refusal('conflict', 'decided-by-change', happened, 'Approve, reject or withdraw that change.');
   }
-  const entitled =
-    outcome === 'withdrawn' ? actor.user === requester : actor.role === 'admin' || actor.role === 'reviewer';
+  const entitled = outcome === 'withdrawn' ? actor.user === requester : oversees(actor, cluster);
   if (!entitled) {
     const who = outcome === 'withdrawn' ? 'its requester may withdraw' : 'an admin or reviewer may answer';
     throw new Refusal('forbidden', 'not-entitled', `Only ${who} access request ${request}.`, 'Ask them to.');

@@ -6,6 +6,20 @@ export function reportsOnly(role: Role): boolean {
   return role === 'agent' || role === 'collector';
 }
 
+/** The roles that can be held for some clusters only. */
+export const CLUSTER_ROLES = ['reviewer', 'viewer', 'pipeline'] as const satisfies readonly Role[];
+
+export function isClusterRole(role: Role): boolean {
+  return CLUSTER_ROLES.some((it) => it === role);
+}
+
+/** A user's place in a group. Whoever gave it could have given it to an account of their own. */
+export interface GroupMembership {
+  readonly group: string;
+  /** Empty when the identity provider says so. */
+  readonly addedBy: readonly string[];
+}
+
 export interface Membership {
   readonly cluster: string;
   readonly tenant: string;
@@ -29,6 +43,10 @@ export interface Actor extends Signer {
   readonly memberships: readonly Membership[];
   /** The one cluster that an agent or a collector reports on. */
   readonly cluster?: string;
+  /** Given if the role is held for these clusters only. */
+  readonly clusters?: readonly string[];
+  /** The groups for which they may approve. */
+  readonly groups?: readonly GroupMembership[];
 }
 
 /** The part of a cluster that someone may see. */
@@ -36,13 +54,23 @@ export type Scope =
   | { readonly everything: true }
   | { readonly everything: false; readonly tenants: readonly string[]; readonly namespaces: ReadonlySet<string> };
 
+/** The clusters that exist for someone. Nothing if all do. */
+export function clustersOf({ role, cluster, clusters, memberships }: Actor): string[] | undefined {
+  if (reportsOnly(role)) return cluster === undefined ? [] : [cluster];
+  return role === 'member' ? memberships.map((membership) => membership.cluster) : clusters && [...clusters];
+}
+
 export function seesCluster(actor: Actor, cluster: string): boolean {
-  if (reportsOnly(actor.role)) return actor.cluster === cluster;
-  return actor.role !== 'member' || actor.memberships.some((membership) => membership.cluster === cluster);
+  return clustersOf(actor)?.includes(cluster) ?? true;
+}
+
+/** Whether they are an admin, or a reviewer of this cluster. */
+export function oversees(actor: Actor, cluster: string): boolean {
+  return (actor.role === 'admin' || actor.role === 'reviewer') && seesCluster(actor, cluster);
 }
 
 export function scopeOf(actor: Actor, cluster: string): Scope {
-  if (actor.role !== 'member' && !reportsOnly(actor.role)) return { everything: true };
+  if (actor.role !== 'member' && !reportsOnly(actor.role) && seesCluster(actor, cluster)) return { everything: true };
   const own = actor.memberships.filter((membership) => membership.cluster === cluster);
   return {
     everything: false,

@@ -1,9 +1,14 @@
-import type { Signer } from './actor.ts';
+import type { GroupMembership, Signer } from './actor.ts';
 import { Refusal } from './refusal.ts';
 import { unknownUser, type User, type UserEvent } from './user.ts';
 
 export function groupsOf({ groups }: User): string[] {
   return groups.map(({ group }) => group);
+}
+
+/** The identity provider vouches for a person, so its groups do not count for a token that an admin issued in their name. */
+export function groupsOpenTo({ issuers }: Signer, groups: readonly GroupMembership[]): GroupMembership[] {
+  return groups.filter(({ addedBy }) => addedBy.length > 0 || issuers.length === 0);
 }
 
 /** Makes a user's groups those that the identity provider names. One that an admin gave is now the provider's word. */

@@ -34,3 +34,22 @@ export function deletedCluster(name: string): Refusal {
     `If that was a mistake, an admin can bring it back with \`tierline cluster restore ${name}\`.`,
   );
 }
+
+/** Also the answer for a change that the caller may not see. */
+export function unknownChange(id: number): Refusal {
+  return new Refusal(
+    'not-found',
+    'unknown-change',
+    `There is no change ${id}.`,
+    'Check the number with `tierline change list`.',
+  );
+}
+
+export function unknownRequest(id: number): Refusal {
+  return new Refusal(
+    'not-found',
+    'unknown-request',
+    `There is no access request ${id}.`,
+    'Check the number with `tierline access list`.',
+  );
+}

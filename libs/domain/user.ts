@@ -1,4 +1,4 @@
-import type { Role } from './actor.ts';
+import type { GroupMembership, Role } from './actor.ts';
 import { Refusal } from './refusal.ts';
 
 export const FIRST_ADMIN = 'admin';
@@ -18,6 +18,8 @@ export interface TokenGrant {
   readonly credential?: string;
   /** An agent's or a collector's cluster. */
   readonly cluster?: string;
+  /** Given if it acts in these clusters only. */
+  readonly clusters?: readonly string[];
   readonly label?: string;
   readonly expiresAt?: string;
 }
@@ -30,10 +32,10 @@ interface GroupsChanged {
   readonly by: readonly string[];
 }
 
-/** A user's place in a group. Whoever gave it could have given it to an account of their own. */
-export interface GroupMembership {
-  readonly group: string;
-  readonly addedBy: readonly string[];
+/** A role, for one cluster or else for all. */
+export interface HeldRole {
+  readonly role: Role;
+  readonly cluster?: string;
 }
 
 export type UserEvent = { readonly user: string } & (
@@ -41,23 +43,25 @@ export type UserEvent = { readonly user: string } & (
   | { readonly type: 'UserLinked'; readonly subject: string }
   | { readonly type: 'UserRemoved' }
   | GroupsChanged
-  | { readonly type: 'RoleGranted'; readonly role: Role }
-  | { readonly type: 'RoleRevoked'; readonly role: Role }
+  | ({ readonly type: 'RoleGranted' } & HeldRole)
+  | ({ readonly type: 'RoleRevoked' } & HeldRole)
   | ({ readonly type: 'TokenIssued' } & TokenGrant)
   | { readonly type: 'TokenRevoked'; readonly tokenId: string }
 );
 
 export interface User {
   readonly exists: boolean;
+  /** Those that they hold in every cluster. */
   readonly roles: readonly Role[];
+  readonly clusterRoles: readonly Required<HeldRole>[];
   readonly groups: readonly GroupMembership[];
   /** Those not revoked. */
-  readonly tokens: readonly Pick<TokenGrant, 'tokenId' | 'role' | 'source'>[];
+  readonly tokens: readonly Pick<TokenGrant, 'tokenId' | 'role' | 'source' | 'clusters'>[];
   /** The identity provider's own, unchanging name for this user. */
   readonly subject?: string;
 }
 
-const NOBODY: User = { exists: false, roles: [], groups: [], tokens: [] };
+const NOBODY: User = { exists: false, roles: [], clusterRoles: [], groups: [], tokens: [] };
 
 export const users = {
   name: 'user',
@@ -71,31 +75,39 @@ export const users = {
       case 'UserRemoved':
         return NOBODY;
       case 'GroupsChanged':
-        return {
-          ...user,
-          groups: [
-            ...user.groups.filter(({ group }) => !event.left.includes(group) && !event.joined.includes(group)),
-            ...event.joined.map((group) => ({ group, addedBy: event.by })),
-          ],
-        };
-      case 'RoleGranted':
-        return { ...user, roles: [...user.roles, event.role] };
+        return { ...user, groups: groupsAfter(user.groups, event) };
+      case 'RoleGranted': {
+        const { role, cluster } = event;
+        return cluster === undefined
+          ? { ...user, roles: [...user.roles, role] }
+          : { ...user, clusterRoles: [...user.clusterRoles, { role, cluster }] };
+      }
       case 'RoleRevoked':
-        // The role's tokens end for good: granting it again revives none of them.
         return {
           ...user,
-          roles: user.roles.filter((role) => role !== event.role),
-          tokens: user.tokens.filter(({ role }) => role !== event.role),
+          roles: user.roles.filter((role) => !isSame({ role }, event)),
+          clusterRoles: user.clusterRoles.filter((held) => !isSame(held, event)),
+          tokens: user.tokens.flatMap((token) => tokenWithout(token, event) ?? []),
         };
       case 'TokenIssued': {
-        const { tokenId, role, source } = event;
-        return { ...user, tokens: [...user.tokens, { tokenId, role, source }] };
+        const { tokenId, role, source, clusters } = event;
+        return { ...user, tokens: [...user.tokens, { tokenId, role, source, clusters }] };
       }
       case 'TokenRevoked':
         return { ...user, tokens: user.tokens.filter(({ tokenId }) => tokenId !== event.tokenId) };
     }
   },
 };
+
+export function groupsAfter(
+  groups: readonly GroupMembership[],
+  { joined, left, by }: GroupsChanged,
+): GroupMembership[] {
+  return [
+    ...groups.filter(({ group }) => !left.includes(group) && !joined.includes(group)),
+    ...joined.map((group) => ({ group, addedBy: by })),
+  ];
+}
 
 export function unknownUser(name: string): Refusal {
   return new Refusal(
@@ -106,29 +118,92 @@ export function unknownUser(name: string): Refusal {
   );
 }
 
+export function heldRoles({ roles, clusterRoles }: User): HeldRole[] {
+  return [...roles.map((role) => ({ role })), ...clusterRoles];
+}
+
+/** Whether the user has a role in a cluster, be it for all clusters or for that one. */
+export function hasRoleIn(user: User, role: Role, cluster: string): boolean {
+  return user.roles.includes(role) || user.clusterRoles.some((held) => isSame(held, { role, cluster }));
+}
+
+/** As `reviewer`, or `reviewer@dev` for one cluster. */
+export function roleName({ role, cluster }: HeldRole): string {
+  return cluster === undefined ? role : `${role}@${cluster}`;
+}
+
+/** The reverse of `roleName`, for a name that has been validated. */
+export function roleNamed(name: string): HeldRole {
+  const [role, cluster] = name.split('@') as [Role, string?];
+  return { role, ...(cluster && { cluster }) };
+}
+
+function isSame(one: HeldRole, other: HeldRole): boolean {
+  return one.role === other.role && one.cluster === other.cluster;
+}
+
+type Reach = Pick<TokenGrant, 'role' | 'clusters'>;
+
+/** The roles that a token rests on and that the user lacks. */
+export function rolesLacking(user: User, { role, clusters }: Reach): HeldRole[] {
+  return without(clusters?.map((cluster) => ({ role, cluster })) ?? [{ role }], heldRoles(user));
+}
+
+function without(roles: readonly HeldRole[], others: readonly HeldRole[]): HeldRole[] {
+  return roles.filter((held) => !others.some((other) => isSame(held, other)));
+}
+
+/** What is left of a token once a role is revoked. The loss is for good: granting the role again revives nothing. */
+export function tokenWithout<Token extends Reach>(token: Token, { role, cluster }: HeldRole): Token | undefined {
+  if (token.role !== role) return token;
+  if (!token.clusters) return cluster === undefined ? undefined : token;
+  const clusters = token.clusters.filter((it) => it !== cluster);
+  return clusters.length > 0 ? { ...token, clusters } : undefined;
+}
+
+/** Also creates the user, if need be. */
+export function grantRoles(user: User, name: string, roles: readonly HeldRole[]): UserEvent[] {
+  const created: UserEvent[] = user.exists ? [] : [{ type: 'UserCreated', user: name }];
+  const granted = without(roles, heldRoles(user));
+  return [...created, ...granted.map((held): UserEvent => ({ type: 'RoleGranted', user: name, ...held }))];
+}
+
 /** Also creates the user and grants the role, where that is still to do. */
 export function issueToken(user: User, name: string, grant: TokenGrant): UserEvent[] {
-  const events: UserEvent[] = user.exists ? [] : [{ type: 'UserCreated', user: name }];
-  if (!user.roles.includes(grant.role)) events.push({ type: 'RoleGranted', user: name, role: grant.role });
-  return [...events, { type: 'TokenIssued', user: name, ...grant }];
+  return [...grantRoles(user, name, rolesLacking(user, grant)), { type: 'TokenIssued', user: name, ...grant }];
 }
 
 export function revokeToken(user: User, name: string, tokenId: string): UserEvent[] {
   return user.tokens.some((token) => token.tokenId === tokenId) ? [{ type: 'TokenRevoked', user: name, tokenId }] : [];
 }
 
-export function revokeRole(user: User, name: string, { role, by }: { role: Role; by: string }): UserEvent[] {
+/** Without a cluster, it takes the role wherever they hold it. */
+export function revokeRole(user: User, name: string, { role, cluster, by }: HeldRole & { by: string }): UserEvent[] {
   if (!user.exists) throw unknownUser(name);
   if (role === 'admin' && by === name) throw selfDemotion();
-  if (!user.roles.includes(role)) {
+  // Taking `reviewer@dev` from someone who reviews everywhere would seem to have done something.
+  if (cluster !== undefined && user.roles.includes(role)) {
+    throw new Refusal(
+      'conflict',
+      'role-held-everywhere',
+      `${name} has the ${role} role in every cluster. Nothing was changed.`,
+      'Take the whole role, then give it again for the clusters that they are to keep.',
+    );
+  }
+  const taken = heldRoles(user).filter((held) => held.role === role && (cluster ?? held.cluster) === held.cluster);
+  if (taken.length === 0) {
     throw new Refusal(
       'not-found',
       'role-not-held',
-      `${name} does not have the ${role} role.`,
+      `${name} does not have the ${roleName({ role, cluster })} role.`,
       'See their roles with `tierline user list`.',
     );
   }
-  return [{ type: 'RoleRevoked', user: name, role }];
+  return revoked(name, taken);
+}
+
+function revoked(user: string, roles: readonly HeldRole[]): UserEvent[] {
+  return roles.map((held) => ({ type: 'RoleRevoked', user, ...held }));
 }
 
 export function removeUser(user: User, name: string, by: string): UserEvent[] {
@@ -138,7 +213,7 @@ export function removeUser(user: User, name: string, by: string): UserEvent[] {
 }
 
 /** Makes a user's roles those that the identity provider's groups give, no more and no fewer. */
-export function followProvider(user: User, name: string, subject: string, roles: readonly Role[]): UserEvent[] {
+export function followProvider(user: User, name: string, subject: string, roles: readonly HeldRole[]): UserEvent[] {
   if (name === FIRST_ADMIN || name === SYSTEM_USER || (user.subject !== undefined && user.subject !== subject)) {
     throw new Refusal(
       'forbidden',
@@ -149,11 +224,8 @@ export function followProvider(user: User, name: string, subject: string, roles:
   }
   if (roles.length === 0 && user.subject === undefined) return [];
 
-  const events: UserEvent[] = user.exists ? [] : [{ type: 'UserCreated', user: name }];
-  if (user.subject === undefined) events.push({ type: 'UserLinked', user: name, subject });
-  for (const role of user.roles) if (!roles.includes(role)) events.push({ type: 'RoleRevoked', user: name, role });
-  for (const role of roles) if (!user.roles.includes(role)) events.push({ type: 'RoleGranted', user: name, role });
-  return events;
+  const linked: UserEvent[] = user.subject === undefined ? [{ type: 'UserLinked', user: name, subject }] : [];
+  return [...grantRoles(user, name, roles), ...linked, ...revoked(name, without(heldRoles(user), roles))];
 }
 
 function selfDemotion(): Refusal {

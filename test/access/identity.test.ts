@@ -34,7 +34,7 @@ describe('a token', () => {
     [{ role: 'member' }, 'invalid-request'],
     [{ role: 'agent' }, 'invalid-request'],
     [{ role: 'viewer', tenants: ['shop'] }, 'invalid-request'],
-    [{ role: 'pipeline', cluster: 'prod' }, 'invalid-request'],
+    [{ role: 'admin', cluster: 'prod' }, 'invalid-request'],
     [{ role: 'admin', user: 'Admin' }, 'invalid-request'],
     [{ role: 'admin', user: 'system' }, 'invalid-request'],
     [{ role: 'agent', cluster: 'missing' }, 'unknown-cluster'],

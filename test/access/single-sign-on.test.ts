@@ -7,7 +7,12 @@ import { Caller, startServer } from '../support/index.ts';
 import { Browser } from './browser.ts';
 
 const CLIENT_SECRET = 'the-client-secret-for-tests';
-const GROUPS = { netops: ['reviewer', 'viewer'], 'shop-team': 'prod/shop', 'pay-team': ['prod/payments', 'gone/old'] };
+const GROUPS = {
+  netops: ['reviewer', 'viewer'],
+  'shop-team': 'prod/shop',
+  'pay-team': ['prod/payments', 'gone/old'],
+  '/dev-leads': ['reviewer@dev', 'viewer'],
+};
 
 const accounts = new Map<string, object>();
 const listener = createServer();
@@ -117,6 +122,19 @@ it("gives a rule's tenant the people of its group, whenever they signed in", asy
   expect(await tenantsOf(early)).toEqual(['search']);
   expect((await signOn('early', { groups: [] })).landing).toBe('/sign-in?error=no-role');
   expect((await server.admin.get('/clusters/prod/tenants/search')).members).toEqual([]);
+});
+
+it('gives a role for one cluster, which no token of theirs exceeds, and their other role on request', async () => {
+  const { browser, me } = await signOn('lead', { groups: ['dev-leads'] });
+  expect(me).toMatchObject({ role: 'reviewer', clusters: ['dev'], otherRoles: ['viewer'] });
+  const cli = new Caller(server, (await browser.api('POST', '/me/tokens')).body.token);
+  expect((await cli.request('GET', '/clusters/prod')).status).toBe(404);
+
+  const asViewer = await signOn('lead', { groups: ['dev-leads'] }, '?role=viewer');
+  expect((await asViewer.browser.api('GET', '/clusters/prod')).status).toBe(200);
+  expect((await signOn('lead', { groups: ['dev-leads'] }, '?role=admin')).me.role).toBe('reviewer');
+  await signOn('lead', { groups: ['netops'] });
+  expect((await cli.request('GET', '/me')).status).toBe(401);
 });
 
 it('lets a person issue only short tokens, which issue no more', async () => {

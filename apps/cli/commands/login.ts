@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Me } from '#contracts';
+import { roleWords } from '../render/roles.ts';
 import { examples, type Output, outputOption } from '../terminal/options.ts';
 import { print, warn } from '../terminal/output.ts';
 import { table } from '../terminal/text.ts';
@@ -62,11 +63,12 @@ export function register(program: Command): void {
     });
 }
 
-function describe({ server, user, role, cluster, memberships, token }: Me & { server: string }): string[] {
+function describe({ server, user, memberships, groups, token }: Me & { server: string }): string[] {
   return table([
     ['Server', server],
     ['User', user],
-    ['Role', cluster ? `${role} of ${cluster}` : role],
+    ['Role', roleWords(token)],
+    ...(groups.length > 0 ? [['Groups', groups.join(', ')]] : []),
     ...memberships.map((own) => ['Tenant', `${own.tenant} in ${own.cluster}: ${own.namespaces.join(', ')}`]),
     ['Token', `${token.id}, ${token.expiresAt ? `expires ${token.expiresAt}` : 'never expires'}`],
   ]);

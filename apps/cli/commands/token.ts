@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { IssuedToken, Page, Role, Token } from '#contracts';
 import type { Body } from '../client/index.ts';
+import { roleWords } from '../render/roles.ts';
 import { CommandError } from '../terminal/failure.ts';
 import { repeatable } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
@@ -10,7 +11,8 @@ import { commandGroup } from './group.ts';
 
 const ROLES: readonly Role[] = ['admin', 'reviewer', 'member', 'viewer', 'pipeline', 'agent', 'collector'];
 
-interface CreateOptions extends Omit<Body<'post', '/tokens'>, 'tenants'> {
+interface CreateOptions extends Omit<Body<'post', '/tokens'>, 'tenants' | 'cluster' | 'clusters'> {
+  readonly cluster?: string[];
   readonly tenant?: string[];
   readonly output: string;
 }
@@ -26,6 +28,7 @@ export function register(program: Command): void {
     'create',
     'Issue a token, creating its user and granting its role if need be',
     '--user reviewer --role reviewer',
+    '--user dev-reviewer --role reviewer --cluster dev --cluster stage',
     '--user shop-dev --role member --tenant shop',
     '--user prod-agent --role agent --cluster prod --expires-in never',
   )
@@ -34,13 +37,15 @@ export function register(program: Command): void {
     .option('--tenant <name>', 'a tenant that the member joins (repeatable)', repeatable)
     .option(
       '--cluster <name>',
-      "an agent's or a collector's cluster; or the tenant's, if several clusters have one of that name",
+      "hold the role for this cluster only (repeatable for a reviewer, viewer or pipeline); for a member, the tenant's cluster",
+      repeatable,
     )
     .option('--label <text>', 'what the token is for')
     .option('--expires-in <time>', 'such as 12h or 30d, or never (default: 90d)')
-    .action(async ({ output, tenant: tenants, ...request }: CreateOptions) => {
+    .action(async ({ output, tenant: tenants, cluster: clusters = [], ...request }: CreateOptions) => {
       const api = await connect();
-      printIssued(output, await api.post('/tokens', { body: { ...request, tenants } }));
+      const reach = clusters.length > 1 ? { clusters } : { cluster: clusters[0] };
+      printIssued(output, await api.post('/tokens', { body: { ...request, ...reach, tenants } }));
     });
 
   command('list', "List your tokens, or as an admin everyone's", '--user shop-dev')
@@ -77,20 +82,24 @@ export function register(program: Command): void {
 }
 
 /** The secret stands alone on standard output, for a script to capture. */
-function printIssued(output: string, issued: Pick<IssuedToken, 'id' | 'user' | 'role' | 'token' | 'expiresAt'>): void {
+function printIssued(
+  output: string,
+  issued: Pick<IssuedToken, 'id' | 'user' | 'role' | 'clusters' | 'token' | 'expiresAt'>,
+): void {
   if (output === 'text') {
     const expiry = issued.expiresAt ? `expires ${issued.expiresAt}` : 'never expires';
     process.stderr.write(
-      `Token ${issued.id} for ${issued.user} (${issued.role}) ${expiry}. It is shown only this once:\n`,
+      `Token ${issued.id} for ${issued.user} (${roleWords(issued)}) ${expiry}. It is shown only this once:\n`,
     );
   }
   print(output, issued, ({ token }) => [token]);
 }
 
 function tokenTable({ items }: Page<Token>): string[] {
-  const rows = items.map(({ id, user, role, status, expiresAt, issuers, source, label }) => {
+  const rows = items.map((token) => {
+    const { id, user, status, expiresAt, issuers, source, label } = token;
     const issuer = issuers.at(-1) ?? (source === 'issued' ? user : `(${source})`);
-    return [id, user, role, status, expiresAt?.slice(0, 10) ?? 'never', issuer, label];
+    return [id, user, roleWords(token), status, expiresAt?.slice(0, 10) ?? 'never', issuer, label];
   });
   return table(rows, ['ID', 'USER', 'ROLE', 'STATUS', 'EXPIRES', 'ISSUED BY', 'LABEL']);
 }

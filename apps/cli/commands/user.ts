@@ -42,10 +42,15 @@ export function register(program: Command): void {
     'revoke-role <user> <role>',
     'Take a role from a user, ending its tokens and sessions',
     'shop-dev reviewer',
-  ).action(async (user: string, role: Role, { output }: Output) => {
-    await (await connect()).delete('/users/{user}/roles/{role}', { path: { user, role } });
-    print(output, { user, revoked: role }, () => [`${user} no longer has the ${role} role.`]);
-  });
+    'dev-reviewer reviewer --cluster stage',
+  )
+    .option('--cluster <name>', 'take it for this cluster only (default: wherever they hold it)')
+    .action(async (user: string, role: Role, { output, cluster }: Output & { cluster?: string }) => {
+      await (await connect()).delete('/users/{user}/roles/{role}', { path: { user, role }, query: { cluster } });
+      print(output, { user, revoked: role, cluster }, () => [
+        `${user} no longer has the ${role} role${cluster ? ` in ${cluster}` : ''}.`,
+      ]);
+    });
 
   command(
     'remove <user>',
@@ -57,7 +62,8 @@ export function register(program: Command): void {
   });
 }
 
-function toRow({ name, roles, tenants, groups, singleSignOn }: User): string[] {
+function toRow({ name, roles, clusterRoles, tenants, groups, singleSignOn }: User): string[] {
   const teams = tenants.map(({ cluster, tenant }) => `${cluster}/${tenant}`);
-  return [name, roles.join(', '), teams.join(', '), singleSignOn ? 'single sign-on' : 'tokens', groups.join(', ')];
+  const held = [...roles, ...clusterRoles.map(({ role, cluster }) => `${role}@${cluster}`)];
+  return [name, held.join(', '), teams.join(', '), singleSignOn ? 'single sign-on' : 'tokens', groups.join(', ')];
 }

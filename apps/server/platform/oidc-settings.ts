@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import { GroupName, Name } from '#contracts';
 
-const GRANT_FORM = 'must map each group to a list of admin, reviewer, member, viewer or CLUSTER/TENANT';
+const GRANT_FORM =
+  'must map each group to a list of admin, reviewer, member, viewer, reviewer@CLUSTER, viewer@CLUSTER or CLUSTER/TENANT';
 const LOOPBACK = new Set(['localhost', '127.0.0.1', '[::1]']);
 
-const grant = z.union([z.enum(['admin', 'reviewer', 'member', 'viewer']), z.templateLiteral([Name, '/', Name])]);
+const grant = z.union([
+  z.enum(['admin', 'reviewer', 'member', 'viewer']),
+  z.templateLiteral([z.enum(['reviewer', 'viewer']), '@', Name]),
+  z.templateLiteral([Name, '/', Name]),
+]);
 const grants = z.record(z.string(), z.union([grant.transform((one) => [one]), z.array(grant)]));
 
 const groupMap = z.string().transform((text, context): ReadonlyMap<string, readonly string[]> => {
@@ -30,7 +35,7 @@ export const OidcEnvironment = z.object({
   TIERLINE_OIDC_ISSUER: issuer.optional(),
   TIERLINE_OIDC_CLIENT_ID: z.string().optional(),
   TIERLINE_OIDC_CLIENT_SECRET: z.string().optional(),
-  TIERLINE_OIDC_SCOPES: z.string().default('openid email profile'),
+  TIERLINE_OIDC_SCOPES: z.string().optional(),
   TIERLINE_OIDC_USER_CLAIM: z.string().default('email'),
   TIERLINE_OIDC_GROUPS_CLAIM: z.string().default('groups'),
   TIERLINE_OIDC_GROUPS: groupMap.optional(),
@@ -40,7 +45,8 @@ export interface OidcSettings {
   readonly issuer: string;
   readonly clientId: string;
   readonly clientSecret?: string;
-  readonly scopes: string;
+  /** Absent: the usual ones, with `groups` where the provider offers it. */
+  readonly scopes?: string;
   readonly userClaim: string;
   readonly groupsClaim: string;
   readonly groups: ReadonlyMap<string, readonly string[]>;

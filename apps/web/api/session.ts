@@ -34,3 +34,8 @@ export function useMemberships(): Schemas['Membership'][] {
 export function useKnowsTiers(): boolean {
   return useMe().role !== 'member';
 }
+
+export function roleWords({ role, cluster, clusters }: Schemas['Token']): string {
+  const where = cluster ?? clusters?.join(', ');
+  return where ? `${role} of ${where}` : role;
+}

@@ -14,10 +14,10 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link, useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { leaveFor } from '../api/cache.ts';
-import { api } from '../api/client.ts';
+import { api, API_ROOT } from '../api/client.ts';
 import { getAll } from '../api/queries.ts';
 import { Menu } from '../ui/menu.tsx';
-import { useMay, useMe } from '../api/session.ts';
+import { roleWords, useMay, useMe } from '../api/session.ts';
 import { toggleTheme, useDarkTheme } from './theme.ts';
 import { Wordmark } from './wordmark.tsx';
 
@@ -87,7 +87,7 @@ function ClusterSwitcher({ current }: { current?: string }): ReactNode {
 }
 
 function UserMenu({ cluster }: { cluster?: string }): ReactNode {
-  const { user, role } = useMe();
+  const { user, token, otherRoles } = useMe();
   const navigate = useNavigate();
   const signOut = useMutation({
     mutationFn: () => api.DELETE('/session'),
@@ -96,7 +96,12 @@ function UserMenu({ cluster }: { cluster?: string }): ReactNode {
   });
   return (
     <Menu variant="plainText" position="end" label={user} aria-label={`Signed in as ${user}`}>
-      <DropdownItem isDisabled>Role: {role}</DropdownItem>
+      <DropdownItem isDisabled>Role: {roleWords(token)}</DropdownItem>
+      {otherRoles.map((role) => (
+        <DropdownItem key={role} to={`${API_ROOT}/sign-in/oidc?role=${role}`}>
+          Switch to {role}
+        </DropdownItem>
+      ))}
       {cluster && (
         <DropdownItem
           onClick={() =>

@@ -1,5 +1,5 @@
 import { type Ends, type Half, namespacesNamedIn, type Potential } from '#engine';
-import type { Actor } from '../actor.ts';
+import { type Actor, oversees } from '../actor.ts';
 import type { ReviewSettings } from '../cluster/settings.ts';
 import { ownerOf, type Tenant } from '../tenancy.ts';
 import type { Approval, PolicyEdit, ApprovalRequirement, ReviewerRoles } from './events.ts';
@@ -31,7 +31,7 @@ export function editedNamespaces(edits: Edits): string[] {
 export function reviewerRolesOf(actor: Actor, cluster: string, edits: Edits): ReviewerRoles {
   const edited = editedNamespaces(edits);
   return {
-    platform: actor.role === 'admin' || actor.role === 'reviewer',
+    platform: oversees(actor, cluster),
     tenants: actor.memberships
       .filter((own) => own.cluster === cluster && own.namespaces.some((namespace) => edited.includes(namespace)))
       .map(({ tenant }) => tenant),

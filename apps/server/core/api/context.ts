@@ -1,12 +1,14 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Token } from '#contracts';
-import { type Actor, Refusal } from '#domain';
+import { type Actor, Refusal, type Role } from '#domain';
 import type { CommandContext } from '#event-store';
 
 export interface Identity {
   readonly actor: Actor;
   readonly token: Token;
+  /** All that the user holds, in any cluster. */
+  readonly roles: readonly Role[];
   readonly via: 'token' | 'cookie';
 }
 
@@ -32,12 +34,13 @@ export const Context = fromRequest((request): RequestContext => {
   const caller = identityOf(request).actor;
   const key = idempotencyKey(request);
   const { id, method, url, body } = request;
+  const { role, clusters } = caller;
   return {
     caller,
     actor: caller.user,
     requestId: id,
     // With the role in it, a user's weaker token cannot replay the answer that a stronger one got.
-    ...(key && { idempotency: { key, request: { role: caller.role, method, url, body } } }),
+    ...(key && { idempotency: { key, request: { role, ...(clusters && { clusters }), method, url, body } } }),
   };
 });
 

@@ -12,6 +12,11 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 export interface RouteSpec {
   readonly summary: string;
   readonly allow: Rule;
+  /**
+   * It names no cluster, change, request or grant in its path, and keeps its answer to `clustersOf` the caller by itself.
+   * Any other such route is closed to a role that is held for some clusters only.
+   */
+  readonly keepsToOwnClusters?: true;
   /** Its group in the OpenAPI document; by default, the controller's name. */
   readonly tag?: string;
   /** Only for the path parameters that are not plain text. */

@@ -52,7 +52,13 @@ export class ClustersController {
     return this.getCluster(context.caller, body.name);
   }
 
-  @Route('GET /clusters', { summary: 'List clusters', allow: 'read', query: ClusterQuery, returns: pageOf(Cluster) })
+  @Route('GET /clusters', {
+    summary: 'List clusters',
+    allow: 'read',
+    keepsToOwnClusters: true,
+    query: ClusterQuery,
+    returns: pageOf(Cluster),
+  })
   listClusters(@Caller() caller: Actor, @Query() query: ClusterQuery): Promise<Page<Cluster>> {
     return this.queries.execute(new ListClusters({ caller, query }));
   }

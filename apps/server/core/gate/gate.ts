@@ -4,6 +4,8 @@ import { Refusal } from '#domain';
 import type { Identity } from '../api/index.ts';
 import { Authenticator, type Proof } from '../identity/authenticator.ts';
 import { Cookies } from '../identity/sign-in/cookies.ts';
+import type { RouteSpec } from '../api/route.ts';
+import { ClusterBounds } from './cluster-bounds.ts';
 import { RateLimits } from './rate-limits.ts';
 import { authorize, onlyReads, type Rule } from '../access/rules.ts';
 
@@ -20,9 +22,11 @@ export class Gate {
     private readonly authenticator: Authenticator,
     private readonly cookies: Cookies,
     private readonly rateLimits: RateLimits,
+    private readonly bounds: ClusterBounds,
   ) {}
 
-  async admit(request: FastifyRequest, rule: Rule): Promise<Identity | undefined> {
+  async admit(request: FastifyRequest, spec: RouteSpec): Promise<Identity | undefined> {
+    const rule = spec.allow;
     if (rule === 'public') {
       this.rateLimits.chargeStranger(request.ip);
       refuseForgery(request);
@@ -36,6 +40,7 @@ export class Gate {
     if (proof.kind === 'cookie') refuseForgery(request);
     this.rateLimits.chargeActor(identity.actor);
     authorize(identity.actor, rule, (request.params as { cluster?: string }).cluster);
+    await this.bounds.enforce(identity.actor, request, spec);
     return identity;
   }
 

@@ -33,7 +33,7 @@ export async function setUpHttp(app: NestFastifyApplication): Promise<void> {
     const { spec } = request.routeOptions.config;
     if (!spec) return;
     reply.header('cache-control', 'no-store');
-    request.identity = await gate.admit(request, spec.allow);
+    request.identity = await gate.admit(request, spec);
     // Whatever a client calls a file, it must not be parsed here, on the event loop.
     if (spec.takesFile) request.raw.headers['content-type'] = FILE_TYPE;
   });

@@ -1,17 +1,19 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Token } from '#contracts';
-import { type Membership, Refusal, tenancy, users } from '#domain';
+import { groupsOpenTo, type Membership, Refusal, roleNamed, ROLES, tenancy, users } from '#domain';
 import { Database, type Rows } from '#event-store';
 import { Projector } from '../../platform/index.ts';
 import type { Identity } from '../api/index.ts';
 import { digestOf } from './secrets.ts';
-import { tokenView } from './views.ts';
+import { admissionsIn, tokenView } from './views.ts';
 
 export interface Proof {
   readonly kind: 'token' | 'cookie';
   readonly secret: string;
 }
+
+type Found = Rows.Token & Pick<Rows.User, 'admissions'> & { memberships: Membership[]; held: string[] };
 
 const RECALL_MS = 1000;
 
@@ -39,20 +41,24 @@ export class Authenticator implements OnModuleInit {
   /** Who holds this secret now. */
   async identify({ kind, secret }: Proof): Promise<Identity> {
     const digest = digestOf(secret);
-    const [row] = await this.db.lookUp<Rows.Token & { memberships: Membership[] }>`
+    const [row] = await this.db.lookUp<Found>`
       SELECT tokens.*, ARRAY(
         SELECT json_build_object('cluster', cluster, 'tenant', name, 'namespaces', namespaces) FROM tenants
         WHERE role = 'member' AND members @> ARRAY[tokens.user]
           AND cluster NOT IN (SELECT name FROM clusters WHERE deleted_at IS NOT NULL)
-        ORDER BY cluster, name) AS memberships
+        ORDER BY cluster, name) AS memberships,
+        coalesce((SELECT admissions FROM users WHERE name = tokens.user), '[]') AS admissions,
+        (SELECT roles || cluster_roles FROM users WHERE name = tokens.user) AS held
       FROM tokens
       WHERE digest = ${kind === 'token' ? digest : null} OR id = (
         SELECT token_id FROM sessions
         WHERE digest = ${kind === 'cookie' ? digest : null} AND kind = 'cookie' AND expires_at > ${new Date()})`;
     const token = row && tokenView(row);
     if (!row || token?.status !== 'active') throw kind === 'token' ? badToken(token) : sessionEnded();
-    const { user, role, issuers, cluster } = token;
-    return { actor: { user, role, issuers, cluster, memberships: row.memberships }, token, via: kind };
+    const { user, role, issuers, cluster, clusters } = token;
+    const actor = { user, role, issuers, cluster, clusters, memberships: row.memberships };
+    const roles = ROLES.filter((it) => row.held.some((name) => roleNamed(name).role === it));
+    return { actor: { ...actor, groups: groupsOpenTo(actor, admissionsIn(row)) }, token, roles, via: kind };
   }
 
   /** As `identify`, but up to a second old, which spares a run of queries its look-ups. Commands never use it. */

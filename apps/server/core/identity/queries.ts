@@ -1,7 +1,7 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Page, Token, TokenQuery, User, UserQuery } from '#contracts';
-import { type Actor, ROLES } from '#domain';
+import { type Actor, type HeldRole, roleNamed, ROLES } from '#domain';
 import { Database } from '#event-store';
 import { QueryOf, readCursor, toPage } from '../api/index.ts';
 import { ofExistingClusters } from '../tenants/memberships.ts';
@@ -27,6 +27,7 @@ export class ListUsersHandler implements IQueryHandler<ListUsers> {
     const users = rows.map((row) => ({
       name: row.name,
       roles: ROLES.filter((role) => row.roles.includes(role)),
+      clusterRoles: row.clusterRoles.toSorted().map((name) => roleNamed(name) as Required<HeldRole>),
       tenants: tenants
         .filter(({ members }) => members.includes(row.name))
         .map(({ cluster, name }) => ({ cluster, tenant: name })),
@@ -50,7 +51,7 @@ export class ListTokensHandler implements IQueryHandler<ListTokens> {
       where: {
         user: query.user,
         position: { gt: readCursor(query, z.int32()) },
-        AND: [tokensOpenTo(caller), query.all ? {} : active],
+        AND: [await tokensOpenTo(this.db, caller), query.all ? {} : active],
       },
       orderBy: { position: 'asc' },
       take: query.limit + 1,

@@ -1,7 +1,7 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
 import { z } from 'zod';
-import { GroupEdit, Me, type Page, pageOf, Role, User, UserQuery } from '#contracts';
+import { GroupEdit, Me, type Page, pageOf, Role, RoleQuery, User, UserQuery } from '#contracts';
 import { type Identity, Context, Identified, type RequestContext, Route } from '../api/index.ts';
 import { EditGroups } from './commands/edit-groups.ts';
 import { RemoveUser, RevokeRole } from './commands/revoke.ts';
@@ -38,13 +38,15 @@ export class UsersController {
     summary: 'Take a role from a user, ending its tokens and sessions',
     allow: 'administer',
     params: z.object({ role: Role }),
+    query: RoleQuery,
   })
   revokeRole(
     @Context() context: RequestContext,
     @Param('user') user: string,
     @Param('role') role: Role,
+    @Query('cluster') cluster?: string,
   ): Promise<void> {
-    return this.commands.execute(new RevokeRole(context, { user, role }));
+    return this.commands.execute(new RevokeRole(context, { user, role, cluster }));
   }
 
   @Route('DELETE /users/:user', { summary: 'Remove a user, with their roles, tokens and tenants', allow: 'administer' })

@@ -1,16 +1,8 @@
 import type { ChangeEvent, ChangeState, LoggedChangeEvent } from '#domain';
-import { changes, Refusal } from '#domain';
+import { changes, unknownChange } from '#domain';
 import type { Work } from '#event-store';
 
-/** Also the answer for a change that the caller may not see. */
-export function unknownChange(id: number): Refusal {
-  return new Refusal(
-    'not-found',
-    'unknown-change',
-    `There is no change ${id}.`,
-    'Check the number with `tierline change list`.',
-  );
-}
+export { unknownChange };
 
 export async function loadChange(from: Pick<Work, 'load'>, id: number): Promise<ChangeState> {
   const change = await from.load(changes, String(id));

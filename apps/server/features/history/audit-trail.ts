@@ -64,7 +64,8 @@ function knownType(text: string): string {
   throw new Refusal('invalid', 'unknown-event-type', `There is no event type "${type}".`, remedy);
 }
 
-function concerning({ role, memberships }: Actor): Prisma.AuditEntryWhereInput {
+function concerning({ role, clusters, memberships }: Actor): Prisma.AuditEntryWhereInput {
+  if (clusters) return { OR: clusters.map((cluster) => ({ cluster })) };
   if (role !== 'member') return {};
   return {
     OR: memberships.map(({ cluster, tenant, namespaces }) => ({

@@ -60,6 +60,7 @@ export class HistoryController {
   @Route('GET /audit', {
     summary: 'List the audit trail, newest first',
     allow: 'read',
+    keepsToOwnClusters: true,
     query: AuditQuery,
     returns: pageOf(AuditEntry),
   })
@@ -74,6 +75,7 @@ export class HistoryController {
   @Route('GET /audit/facets', {
     summary: 'List the actors and event types that the audit trail has',
     allow: 'read',
+    keepsToOwnClusters: true,
     query: AuditFilter,
     returns: AuditFacets,
   })
@@ -84,6 +86,7 @@ export class HistoryController {
   @Route('GET /audit/csv', {
     summary: 'Export the audit trail as CSV',
     allow: 'read',
+    keepsToOwnClusters: true,
     query: AuditFilter,
     produces: CSV,
   })
@@ -95,6 +98,7 @@ export class HistoryController {
   @Route('GET /audit/json-lines', {
     summary: 'Export the audit trail as JSON lines',
     allow: 'read',
+    keepsToOwnClusters: true,
     query: AuditFilter,
     produces: JSON_LINES,
   })

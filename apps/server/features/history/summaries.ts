@@ -19,6 +19,7 @@ import type {
   WebhookAttempted,
   WebhookEvent,
 } from '#domain';
+import { roleName } from '#domain';
 import { flagsOf, lapseInWords } from '#domain';
 import { guaranteeInWords } from '../../core/clusters/guarantee-words.ts';
 import { breachInWords, driftBegan, driftEnded, driftRecorded, othersEdited } from './live-summaries.ts';
@@ -173,9 +174,10 @@ const SUMMARIES: Summaries = {
   UserRemoved: ({ user }) => `Removed user ${user}`,
   GroupsChanged: ({ user, joined, left }) =>
     `Changed the groups of ${user}: ${[...joined.map((it) => `joined ${it}`), ...left.map((it) => `left ${it}`)].join(', ')}`,
-  RoleGranted: ({ user, role }) => `Gave ${user} the role ${role}`,
-  RoleRevoked: ({ user, role }) => `Took the role ${role} from ${user}`,
-  TokenIssued: ({ user, role, tokenId, source }) => `Issued token ${tokenId} to ${user}, as ${role} (${source})`,
+  RoleGranted: (event) => `Gave ${event.user} the role ${roleName(event)}`,
+  RoleRevoked: (event) => `Took the role ${roleName(event)} from ${event.user}`,
+  TokenIssued: ({ user, role, clusters, tokenId, source }) =>
+    `Issued token ${tokenId} to ${user}, as ${role}${clusters ? ` of ${clusters.join(', ')}` : ''} (${source})`,
   TokenRevoked: ({ user, tokenId }) => `Revoked token ${tokenId} of ${user}`,
 
   WebhookCreated: ({ webhook, origin, types, clusters }) =>

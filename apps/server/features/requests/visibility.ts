@@ -1,4 +1,4 @@
-import { type Actor, Refusal, scopeOf, seesNamespace } from '#domain';
+import { type Actor, scopeOf, seesNamespace, unknownRequest } from '#domain';
 
 interface Located {
   readonly cluster: string;
@@ -14,10 +14,5 @@ export function requireVisible<Found extends Located>(
   const scope = request && scopeOf(caller, request.cluster);
   if (scope && (scope.everything || request.namespaces.some((namespace) => seesNamespace(scope, namespace))))
     return request;
-  throw new Refusal(
-    'not-found',
-    'unknown-request',
-    `There is no access request ${id}.`,
-    'Check the number with `tierline access list`.',
-  );
+  throw unknownRequest(id);
 }

@@ -1,7 +1,7 @@
 import { finished, PassThrough } from 'node:stream';
 import { Controller, type OnModuleDestroy, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type Actor, Refusal, seesCluster } from '#domain';
+import { type Actor, clustersOf, Refusal, seesCluster } from '#domain';
 import type { Recorded } from '#event-store';
 import { Gate } from '../../core/gate/gate.ts';
 import { Authenticator } from '../../core/identity/authenticator.ts';
@@ -27,6 +27,7 @@ export class UpdatesController implements OnModuleDestroy {
   @Route('GET /updates', {
     summary: 'Be told when something has changed',
     allow: 'read',
+    keepsToOwnClusters: true,
     produces: 'text/event-stream',
   })
   streamUpdates(@Caller() { user }: Actor, @Req() request: FastifyRequest, @Res() reply: FastifyReply): void {
@@ -83,6 +84,6 @@ export class UpdatesController implements OnModuleDestroy {
 
 function concerns(actor: Actor, { event }: Recorded): boolean {
   const { cluster, user } = event as { cluster?: string; user?: string };
-  if (actor.role !== 'member' || user === actor.user) return true;
+  if (!clustersOf(actor) || user === actor.user) return true;
   return cluster !== undefined && seesCluster(actor, cluster);
 }

@@ -29,10 +29,11 @@ const TABS: { key: string; title: string; rule: Rule; Content: ComponentType }[]
 ];
 
 export function Settings(): ReactNode {
-  const { rules } = useMe();
+  const { rules, clusters } = useMe();
   const { tab } = useSearch({ from: '/shell/clusters/$cluster/settings' });
   const navigate = useNavigate({ from: '/clusters/$cluster/settings' });
-  const tabs = TABS.filter(({ rule }) => rules.includes(rule));
+  // Users belong to the whole server.
+  const tabs = TABS.filter(({ key, rule }) => rules.includes(rule) && !(clusters && key === 'users'));
   const current = tabs.find(({ key }) => key === tab) ?? tabs[0];
   return (
     <Screen title="Settings" summary="Every edit here is recorded in the audit trail.">

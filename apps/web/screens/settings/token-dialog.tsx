@@ -9,8 +9,8 @@ import { names, useFields } from './parts.tsx';
 
 const ROLES: Record<Schemas['Role'], string> = {
   member: 'Member: proposes and approves for their tenants',
-  viewer: 'Viewer: reads everything',
-  reviewer: 'Reviewer: approves and waives in every cluster',
+  viewer: 'Viewer: only reads',
+  reviewer: 'Reviewer: approves and waives',
   admin: 'Admin: also edits settings and issues tokens',
   pipeline: 'Pipeline: submits changes and exports',
   agent: 'Agent: reports this cluster’s state',
@@ -24,15 +24,19 @@ export function TokenDialog({ forOthers, onClose }: { forOthers?: boolean; onClo
     user: '',
     role: 'member' as Schemas['Role'],
     tenants: '',
+    clusters: '',
     label: '',
     expiresIn: '30d',
   });
   const { user, role, tenants, label, expiresIn } = fields;
+  const takesClusters = role === 'reviewer' || role === 'viewer' || role === 'pipeline';
+  const clusters = names(fields.clusters);
   const command = useCommand(() => {
     const common = { label: label.trim() || undefined, expiresIn };
     if (!forOthers) return api.POST('/me/tokens', { body: common });
     const scope = {
       ...(role === 'member' && { cluster, tenants: names(tenants) }),
+      ...(takesClusters && clusters.length > 0 && { clusters }),
       ...((role === 'agent' || role === 'collector') && { cluster }),
     };
     return api.POST('/tokens', { body: { ...common, ...scope, user: user.trim(), role } });
@@ -51,6 +55,13 @@ export function TokenDialog({ forOthers, onClose }: { forOthers?: boolean; onClo
           <TextField label="User" required help="A name that is new makes a new user." {...bind('user')} />
           <ChoiceField label="Role" options={ROLES} {...bind('role')} />
           {role === 'member' && <TextField label="Tenants" required {...bind('tenants')} />}
+          {takesClusters && (
+            <TextField
+              label="Clusters"
+              help="Such as dev, stage. Leave it empty for every cluster."
+              {...bind('clusters')}
+            />
+          )}
         </>
       )}
       <TextField label="Label" help="What it is for." {...bind('label')} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
-import { useMay, useMe } from '../../api/session.ts';
+import { roleWords, useMay, useMe } from '../../api/session.ts';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { QueryTable } from '../../ui/table.tsx';
@@ -32,7 +32,7 @@ export function Tokens(): ReactNode {
         keyOf={({ id }) => id}
         columns={{
           User: ({ user }) => <strong>{user}</strong>,
-          Role: ({ role, cluster }) => (cluster ? `${role} of ${cluster}` : role),
+          Role: roleWords,
           Label: ({ id, label }) => [label, id === me.token.id && '(this session)'].filter(Boolean).join(' '),
           Created: ({ createdAt }) => <Time at={createdAt} />,
           Expires: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : 'never'),

@@ -10,6 +10,11 @@ import { TokenDialog } from './token-dialog.tsx';
 
 type User = Schemas['User'];
 
+/** One that is held for a single cluster reads as `reviewer@dev`. */
+function rolesOf({ roles, clusterRoles }: User): string[] {
+  return [...roles, ...clusterRoles.map(({ role, cluster }) => `${role}@${cluster}`)];
+}
+
 export function Users(): ReactNode {
   const mayEdit = useMay('administer');
   const query = usePages('/users', { query: { limit: 50 } });
@@ -25,7 +30,7 @@ export function Users(): ReactNode {
           {(close) => <LeaveGroup user={user} onClose={close} />}
         </Opener>
       )}
-      {user.roles.length > 1 && (
+      {rolesOf(user).length > 1 && (
         <Opener words="Take a role" subject={`from ${user.name}`}>
           {(close) => <TakeRole user={user} onClose={close} />}
         </Opener>
@@ -51,7 +56,7 @@ export function Users(): ReactNode {
         keyOf={({ name }) => name}
         columns={{
           Name: ({ name }) => <strong>{name}</strong>,
-          Roles: ({ roles }) => roles.join(', '),
+          Roles: (user) => rolesOf(user).join(', '),
           'Member of': ({ tenants }) => tenants.map(({ cluster, tenant }) => `${tenant} (${cluster})`).join(', '),
           Groups: ({ groups }) => groups.join(', '),
           'Signs in with': ({ singleSignOn }) => (singleSignOn ? 'Single sign-on' : 'A token'),
@@ -62,10 +67,12 @@ export function Users(): ReactNode {
   );
 }
 
-function TakeRole({ user: { name, roles }, onClose }: { user: User; onClose: () => void }): ReactNode {
+function TakeRole({ user, onClose }: { user: User; onClose: () => void }): ReactNode {
+  const [{ name }, roles] = [user, rolesOf(user)];
   const { fields, bind } = useFields({ role: roles[0]! });
+  const [role, cluster] = fields.role.split('@') as [Schemas['Role'], string?];
   const command = useCommand(
-    () => api.DELETE('/users/{user}/roles/{role}', { params: { path: { user: name, role: fields.role } } }),
+    () => api.DELETE('/users/{user}/roles/{role}', { params: { path: { user: name, role }, query: { cluster } } }),
     onClose,
   );
   return (

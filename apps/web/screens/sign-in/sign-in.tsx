@@ -15,6 +15,10 @@ const PROVIDER_ERRORS = new Map([
   ['no-role', 'None of your groups has a role in Tierline. Ask an admin to map one.'],
   ['name-taken', 'Your user name belongs to another account here. Ask an admin to remove that user.'],
   ['no-user-name', 'The identity provider gave no usable user name. Ask an admin to check its claims.'],
+  [
+    'groups-left-out',
+    'You are in more groups than the identity provider sends. Your roles are unchanged. Ask an admin to look at the server’s log.',
+  ],
   ['sign-in-expired', 'The sign-in took too long, or began in another browser. Try again.'],
   ['no-single-sign-on', 'Single sign-on is not set up on this server. Use a token.'],
 ]);

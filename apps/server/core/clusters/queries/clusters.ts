@@ -1,7 +1,7 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Cluster, ClusterQuery, Page } from '#contracts';
-import { type Actor, scopeOf } from '#domain';
+import { type Actor, clustersOf, scopeOf } from '#domain';
 import { Database, type Rows } from '#event-store';
 import { QueryOf, readCursor, toPage } from '../../api/index.ts';
 import { Revisions } from '../../revisions/revisions.ts';
@@ -27,7 +27,7 @@ export class ListClustersHandler implements IQueryHandler<ListClusters> {
   ) {}
 
   async execute({ caller, query }: ListClusters): Promise<Page<Cluster>> {
-    const own = caller.role === 'member' ? caller.memberships.map(({ cluster }) => cluster) : undefined;
+    const own = clustersOf(caller);
     const rows = await this.db.cluster.findMany({
       where: { name: { gt: readCursor(query, z.string()), in: own }, deletedAt: query.deleted ? { not: null } : null },
       orderBy: { name: 'asc' },

@@ -1,6 +1,16 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { IssuedToken, NewToken } from '#contracts';
-import { issueToken, joinTenant, Refusal, reportsOnly, tenancy, type TenantRef, users } from '#domain';
+import {
+  isClusterRole,
+  issueToken,
+  joinTenant,
+  Refusal,
+  reportsOnly,
+  rolesLacking,
+  tenancy,
+  type TenantRef,
+  users,
+} from '#domain';
 import { Blobs, Database, EventStore } from '#event-store';
 import { loadCluster } from '../../clusters/log.ts';
 import { CommandOf } from '../../api/index.ts';
@@ -21,14 +31,16 @@ export class IssueTokenHandler implements ICommandHandler<IssueToken> {
     private readonly projector: Projector,
   ) {}
 
-  async execute({ context, user, role, tenants, cluster, label, expiresIn }: IssueToken): Promise<IssuedToken> {
+  async execute(command: IssueToken): Promise<IssuedToken> {
+    const { context, user, role, tenants, cluster, label, expiresIn } = command;
     const { caller } = context;
+    const named = [...new Set(command.clusters ?? (cluster ? [cluster] : []))].sort();
     const token = newToken();
 
     const receipt = await this.store.execute(context, async (work) => {
-      if (cluster) await loadCluster(this.store, cluster);
+      for (const name of named) await loadCluster(this.store, name);
       // Read tables lag: a role that was revoked a moment ago must not be able to grant itself again.
-      if (user === caller.user && !(await work.load(users, user)).roles.includes(caller.role)) {
+      if (user === caller.user && rolesLacking(await work.load(users, user), caller).length > 0) {
         throw new Refusal('forbidden', 'forbidden', `You no longer have the ${caller.role} role.`, 'Sign in again.');
       }
       const grant = {
@@ -38,6 +50,8 @@ export class IssueTokenHandler implements ICommandHandler<IssueToken> {
         issuers: [...new Set([...caller.issuers, caller.user])].filter((issuer) => issuer !== user),
         credential: await putCredential(this.blobs, token),
         cluster: reportsOnly(role) ? cluster : undefined,
+        // Whoever holds a role for some clusters can issue only their own token, and it reaches no further than they do.
+        clusters: caller.clusters ?? (isClusterRole(role) && named.length > 0 ? named : undefined),
         label,
         expiresAt: expiryAfter(expiresIn),
       };

@@ -1,5 +1,5 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Refusal, removeUser, revokeRole, revokeToken, type Role, users } from '#domain';
+import { type HeldRole, Refusal, removeUser, revokeRole, revokeToken, users } from '#domain';
 import { Database, EventStore } from '#event-store';
 import { CommandOf } from '../../api/index.ts';
 import { leaveAllTenants } from '../../tenants/memberships.ts';
@@ -15,7 +15,8 @@ export class RevokeTokenHandler implements ICommandHandler<RevokeToken> {
   ) {}
 
   async execute({ context, tokenId }: RevokeToken): Promise<void> {
-    const token = await this.db.token.findFirst({ where: { id: tokenId, AND: tokensOpenTo(context.caller) } });
+    const open = await tokensOpenTo(this.db, context.caller);
+    const token = await this.db.token.findFirst({ where: { id: tokenId, AND: open } });
     if (!token) {
       throw new Refusal(
         'not-found',
@@ -28,7 +29,7 @@ export class RevokeTokenHandler implements ICommandHandler<RevokeToken> {
   }
 }
 
-export class RevokeRole extends CommandOf<{ user: string; role: Role }> {}
+export class RevokeRole extends CommandOf<HeldRole & { user: string }> {}
 
 @CommandHandler(RevokeRole)
 export class RevokeRoleHandler implements ICommandHandler<RevokeRole> {
@@ -37,9 +38,9 @@ export class RevokeRoleHandler implements ICommandHandler<RevokeRole> {
     private readonly db: Database,
   ) {}
 
-  async execute({ context, user, role }: RevokeRole): Promise<void> {
+  async execute({ context, user, role, cluster }: RevokeRole): Promise<void> {
     await this.store.execute(context, async (work) => {
-      await work.decide(users, user, (state) => revokeRole(state, user, { role, by: context.actor }));
+      await work.decide(users, user, (state) => revokeRole(state, user, { role, cluster, by: context.actor }));
       if (role === 'member') await leaveAllTenants(work, this.db, user);
     });
   }

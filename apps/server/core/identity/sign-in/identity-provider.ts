@@ -1,23 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import * as oidc from 'openid-client';
 import { z } from 'zod';
-import { GroupName, UserName } from '#contracts';
 import { Refusal } from '#domain';
 import { API_PREFIX } from '../../api/index.ts';
-import { Config, Lifecycle, Log, type OidcSettings } from '../../../platform/index.ts';
+import { Config, Lifecycle, type OidcSettings } from '../../../platform/index.ts';
+import { type Account, groupsIn, omitsGroups, userIn } from './account.ts';
 
 const CALLBACK_PATH = `${API_PREFIX}/sign-in/oidc/callback`;
 const TIMEOUT_S = 10;
+const USUAL_SCOPES = 'openid email profile';
+const GraphAnswer = z.object({ value: z.array(z.string()) });
 
 /** What the browser keeps while it is away, so that only the sign-in it started can finish in it. */
-export const Attempt = z.object({ verifier: z.string(), state: z.string(), nonce: z.string() });
+export const Attempt = z.object({ verifier: z.string(), state: z.string(), nonce: z.string(), scope: z.string() });
 export type Attempt = z.infer<typeof Attempt>;
-
-export interface Account {
-  readonly subject: string;
-  readonly user: string;
-  readonly groups: readonly string[];
-}
 
 /** OpenID Connect's authorization code flow, with PKCE. */
 @Injectable()
@@ -28,7 +24,6 @@ export class IdentityProvider {
   constructor(
     private readonly config: Config,
     private readonly lifecycle: Lifecycle,
-    private readonly log: Log,
   ) {}
 
   get settings(): OidcSettings {
@@ -36,25 +31,33 @@ export class IdentityProvider {
     throw new Refusal('not-found', 'no-single-sign-on', 'This server has no single sign-on.', 'Sign in with a token.');
   }
 
-  async begin(): Promise<{ url: string; attempt: Attempt }> {
-    const attempt = { verifier: oidc.randomPKCECodeVerifier(), state: oidc.randomState(), nonce: oidc.randomNonce() };
-    const url = await this.ask(async (client) =>
-      oidc.buildAuthorizationUrl(client, {
+  /** Dex sends groups only for the scope `groups`, and other providers refuse a scope that they do not know. */
+  async begin(guessScopes = true): Promise<{ url: string; attempt: Attempt }> {
+    return this.ask(async (client) => {
+      const offersGroups = guessScopes && client.serverMetadata().scopes_supported?.includes('groups');
+      const scope = this.settings.scopes ?? (offersGroups ? `${USUAL_SCOPES} groups` : USUAL_SCOPES);
+      const [verifier, state, nonce] = [oidc.randomPKCECodeVerifier(), oidc.randomState(), oidc.randomNonce()];
+      const url = oidc.buildAuthorizationUrl(client, {
         redirect_uri: this.lifecycle.publicUrlOf(CALLBACK_PATH),
-        scope: this.settings.scopes,
-        state: attempt.state,
-        nonce: attempt.nonce,
-        code_challenge: await oidc.calculatePKCECodeChallenge(attempt.verifier),
+        scope,
+        state,
+        nonce,
+        code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
         code_challenge_method: 'S256',
-      }),
-    );
-    return { url: url.href, attempt };
+      });
+      return { url: url.href, attempt: { verifier, state, nonce, scope } };
+    });
+  }
+
+  /** Keycloak offers every scope of its realm, and then refuses those that this client was not given. */
+  refusedGuess(answer: { error?: string }, { scope }: Attempt): boolean {
+    return answer.error === 'invalid_scope' && scope !== (this.settings.scopes ?? USUAL_SCOPES);
   }
 
   /** `callback` is the path and query that the provider sent the browser back to. */
   async finish(callback: string, { verifier, state, nonce }: Attempt): Promise<Account> {
     const { userClaim, groupsClaim } = this.settings;
-    const claims = await this.ask(async (client): Promise<oidc.UserInfoResponse> => {
+    return this.ask(async (client) => {
       const tokens = await oidc.authorizationCodeGrant(client, new URL(this.lifecycle.publicUrlOf(callback)), {
         pkceCodeVerifier: verifier,
         expectedState: state,
@@ -62,11 +65,43 @@ export class IdentityProvider {
       });
       // With an expected nonce, the library refuses an answer that has no ID token.
       const known = tokens.claims() as oidc.IDToken;
-      if ((userClaim in known && groupsClaim in known) || !client.serverMetadata().userinfo_endpoint) return known;
-      return { ...(await oidc.fetchUserInfo(client, tokens.access_token, known.sub)), ...known };
+      const isWhole = (userClaim in known && groupsClaim in known) || !client.serverMetadata().userinfo_endpoint;
+      const claims = { ...(!isWhole && (await oidc.fetchUserInfo(client, tokens.access_token, known.sub))), ...known };
+      const person = userIn(claims, userClaim);
+      const groups = omitsGroups(claims, groupsClaim)
+        ? await this.askGraph(client, tokens.access_token, person.user)
+        : claims[groupsClaim];
+      return { subject: claims.sub, ...person, groups: groupsIn(groups) };
     });
-    const groups = [claims[groupsClaim]].flat().flatMap((group) => GroupName.safeParse(group).data ?? []);
-    return { subject: claims.sub, user: userNameIn(claims, userClaim), groups };
+  }
+
+  /** Entra's userinfo endpoint is a part of Microsoft Graph, so the access token goes to no host that has not had it. */
+  private async askGraph(client: oidc.Configuration, accessToken: string, user: string): Promise<string[]> {
+    const leftOut = (cause: string): Refusal =>
+      new Refusal(
+        'forbidden',
+        'groups-left-out',
+        `The identity provider left out the groups of ${user}, who has too many, and ${cause}. Their roles stay as they were.`,
+        'Give the application the GroupMember.Read.All permission, or have Entra send only the groups assigned to it.',
+      );
+    const { userinfo_endpoint: userinfo } = client.serverMetadata();
+    // An answer in ids would match no name, and so take every role away.
+    if (!userinfo || ![...this.settings.groups.keys()].every((group) => z.guid().safeParse(group).success))
+      throw leftOut('TIERLINE_OIDC_GROUPS does not name groups by the ids that Microsoft Graph gives');
+    try {
+      const response = await oidc.fetchProtectedResource(
+        client,
+        accessToken,
+        new URL('/v1.0/me/getMemberGroups', userinfo),
+        'POST',
+        JSON.stringify({ securityEnabledOnly: false }),
+        new Headers({ 'content-type': 'application/json' }),
+      );
+      if (!response.ok) throw new Error(`status ${response.status}`);
+      return GraphAnswer.parse(await response.json()).value;
+    } catch (error) {
+      throw leftOut(`Microsoft Graph did not list them (${(error as Error).message})`);
+    }
   }
 
   private async ask<Answer>(question: (client: oidc.Configuration) => Promise<Answer>): Promise<Answer> {
@@ -82,31 +117,16 @@ export class IdentityProvider {
       );
       return await question(this.discovered);
     } catch (error) {
+      if (error instanceof Refusal) throw error;
       // Not the error itself: its cause can hold the provider's whole answer, tokens included.
-      const { message, code, error: answer } = error as Error & { code?: string; error?: string };
-      this.log.warn({ reason: message, code, answer }, 'Single sign-on failed');
+      const { message, code, error: answer, error_description: words, cause } = error as oidc.ResponseBodyError;
+      const causes = [message, code, answer, words, cause instanceof Error && cause.message].filter(Boolean);
       throw new Refusal(
         'unauthenticated',
         'provider-failed',
-        'The identity provider did not sign you in.',
-        "Try again. An admin can find the cause in the server's log.",
+        `The identity provider signed nobody in: ${causes.join('; ')}`,
+        "Check the client's settings, and that the issuer speaks OpenID Connect, which OpenShift's OAuth server does not.",
       );
     }
   }
-}
-
-function userNameIn(claims: oidc.UserInfoResponse, claim: string): string {
-  const value = claims[claim];
-  // Only ASCII is folded: the lower case of the Kelvin sign is "k", which would make two people one.
-  const name = UserName.safeParse(
-    typeof value === 'string' && value.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
-  );
-  const unverified = claim === 'email' && String(claims.email_verified) === 'false';
-  if (name.success && !unverified) return name.data;
-  throw new Refusal(
-    'forbidden',
-    'no-user-name',
-    `Your account's ${claim} is missing, unverified, or not usable as a user name.`,
-    'Verify it with your identity provider, or ask an admin to check TIERLINE_OIDC_USER_CLAIM.',
-  );
 }

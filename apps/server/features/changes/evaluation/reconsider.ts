@@ -1,5 +1,5 @@
 import type { ChangeState, Entitlement } from '#domain';
-import { editedNamespaces, ownerOf, reconsiderReview, reviewersOf, tenancy, users } from '#domain';
+import { editedNamespaces, hasRoleIn, ownerOf, reconsiderReview, reviewersOf, tenancy, users } from '#domain';
 import type { Work } from '#event-store';
 import { decideOnChange, loadChange } from '../log.ts';
 
@@ -15,10 +15,11 @@ export async function reconsider(work: Work, id: number): Promise<ChangeState> {
   const tenants = await work.load(tenancy, change.cluster);
   const entitlements = new Map<string, Entitlement>();
   for (const user of reviewersOf(change)) {
-    const { roles } = await work.load(users, user);
+    const account = await work.load(users, user);
+    const { roles } = account;
     entitlements.set(user, {
       admin: roles.includes('admin'),
-      platform: roles.includes('admin') || roles.includes('reviewer'),
+      platform: roles.includes('admin') || hasRoleIn(account, 'reviewer', change.cluster),
       tenants: tenants
         .filter(({ members }) => roles.includes('member') && members.includes(user))
         .map(({ name }) => name),
