@@ -1,19 +1,25 @@
-// Throw-away PostgreSQL and Redis servers on loopback, for tests and benchmarks.
-import { execFileSync, spawn } from 'node:child_process';
+// Throw-away servers on loopback, and a disk that can be filled, for tests and benchmarks.
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, constants, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFile, truncate } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
 
 const NOBODY = 65534;
+/** PostgreSQL and PgBouncer refuse to run as root. */
+const UNPRIVILEGED = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
+const { O_APPEND, O_WRONLY } = constants;
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 
-/** Where a program is, or nothing. Debian keeps PostgreSQL's server programs off the PATH. */
+/** Where a program is, or nothing. Debian keeps PostgreSQL's server programs and PgBouncer off a user's PATH. */
 export function findProgram(name) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).sort((a, b) => b - a) : [];
-  return [...process.env.PATH.split(delimiter), ...versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin'))]
+  const debian = ['/usr/sbin', ...versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin'))];
+  return [...process.env.PATH.split(delimiter), ...debian]
     .map((folder) => join(folder, name))
     .find((path) => existsSync(path));
 }
@@ -36,12 +42,16 @@ export async function freePort() {
 class Service {
   #child;
 
-  constructor({ url, folder, launch, ready, stopSignal }) {
+  constructor({ url, folder, launch, ready, stopSignal = 'SIGTERM' }) {
     Object.assign(this, { url, folder, launch, ready, stopSignal });
   }
 
   get pid() {
     return this.#child.pid;
+  }
+
+  get isRunning() {
+    return this.#child.exitCode === null && this.#child.signalCode === null;
   }
 
   async start() {
@@ -68,42 +78,139 @@ class Service {
   }
 }
 
-export async function startPostgres() {
-  const [initdb, postgres] = ['initdb', 'postgres'].map((name) => requireProgram(name, 'postgresql'));
-  const folder = mkdtempSync(join(tmpdir(), 'tierline-postgres-'));
-  // PostgreSQL refuses to run as root.
-  const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
-  if (user) chownSync(folder, NOBODY, NOBODY);
-  const options = { cwd: folder, env: { ...process.env, LC_ALL: 'C' }, ...user };
+function newFolder(name, user) {
+  const folder = mkdtempSync(join(tmpdir(), `tierline-${name}-`));
+  if (user) chownSync(folder, user.uid, user.gid);
+  return folder;
+}
 
+const withPort = (url, port) => Object.assign(new URL(url), { port }).href;
+
+class Postgres extends Service {
+  constructor(url, { disk, settings = [] }) {
+    const folder = newFolder('postgres', UNPRIVILEGED);
+    super({ url, folder, launch: () => this.#launch(), ready: 'ready to accept', stopSignal: 'SIGINT' });
+    Object.assign(this, { disk, settings, data: join(disk?.path ?? folder, randomUUID()) });
+    this.options = { cwd: folder, env: { ...process.env, LC_ALL: 'C' }, ...UNPRIVILEGED };
+  }
+
+  run(program, ...args) {
+    return promisify(execFile)(requireProgram(program, 'postgresql'), args, this.options);
+  }
+
+  async startStandby() {
+    const standby = new Postgres(withPort(this.url, await freePort()), this);
+    const copy = ['--checkpoint=fast', '--no-sync', '--no-manifest', '--write-recovery-conf'];
+    await standby.run('pg_basebackup', `--dbname=${this.url}`, `--pgdata=${standby.data}`, ...copy);
+    return standby.start();
+  }
+
+  /** For a standby that was stopped, and so lacks the last commits. The primary crashes, and they change addresses. */
+  async takeOver(primary) {
+    await primary.stop('SIGQUIT');
+    [this.url, primary.url] = [primary.url, this.url];
+    await this.start();
+    await this.run('pg_ctl', 'promote', `--pgdata=${this.data}`);
+  }
+
+  async remove() {
+    await super.remove();
+    rmSync(this.data, { recursive: true, force: true });
+  }
+
+  #launch() {
+    const address = ['listen_addresses=127.0.0.1', `port=${new URL(this.url).port}`, 'unix_socket_directories='];
+    const settings = [...address, 'max_connections=300', ...this.settings].flatMap((setting) => ['-c', setting]);
+    return spawn(requireProgram('postgres', 'postgresql'), ['-D', this.data, ...settings], this.options);
+  }
+}
+
+export async function startPostgres(options = {}) {
   const password = randomUUID();
-  writeFileSync(join(folder, 'password'), password);
+  const postgres = new Postgres(`postgresql://tierline:${password}@127.0.0.1:${await freePort()}/postgres`, options);
+  writeFileSync(join(postgres.folder, 'password'), password);
   const access = ['--username=tierline', '--pwfile=password', '--auth=scram-sha-256'];
-  execFileSync(initdb, ['--pgdata=data', '--encoding=UTF8', '--no-sync', ...access], options);
+  await postgres.run('initdb', `--pgdata=${postgres.data}`, '--encoding=UTF8', '--no-sync', ...access);
+  return postgres.start();
+}
 
+/** In front of one database, with PgBouncer's defaults but for `settings`. */
+export async function startPgBouncer(databaseUrl, settings = []) {
+  const pgbouncer = requireProgram('pgbouncer', 'pgbouncer');
+  const folder = newFolder('pgbouncer', UNPRIVILEGED);
+  const { username, password, hostname, port: behind } = new URL(databaseUrl);
   const port = await freePort();
-  const settings = ['listen_addresses=127.0.0.1', `port=${port}`, 'unix_socket_directories=', 'max_connections=300'];
+  const own = ['listen_addr=127.0.0.1', `listen_port=${port}`, 'unix_socket_dir=', 'auth_file=users', ...settings];
+  const lines = ['[databases]', `* = host=${hostname} port=${behind}`, '[pgbouncer]', ...own, ''];
+  writeFileSync(join(folder, 'pgbouncer.ini'), lines.join('\n'));
+  writeFileSync(join(folder, 'users'), `"${username}" "${password}"\n`);
   return new Service({
-    url: `postgresql://tierline:${password}@127.0.0.1:${port}/postgres`,
+    url: withPort(databaseUrl, port),
     folder,
-    launch: () => spawn(postgres, ['-D', 'data', ...settings.flatMap((setting) => ['-c', setting])], options),
-    ready: 'ready to accept connections',
-    stopSignal: 'SIGINT',
+    launch: () => spawn(pgbouncer, ['pgbouncer.ini'], { cwd: folder, ...UNPRIVILEGED }),
+    ready: 'process up',
+    stopSignal: 'SIGKILL',
+  }).start();
+}
+
+async function startRedisServer({ password, settings, flags = [], ready }) {
+  const redis = requireProgram('redis-server', 'redis-server');
+  const folder = newFolder('redis');
+  const port = await freePort();
+  const lines = ['bind 127.0.0.1', `port ${port}`, `requirepass ${password}`, ...settings, ''];
+  return new Service({
+    url: `redis://:${password}@127.0.0.1:${port}`,
+    folder,
+    launch: () => {
+      // Each time, since a Sentinel has servers rewrite the file, and a replica saves what it is sent.
+      writeFileSync(join(folder, 'redis.conf'), lines.join('\n'));
+      rmSync(join(folder, 'dump.rdb'), { force: true });
+      return spawn(redis, [join(folder, 'redis.conf'), ...flags], { cwd: folder });
+    },
+    ready,
   }).start();
 }
 
 /** It keeps nothing on disk, so a restart empties it. */
-export async function startRedis() {
-  const redis = requireProgram('redis-server', 'redis-server');
-  const folder = mkdtempSync(join(tmpdir(), 'tierline-redis-'));
-  const password = randomUUID();
-  const port = await freePort();
-  writeFileSync(join(folder, 'redis.conf'), `bind 127.0.0.1\nport ${port}\nsave ""\nrequirepass ${password}\n`);
-  return new Service({
-    url: `redis://:${password}@127.0.0.1:${port}`,
-    folder,
-    launch: () => spawn(redis, [join(folder, 'redis.conf')], { cwd: folder }),
-    ready: 'Ready to accept connections',
-    stopSignal: 'SIGTERM',
-  }).start();
+export function startRedis({ password = randomUUID(), settings = [] } = {}) {
+  const own = ['save ""', `masterauth ${password}`, 'repl-diskless-sync-delay 0', ...settings];
+  return startRedisServer({ password, settings: own, ready: 'Ready to accept connections' });
+}
+
+/** It has a password of its own. */
+export function startSentinel(name, primaryUrl) {
+  const { hostname, port, password } = new URL(primaryUrl);
+  const settings = [`sentinel monitor ${name} ${hostname} ${port} 1`, `sentinel auth-pass ${name} ${password}`];
+  return startRedisServer({ password: randomUUID(), settings, flags: ['--sentinel'], ready: '+monitor' });
+}
+
+/**
+ * A tmpfs in a user namespace, which takes no privilege. It is mounted for one idle process alone, and others of the same
+ * user reach it through that process's root.
+ */
+export async function mountDisk(megabytes, { forPostgres = false } = {}) {
+  const user = forPostgres ? UNPRIVILEGED : undefined;
+  const folder = newFolder('disk', user);
+  const script = `mount -t tmpfs -o size=${megabytes}m none "$0" && : > "$0/filler" && echo mounted && exec cat`;
+  const launch = () =>
+    spawn('unshare', ['--map-root-user', '--mount', 'sh', '-c', script, folder], { cwd: '/', ...user });
+  const holder = await new Service({ folder, launch, ready: 'mounted' }).start();
+  const path = `/proc/${holder.pid}/root${folder}`;
+  const filler = join(path, 'filler');
+  return {
+    path,
+    async fill() {
+      try {
+        for (const zeros = Buffer.alloc(2 ** 24); ;) await appendFile(filler, zeros, { flag: O_WRONLY | O_APPEND });
+      } catch (error) {
+        if (error.code !== 'ENOSPC') throw error;
+      }
+    },
+    free: () => truncate(filler),
+    remove: () => holder.remove(),
+  };
+}
+
+export function canMountDisk() {
+  return spawnSync('unshare', ['--map-root-user', '--mount', 'true'], { cwd: '/', ...UNPRIVILEGED }).status === 0;
 }

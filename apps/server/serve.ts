@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { Storage } from '#event-store';
+import { DatabaseFailedOver, Storage } from '#event-store';
 import { AppModule } from './app.module.ts';
 import { createApplication } from './application.ts';
 import { setUpHttp } from './core/gate/setup.ts';
@@ -11,8 +11,12 @@ const SHUTDOWN_TIMEOUT_MS = 25_000;
 export async function serve(config: Config): Promise<void> {
   const log = new Log(config);
   for (const warning of config.warnings) log.warn({}, warning);
-  // Everything acknowledged is in the log and all owed work follows from it, so ending at once loses nothing.
+  // Everything acknowledged is in the log and all owed work follows from it, so ending at once loses nothing. It is also
+  // what empties every cache and thread after a failover.
   const abort = (err: unknown): never => {
+    for (const { position, hash: _hash, ...event } of err instanceof DatabaseFailedOver ? err.lost : []) {
+      log.error({ position: Number(position), ...event }, 'The database has lost this event');
+    }
     log.error({ err }, 'Stopping at once');
     process.exit(2);
   };

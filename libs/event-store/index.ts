@@ -5,10 +5,11 @@ export { Database, type Transaction } from './database.ts';
 export * from './errors.ts';
 export { type CommandContext, EventStore, type Receipt } from './event-store.ts';
 export type { Aggregate, DomainEvent, Recorded, Upcasters } from './events.ts';
+export { DatabaseFailedOver } from './external/continuity.ts';
 export { Prisma } from './generated/client.ts';
 export type * as Rows from './generated/client.ts';
 export { Notifications } from './notifications.ts';
-export { isDatabaseOutage } from './outage.ts';
+export { type Outage, outageOf } from './outage.ts';
 export { packagePath, PROGRAM_VERSION } from './program.ts';
 export {
   type AnyProjection,

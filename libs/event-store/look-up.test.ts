@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
 import { lookUpOn } from './look-up.ts';
-import { isDatabaseOutage } from './outage.ts';
+import { outageOf } from './outage.ts';
 import { add, useStore } from './testing/tally.ts';
 
 const t = useStore();
@@ -26,8 +26,8 @@ it('tells a database that is away from a query that is wrong', async () => {
   const emptyFolder = await mkdtemp(join(tmpdir(), 'tierline-test-'));
   onTestFinished(() => rm(emptyFolder, { recursive: true }));
   const away = lookUpOn(new pg.Pool({ host: emptyFolder, user: 'tierline' }), { prepare: true });
-  await expect(away`SELECT 1`).rejects.toSatisfy(isDatabaseOutage);
-  await expect(t.db.lookUp`SELECT * FROM nowhere`).rejects.not.toSatisfy(isDatabaseOutage);
+  await expect(away`SELECT 1`).rejects.toSatisfy((error) => outageOf(error) === 'unreachable');
+  await expect(t.db.lookUp`SELECT * FROM nowhere`).rejects.not.toSatisfy((error) => outageOf(error) === 'unreachable');
 });
 
 it.each([false, true])('takes a proxy that hangs up for an outage (TLS: %s)', async (ssl) => {
@@ -40,5 +40,5 @@ it.each([false, true])('takes a proxy that hangs up for an outage (TLS: %s)', as
   onTestFinished(() => void proxy.close());
   const { port } = proxy.address() as AddressInfo;
   const away = lookUpOn(new pg.Pool({ host: '127.0.0.1', port, user: 'tierline', ssl }), { prepare: true });
-  await expect(away`SELECT 1`).rejects.toSatisfy(isDatabaseOutage);
+  await expect(away`SELECT 1`).rejects.toSatisfy((error) => outageOf(error) === 'unreachable');
 });

@@ -14,39 +14,46 @@ export async function notify(tx: Transaction, channel: Channel): Promise<void> {
 
 /** Only wakes things up sooner. What is sent while the connection is down is lost, so listeners must also poll. */
 export class Notifications {
-  private client?: pg.Client;
+  private readonly pool: pg.Pool;
+  private client?: pg.PoolClient;
   private retry?: NodeJS.Timeout;
+  private stopped = false;
 
   constructor(
-    private readonly storage: Storage,
+    storage: Storage,
     private readonly listeners: Readonly<Record<Channel, () => void>>,
-  ) {}
+  ) {
+    this.pool = storage.createPool(1);
+  }
 
   async start(): Promise<void> {
-    const client = (this.client = this.storage.createClient());
-    client.on('notification', ({ channel }) => {
-      // The embedded database passes on the job queue's channels too.
-      if (Object.hasOwn(this.listeners, channel)) this.listeners[channel as Channel]();
-    });
-    client.on('error', () => this.replace(client));
     try {
-      await client.connect();
+      const client = (this.client = await this.pool.connect());
+      if (this.stopped) return this.hangUp();
+      client.on('notification', ({ channel }) => {
+        // The embedded database passes on the job queue's channels too.
+        if (Object.hasOwn(this.listeners, channel)) this.listeners[channel as Channel]();
+      });
+      client.on('error', () => client === this.client && this.reconnect());
       for (const channel of CHANNELS) await client.query(`LISTEN ${channel}`);
     } catch {
-      this.replace(client);
+      this.reconnect();
     }
   }
 
-  async stop(): Promise<void> {
-    const { client } = this;
-    this.client = undefined;
-    clearTimeout(this.retry);
-    await client?.end();
+  stop(): void {
+    this.stopped = true;
+    this.hangUp();
   }
 
-  private replace(broken: pg.Client): void {
-    if (this.client !== broken) return;
-    void this.stop();
-    this.retry = setTimeout(() => void this.start(), RECONNECT_MS);
+  private reconnect(): void {
+    this.hangUp();
+    if (!this.stopped) this.retry = setTimeout(() => void this.start(), RECONNECT_MS);
+  }
+
+  private hangUp(): void {
+    clearTimeout(this.retry);
+    this.client?.release(true);
+    this.client = undefined;
   }
 }

@@ -5,7 +5,7 @@ import type { EventStore } from './event-store.ts';
 import type { DomainEvent, Recorded } from './events.ts';
 import type { Checkpoint } from './generated/client.ts';
 import { notify } from './notifications.ts';
-import { isDatabaseOutage } from './outage.ts';
+import { outageOf } from './outage.ts';
 
 /** Keeps some read tables. It may touch only the event and the transaction, which is what makes a replay safe. */
 export interface Projection<E = DomainEvent> {
@@ -171,8 +171,8 @@ async function apply(tx: Transaction, projection: AnyProjection, events: readonl
     if ('applyAll' in projection) await projection.applyAll(tx, events);
     else for (const recorded of events) await projection.apply(tx, recorded);
   } catch (cause) {
-    // A lost connection says nothing about the event, and must not be reported as a halt.
-    throw isDatabaseOutage(cause) ? cause : new ProjectionHalted(projection, events[0]!, cause);
+    // A lost connection or a full disk says nothing about the event, and must not be reported as a halt.
+    throw outageOf(cause) ? cause : new ProjectionHalted(projection, events[0]!, cause);
   }
 }
 

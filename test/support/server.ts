@@ -77,6 +77,11 @@ export class TestServer {
     );
   }
 
+  /** Null while it runs. */
+  get exitCode() {
+    return this.child?.exitCode ?? null;
+  }
+
   /** Ends the process and keeps its data. */
   async kill(signal: NodeJS.Signals = 'SIGKILL') {
     const { child } = this;

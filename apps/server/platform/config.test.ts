@@ -80,6 +80,17 @@ it.each([
   expect(() => new Config(options, {})).toThrow(reason);
 });
 
+it('reads the addresses of Sentinels, which need a REDIS_URL', () => {
+  const TIERLINE_REDIS_SENTINELS = 'one, two:5000,[::1]:5001';
+  expect(new Config({}, { TIERLINE_REDIS_SENTINELS, REDIS_URL: 'redis://main' }).sentinels?.addresses).toEqual([
+    { host: 'one', port: 26379 },
+    { host: 'two', port: 5000 },
+    { host: '::1', port: 5001 },
+  ]);
+  expect(() => new Config({}, { TIERLINE_REDIS_SENTINELS })).toThrow('needs a REDIS_URL');
+  expect(() => new Config({}, { TIERLINE_REDIS_SENTINELS: 'redis://one' })).toThrow('must list addresses');
+});
+
 it('blames the variable when a role without a database came from there', () => {
   expect(() => new Config({}, { TIERLINE_ROLE: 'api' })).toThrow('TIERLINE_ROLE needs DATABASE_URL');
 });

@@ -5,6 +5,7 @@ import { AnalysisEnvironment, type AnalysisSettings, analysisSettings } from './
 import { GitEnvironment, type GitSettings, gitSettings } from './git-settings.ts';
 import { OidcEnvironment, type OidcSettings, oidcSettings } from './oidc-settings.ts';
 import { givenVariables, misspellings, WEBHOOK_SECRET } from './variables.ts';
+import { SentinelEnvironment, type SentinelSettings, sentinelSettings } from './redis-settings.ts';
 
 const PROCESS_ROLES = ['api', 'projector', 'worker'] as const;
 export type ProcessRole = (typeof PROCESS_ROLES)[number];
@@ -74,6 +75,7 @@ export const Environment = z.object({
     )
     .transform(Number)
     .default(30),
+  ...SentinelEnvironment.shape,
   ...OidcEnvironment.shape,
   ...GitEnvironment.shape,
   ...AnalysisEnvironment.shape,
@@ -100,6 +102,7 @@ export class Config {
   readonly databaseUrl?: string;
   readonly redisUrl?: string;
   readonly redisPrefix: string;
+  readonly sentinels?: SentinelSettings;
   readonly userRateLimit: number;
   readonly tenantRateLimit: number;
   readonly trafficDays: number;
@@ -128,6 +131,7 @@ export class Config {
     this.databaseUrl = env.DATABASE_URL;
     this.redisUrl = env.REDIS_URL;
     this.redisPrefix = env.TIERLINE_REDIS_PREFIX;
+    this.sentinels = sentinelSettings(env);
     this.userRateLimit = env.TIERLINE_USER_RATE_LIMIT;
     this.tenantRateLimit = env.TIERLINE_TENANT_RATE_LIMIT;
     this.trafficDays = env.TIERLINE_TRAFFIC_DAYS;
@@ -145,6 +149,9 @@ export class Config {
         'single sign-on needs all of TIERLINE_OIDC_ISSUER, TIERLINE_OIDC_CLIENT_ID and TIERLINE_OIDC_GROUPS',
       ]);
     }
+    if (this.sentinels && !this.redisUrl) {
+      throw new InvalidConfig(['TIERLINE_REDIS_SENTINELS needs a REDIS_URL like redis://:password@MASTER_NAME']);
+    }
     const exposed = this.publicUrl !== undefined || !['127.0.0.1', '::1', 'localhost'].includes(this.host);
     if (exposed && this.adminToken && this.adminToken.length < SHORTEST_EXPOSED_TOKEN) {
       throw new InvalidConfig([
@@ -161,9 +168,13 @@ export class Config {
 
   /** What the log must never show. Passwords inside URLs are found by their form. */
   get secrets(): string[] {
-    return [this.adminToken, this.metricsToken, this.oidc?.clientSecret, ...this.webhookSecrets.values()].filter(
-      (secret) => secret !== undefined,
-    );
+    return [
+      this.adminToken,
+      this.metricsToken,
+      this.oidc?.clientSecret,
+      this.sentinels?.password,
+      ...this.webhookSecrets.values(),
+    ].filter((secret) => secret !== undefined);
   }
 }
 

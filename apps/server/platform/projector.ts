@@ -20,9 +20,9 @@ const ANNOUNCED_AT_ONCE = 500;
 export class ReadTablesBehind extends Error {
   readonly code = 'read-tables-behind';
 
-  constructor() {
+  constructor(isDiskFull = false) {
     super(
-      'The read tables are behind the log. A command that was accepted is safe, and will show once the projector has caught up. Try again with the same Idempotency-Key.',
+      `The read tables are behind the log${isDiskFull ? ", because the database's disk is full" : ''}. A command that was accepted is safe, and will show once the projector has caught up. Try again with the same Idempotency-Key.`,
     );
   }
 }
@@ -88,12 +88,14 @@ export class Projector {
   async start(): Promise<void> {
     await this.notifications.start();
     this.position = this.announced = (await this.projections.progress()).position;
+    await this.storage.witness();
     this.following.start();
     if (this.config.roles.has('projector')) this.advancing.start();
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.advancing.stop(), this.following.stop(), this.notifications.stop()]);
+    this.notifications.stop();
+    await Promise.all([this.advancing.stop(), this.following.stop()]);
   }
 
   /** Resolves once the read tables show the log up to `position`, which by default is its end. */
@@ -106,6 +108,9 @@ export class Projector {
     if (this.waiters.size === 1) this.following.wake();
     try {
       await withTimeout(reached, CATCH_UP_TIMEOUT_MS, () => new ReadTablesBehind());
+    } catch (behind) {
+      const outage = await withTimeout(this.storage.outage(), POLL_MS, () => behind as Error);
+      throw new ReadTablesBehind(outage === 'full');
     } finally {
       this.waiters.delete(waiter);
     }
@@ -124,7 +129,10 @@ export class Projector {
   }
 
   private async follow(): Promise<number> {
-    this.position = (await this.projections.progress()).position;
+    const reached = (await this.projections.progress()).position;
+    // Before the waiters hear of it, so that this process can name any command that it acknowledged, should it be lost.
+    if (reached !== this.position) await this.storage.witness();
+    this.position = reached;
     for (const { position, resolve } of this.waiters) if (position <= this.position) resolve();
 
     const limit = Math.min(ANNOUNCED_AT_ONCE, this.position - this.announced);

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { EventStore } from '#event-store';
+import { Storage } from '#event-store';
 import { Config } from './config.ts';
 import { Queues } from './jobs/queues.ts';
 import { Projector } from './projector.ts';
@@ -21,7 +21,7 @@ export class Readiness {
 
   constructor(
     private readonly config: Config,
-    private readonly store: EventStore,
+    private readonly storage: Storage,
     private readonly projector: Projector,
     private readonly queues: Queues,
   ) {}
@@ -30,7 +30,7 @@ export class Readiness {
     // The API never touches the queue, and stays in service without it.
     const usesQueue = this.config.roles.has('projector') || this.config.roles.has('worker');
     const [database, projector, queue] = await Promise.all([
-      check(this.store.head().then(() => OK)),
+      check(this.storage.outage().then((outage) => outage ?? OK)),
       check(this.projectorState()),
       usesQueue ? check(this.queues.ping().then(() => OK)) : undefined,
     ]);

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-import { EventStore, packagePath, Storage, verifyLog } from '../index.ts';
+import { canMountDisk, mountDisk } from '#services';
+import { EventStore, outageOf, packagePath, Storage, verifyLog } from '../index.ts';
 import { createStorage, type TestStorage } from '../testing/storage.ts';
 import { add } from '../testing/tally.ts';
 import { lockFolder } from './folder-lock.ts';
@@ -106,6 +107,27 @@ it('reuses the room of dead rows after its upkeep', async () => {
   expect(await size()).toBeGreaterThan(0);
   await keepUp(pool);
   expect(await size()).toBe(0);
+});
+
+it.runIf(canMountDisk())('stops when its WAL finds no room, and opens whole once there is some', async () => {
+  const disk = await mountDisk(128);
+  const dataDir = join(disk.path, 'data');
+  await cp(place.dataDir, dataDir, { recursive: true });
+  const crashes: Error[] = [];
+  const storage = await Storage.open({ dataDir }, (error) => crashes.push(error));
+  await add(new EventStore(storage.db, {}), 'kept', 2);
+  await disk.fill();
+  const overSegments = storage.db.$executeRaw`SELECT pg_logical_emit_message(true, '', repeat('x', 50000000))`;
+  expect(await overSegments.catch(outageOf)).toBe('full');
+  await eventually(() => crashes.length > 0);
+  expect(crashes[0]!.message).toContain('No space left on device');
+  await storage.close();
+
+  await disk.free();
+  const again = await Storage.open({ dataDir });
+  expect((await add(new EventStore(again.db, {}), 'kept', 1)).result).toBe(3);
+  await again.close();
+  await disk.remove();
 });
 
 it('says what to do when the folder cannot be made', async () => {

@@ -4,10 +4,14 @@ import { join, resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type pg from 'pg';
 import { describeError, StorageError } from '../errors.ts';
+import { DatabaseOutage } from '../outage.ts';
 import { packagePath } from '../program.ts';
 import { lockFolder, type Unlock } from './folder-lock.ts';
 import type { FromWorker, SessionSettings, ToWorker } from './messages.ts';
 import { WorkerSocket } from './worker-socket.ts';
+
+/** After a crash, the requests in hand get this long to be told so. */
+const LAST_ANSWERS_MS = 500;
 
 export function databaseFolder(dataDir: string): string {
   return join(dataDir, 'postgres');
@@ -30,9 +34,9 @@ export class EmbeddedPostgres {
       if (message.kind === 'reply') this.sockets.get(message.session)?.push(message.bytes);
     });
     worker.on('error', (error) => {
-      this.crash = new StorageError(`The embedded database stopped: ${describeError(error)}`, { cause: error });
+      this.crash = new DatabaseOutage(`The embedded database stopped: ${describeError(error)}`, { cause: error });
       for (const socket of this.sockets.values()) socket.destroy(this.crash);
-      onCrash?.(this.crash);
+      if (onCrash) setTimeout(onCrash, LAST_ANSWERS_MS, this.crash);
     });
   }
 

@@ -2,6 +2,9 @@ import { type PGlite, protocol } from '@electric-sql/pglite';
 import type { SessionRequest } from './messages.ts';
 
 const IDLE = 'I';
+/** The severity and the message among an error's fields. */
+// oxlint-disable-next-line no-control-regex
+const PANIC = /\0VPANIC\0.*?\0M([^\0]*)/s;
 
 /**
  * Shares PGlite's one backend between sessions. A session keeps it from its first message until its transaction
@@ -65,6 +68,7 @@ export class SharedBackend {
   /** Notifications go to every session that listens, and the rest of the output to the one that asked. */
   private route(session: number, output: Buffer): void {
     const answer: Buffer[] = [];
+    let panic: string | undefined;
     for (let start = 0; start < output.length;) {
       const message = output.subarray(start, start + 1 + output.readInt32BE(start + 1));
       start += message.length;
@@ -75,8 +79,11 @@ export class SharedBackend {
       }
       if (type === 'C' && message.toString('latin1', 5) === 'LISTEN\0') this.listeners.add(session);
       if (type === 'Z' && message.toString('latin1', 5) === IDLE) this.owner = undefined;
+      if (type === 'E') panic ??= PANIC.exec(message.toString('utf8', 5))?.[1];
       answer.push(message);
     }
     this.reply(session, new Uint8Array(Buffer.concat(answer)));
+    // A server would now recover from its WAL. PGlite goes on with its locks held, and never answers again.
+    if (panic !== undefined) throw new Error(panic);
   }
 }

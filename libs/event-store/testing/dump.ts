@@ -3,6 +3,7 @@ import type { Database } from '../index.ts';
 const NOT_READ_TABLES = [
   '_prisma_migrations',
   'releases',
+  'timelines',
   'events',
   'blobs',
   'counters',

@@ -3,7 +3,7 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Problem } from '#contracts';
 import { Refusal, type RefusalKind } from '#domain';
-import { IdempotencyKeyReused, isDatabaseOutage, StreamContended, UnstorableText } from '#event-store';
+import { IdempotencyKeyReused, type Outage, outageOf, StreamContended, UnstorableText } from '#event-store';
 import { InputError } from '#manifests';
 import { Log, ReadTablesBehind } from '../../platform/index.ts';
 import { MIB } from './route.ts';
@@ -29,6 +29,16 @@ const STORE_ERRORS = [
 ];
 
 type Explanation = Omit<Problem, 'title' | 'requestId'>;
+
+const OUTAGES: Record<Outage, Omit<Explanation, 'status'>> = {
+  unreachable: { code: 'database-unavailable', detail: 'The database cannot be reached just now.', remedy: RETRY },
+  'read-only': { code: 'database-unavailable', detail: 'The database takes no writes just now.', remedy: RETRY },
+  full: {
+    code: 'disk-full',
+    detail: "The database's disk is full.",
+    remedy: `Try again once an operator has made room. ${RETRY}`,
+  },
+};
 
 const FAILURE: Explanation = {
   status: 500,
@@ -78,14 +88,8 @@ function explain(error: unknown, request: FastifyRequest): Explanation | undefin
   for (const { type, status, remedy } of STORE_ERRORS) {
     if (error instanceof type) return { status, code: error.code, detail: error.message, remedy };
   }
-  if (isDatabaseOutage(error)) {
-    return {
-      status: 503,
-      code: 'database-unavailable',
-      detail: 'The database cannot be reached just now.',
-      remedy: RETRY,
-    };
-  }
+  const outage = outageOf(error);
+  if (outage) return { status: 503, ...OUTAGES[outage] };
   return error instanceof HttpException ? explainTransport(error, request) : undefined;
 }
 

@@ -42,7 +42,7 @@ export class Jobs {
     const { roles } = this.config;
     if (!roles.has('projector') && !roles.has('worker')) return;
     const handlers = requireDistinctNames('job', JOB_HANDLERS.instances(this.discovery));
-    await this.queues.connect(handlers.length);
+    await this.queues.connect();
     for (const handler of handlers) {
       if (roles.has('projector')) await this.startDispatching(handler);
       if (roles.has('worker')) {
@@ -61,7 +61,7 @@ export class Jobs {
     await withTimeout(drain(), DRAIN_TIMEOUT_MS, () => new Error('Timed out')).catch((err: unknown) =>
       this.log.warn({ err }, 'Stopping with jobs unfinished'),
     );
-    this.queues.disconnect();
+    await this.queues.disconnect();
   }
 
   private async startDispatching(handler: JobHandler): Promise<void> {

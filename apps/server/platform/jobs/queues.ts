@@ -1,25 +1,28 @@
+import { once } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import {
   type BackendFactory,
-  createPostgresBackend,
   createRedisBackend,
   type IQueueBackend,
+  PostgresConnection,
+  PostgresQueueBackend,
   Queue,
   type QueueBaseOptions,
   runMigrations,
   Worker,
 } from 'bullmq';
 import { Redis } from 'ioredis';
-import type pg from 'pg';
 import { describeError, Storage } from '#event-store';
 import { Config } from '../config.ts';
 import { Log } from '../log.ts';
+import { connectToRedis, RECONNECT_MS, requireSupported, UnsupportedRedis } from './redis.ts';
 
 export type JobQueue = Pick<Queue, 'addBulk' | 'getJobCounts' | 'close'>;
 export type JobWorker = Pick<Worker, 'close'>;
 
-const SPARE_CONNECTIONS = 4;
-const RECONNECT_MS = 1000;
+/** One on which all workers wait, and the rest for queries. */
+const DATABASE_CONNECTIONS = 5;
+const FIRST_CONTACT_MS = 10_000;
 const QUIET_MS = 60_000;
 
 /** A finished job is removed at once: BullMQ ignores an id that it still holds, even when the work is owed again. */
@@ -33,10 +36,20 @@ const WORKER_OPTIONS = {
   settings: { backoffStrategy: (failures: number): number => Math.min(250 * 2 ** failures, 30_000) },
 };
 
+/** BullMQ would give each worker a connection of its own to wait on, which is more than a pooler allows by default. */
+class SharedConnection extends PostgresConnection {
+  /** Each queue and worker calls this as it closes, while others may still be at work. */
+  override async close(): Promise<void> {}
+
+  end(): Promise<void> {
+    return super.close();
+  }
+}
+
 /** BullMQ, on Redis if there is one and otherwise on the database. */
 @Injectable()
 export class Queues {
-  private connection?: Redis | pg.Pool;
+  private connection?: Redis | SharedConnection;
   private lastError = { message: '', at: 0 };
 
   constructor(
@@ -45,36 +58,21 @@ export class Queues {
     private readonly log: Log,
   ) {}
 
-  /** Each worker keeps one connection to wait on. */
-  async connect(workers: number): Promise<void> {
-    if (this.config.redisUrl) {
-      this.connection = new Redis(this.config.redisUrl, {
-        maxRetriesPerRequest: null,
-        retryStrategy: () => RECONNECT_MS,
-      });
-      this.connection.on('error', this.report).setMaxListeners(0);
-      return;
-    }
-    // The queue can be filled again from the log, so its writes need not wait for the disk.
-    const settings = { search_path: 'bullmq', synchronous_commit: 'off' };
-    this.connection = this.storage.createPool(workers + SPARE_CONNECTIONS, settings).setMaxListeners(0);
-    const client = await this.connection.connect();
-    try {
-      await runMigrations(client);
-    } finally {
-      client.release();
-    }
+  async connect(): Promise<void> {
+    const { redisUrl } = this.config;
+    await (redisUrl ? this.useRedis(redisUrl) : this.useDatabase());
   }
 
-  disconnect(): void {
+  async disconnect(): Promise<void> {
     if (this.connection instanceof Redis) this.connection.disconnect();
+    else await this.connection?.end();
   }
 
+  /** Fails unless a job could be queued and run. */
   async ping(): Promise<void> {
-    if (!this.connection) throw new Error('The queue is not connected yet.');
-    if (!(this.connection instanceof Redis)) await this.connection.query('SELECT 1');
-    else if (this.connection.status === 'ready') await this.connection.ping();
-    else throw new Error('Redis is unreachable.');
+    const { connection } = this;
+    if (!connection) throw new Error('The queue is not connected yet.');
+    await (connection instanceof Redis ? this.pingRedis(connection) : connection.pool.query('SELECT 1'));
   }
 
   async openQueue(name: string): Promise<JobQueue> {
@@ -90,15 +88,58 @@ export class Queues {
     return new Worker(name, (job) => run(job.name, job.data), options, this.backend).on('error', this.report);
   }
 
+  private async useRedis(url: string): Promise<void> {
+    const redis = (this.connection = connectToRedis(url, this.config.sentinels));
+    redis.on('error', this.report).setMaxListeners(0);
+    try {
+      await once(redis, 'ready', { signal: AbortSignal.timeout(FIRST_CONTACT_MS) });
+      await requireSupported(redis);
+    } catch (error) {
+      // A Redis that is only away does not stop the start. `ping` judges it once it is there.
+      if (error instanceof UnsupportedRedis) throw error;
+    }
+  }
+
+  private async pingRedis(redis: Redis): Promise<void> {
+    if (redis.status !== 'ready') throw new Error('Redis is unreachable.');
+    try {
+      await requireSupported(redis);
+      // A replica, or a Redis that is out of memory, still answers PING.
+      await redis.set(`${this.prefix}:writable`, '', 'PX', QUIET_MS);
+    } catch (error) {
+      this.report(error as Error);
+      throw error;
+    }
+  }
+
+  private async useDatabase(): Promise<void> {
+    // The queue can be filled again from the log, so its writes need not wait for the disk.
+    const pool = this.storage.createPool(DATABASE_CONNECTIONS, { search_path: 'bullmq', synchronous_commit: 'off' });
+    pool.on('connect', (client) => client.setMaxListeners(0));
+    const client = await pool.connect();
+    try {
+      await runMigrations(client);
+    } finally {
+      client.release();
+    }
+    this.connection = new SharedConnection(pool).setMaxListeners(0);
+    await this.connection.waitUntilReady();
+  }
+
+  /** Jobs from before a failover may name changes that it lost, and would hold ids that are about to be used again. */
+  private get prefix(): string {
+    return `${this.config.redisPrefix}:${this.storage.timeline}`;
+  }
+
   private get options(): QueueBaseOptions<unknown> & { prefix?: string } {
-    return { connection: this.connection, ...(this.config.redisUrl && { prefix: this.config.redisPrefix }) };
+    return { connection: this.connection, ...(this.config.redisUrl && { prefix: this.prefix }) };
   }
 
   private get backend(): BackendFactory<IQueueBackend, unknown> {
-    return (this.config.redisUrl ? createRedisBackend : createPostgresBackend) as BackendFactory<
-      IQueueBackend,
-      unknown
-    >;
+    const { connection } = this;
+    return connection instanceof SharedConnection
+      ? (name, options) => new PostgresQueueBackend(connection, name, { ...options, connection: connection.pool })
+      : (createRedisBackend as BackendFactory<IQueueBackend, unknown>);
   }
 
   /** During an outage every queue and worker reports the same error every second. */

@@ -89,7 +89,14 @@ export async function startOrders(place: TestStorage, { role, env }: { role?: st
   const lifecycle = app.get(Lifecycle);
   const store = app.get(EventStore);
   lifecycle.attach(app);
-  await lifecycle.start(app, new AbortController().signal);
+  const stop = async () => {
+    await lifecycle.stop(app);
+    await storage.close();
+  };
+  await lifecycle.start(app, new AbortController().signal).catch(async (error) => {
+    await stop();
+    throw error;
+  });
 
   return {
     behaviour,
@@ -105,10 +112,7 @@ export async function startOrders(place: TestStorage, { role, env }: { role?: st
       }),
     history: async (id: string) => (await store.readStream(orders, id)).map(({ event }) => event.type),
     fetch: (path: string, headers = {}) => fetch(`${lifecycle.url}${path}`, { headers }),
-    async stop() {
-      await lifecycle.stop(app);
-      await storage.close();
-    },
+    stop,
   };
 }
 
