@@ -7,6 +7,7 @@ import { approverWords, breaksMarkdown, leadingBreaks, potentialMarkdown, potent
 
 export const EXPORT_TRAILER = 'Tierline-Export';
 
+const REPLACES_LOST = 'Undoes the commits of revisions that the database lost in a failover.';
 const LISTED_IN_COMMIT = 10;
 const LISTED_IN_REQUEST = 100;
 const LONGEST_TITLE = 240;
@@ -28,6 +29,8 @@ export interface Announcement {
   /** Whether it also brings earlier revisions, which have no commit of their own here. */
   readonly carriesMore: boolean;
   readonly undone: readonly HandEdit[];
+  /** Whether the branch holds revisions that the log has lost. */
+  readonly replacesLost?: boolean;
   /** The policies that it starts, and stops, leaving out because of their namespace. */
   readonly heldBack: readonly string[];
   readonly restored: readonly string[];
@@ -43,9 +46,14 @@ export function commitMessage(announcement: Announcement): string {
     ...(impact ? [impactLines(impact), ...potentialParagraphs(impact)] : []),
     ...holdBackLists(announcement).map(([title, policies]) => [`${title}:`, ...few(policies)]),
     undone.length > 0 ? ['Undoes edits made by hand to:', ...few(undone.map(({ path }) => path))] : [],
+    announcement.replacesLost ? [REPLACES_LOST] : [],
     [`${EXPORT_TRAILER}: ${id}`],
   ].filter((lines) => lines.length > 0);
   return `${paragraphs.map((lines) => lines.map(plain).join('\n')).join('\n\n')}\n`;
+}
+
+export function returnMessage(cluster: string, revision: number): string {
+  return `[${cluster}] Return to revision ${revision}\n\n${REPLACES_LOST}\n`;
 }
 
 export function requestText(announcement: Announcement): { title: string; body: string } {

@@ -7,6 +7,7 @@ import { clusters, exportTo, gitExports, recordExport } from '#domain';
 import { Database, EventStore } from '#event-store';
 import { Config, SYSTEM } from '../../platform/index.ts';
 import { AbsentNamespaces } from './absent-namespaces.ts';
+import { returnMessage } from './announcement.ts';
 import { ExportFailure } from './export-failure.ts';
 import { ExportedRevisions } from './exported-revisions.ts';
 import { readTarget } from './exports.projection.ts';
@@ -14,7 +15,8 @@ import { requireOwnFiles } from './first-export.ts';
 import { Folder } from './git/folder.ts';
 import { forgeOf, repositoryOf } from './git/forge.ts';
 import { Repository } from './git/repository.ts';
-import { pushToBranch, requestMerge } from './steps.ts';
+import { LostExports } from './lost-exports.ts';
+import { pushToBranch, requestMerge, returnTo } from './steps.ts';
 
 const LISTED_HAND_EDITS = 100;
 const LISTED_BRANCHES = 20;
@@ -35,6 +37,7 @@ export class Exporter {
     private readonly store: EventStore,
     private readonly revisions: ExportedRevisions,
     private readonly namespaces: AbsentNamespaces,
+    private readonly lost: LostExports,
     private readonly config: Config,
   ) {}
 
@@ -76,22 +79,22 @@ export class Exporter {
       handEditCount: edits.length,
     } as const;
 
+    const replacesLost =
+      edits.length > 0 &&
+      !git.pullRequests &&
+      (await this.lost.isAhead({ cluster, revision: state.exported }, repository, folder));
     const from = state.requested?.revision ?? (exported ? state.exported + 1 : await this.startOf(cluster, folder));
     const owed = await this.owed(cluster, from, state);
-    const undone = edits.filter(({ kind }) => kind !== 'added');
+    const place = { git, repository, folder, committer: this.config.git.committer, exported };
+    if (exported && replacesLost && owed.length === 0) {
+      if (await returnTo({ ...place, wanted: exported }, returnMessage(cluster, state.exported))) return 'again';
+    }
+    const undone = replacesLost ? [] : edits.filter(({ kind }) => kind !== 'added');
     for (const [index, revision] of owed.entries()) {
       const at = { cluster, revision };
-      const announcement = { ...(await this.revisions.announce(at, { ...git, after: state.exported })), undone };
-      const { committer } = this.config.git;
-      const step = {
-        git,
-        repository,
-        folder,
-        committer,
-        announcement,
-        exported,
-        wanted: await this.revisions.files(at),
-      };
+      const announced = await this.revisions.announce(at, { ...git, after: state.exported });
+      const announcement = { ...announced, undone, replacesLost };
+      const step = { ...place, announcement, wanted: await this.revisions.files(at) };
       if (!exported) await requireOwnFiles(this.db, at, await folder.stale(step.wanted));
       const outcome = git.pullRequests
         ? await requestMerge(step, await forgeOf(git, this.config.git), state.requested?.request)

@@ -10,6 +10,7 @@ import { ExportsProjection } from './exports.projection.ts';
 import { GetBundleHandler } from './get-bundle.ts';
 import { GetGitStatusHandler } from './get-git-status.ts';
 import { HoldBackJob } from './hold-back.job.ts';
+import { LostExports } from './lost-exports.ts';
 
 @Module({
   imports: [AnalysisModule],
@@ -20,6 +21,7 @@ import { HoldBackJob } from './hold-back.job.ts';
     ExportsProjection,
     ExportedRevisions,
     Exporter,
+    LostExports,
     ExportJob,
     ExportGauges,
     AbsentNamespaces,

@@ -22,20 +22,35 @@ type Plan = Pick<NewCommit, 'put' | 'remove'>;
 
 /** Gives nothing if the branch moved meanwhile, so that the step must start again. */
 export async function pushToBranch(step: Step): Promise<ExportOutcome | undefined> {
-  const { git, repository, folder, announcement } = step;
+  const { repository, folder, announcement } = step;
   const pushed = folder.tip && (await repository.findByTrailer(folder.tip, EXPORT_TRAILER, announcement.id));
   if (pushed) return exportedAs(step, pushed);
-  const plan = await folder.plan(step.wanted, step.exported);
-  if (isEmpty(plan)) return exportedAs(step, await folder.lastChange());
+  // Lost revisions wrote files that the last export on record knows nothing of, and their commits name other changes.
+  const plan = await folder.plan(step.wanted, announcement.replacesLost ? undefined : step.exported);
+  if (isEmpty(plan) && !announcement.replacesLost) return exportedAs(step, await folder.lastChange());
 
   const commit = await commitOf(step, plan);
+  return (await push(step, commit)) ? exportedAs(step, commit) : undefined;
+}
+
+/** Puts the folder back to `wanted`, with no new revision. Says whether it was not there already. */
+export async function returnTo(step: Omit<Step, 'announcement'>, message: string): Promise<boolean> {
+  const { repository, folder, wanted, committer } = step;
+  const plan = await folder.plan(wanted, undefined);
+  if (isEmpty(plan)) return false;
+  await push(step, await repository.commit({ ...plan, parent: folder.tip, message }, committer));
+  return true;
+}
+
+/** Gives false if the branch moved meanwhile. */
+async function push({ git, repository, folder }: Omit<Step, 'announcement'>, commit: string): Promise<boolean> {
   try {
     await repository.push(commit, git.branch);
+    return true;
   } catch (error) {
     if ((await repository.tipOf(git.branch)) === folder.tip) throw error;
-    return undefined;
+    return false;
   }
-  return exportedAs(step, commit);
 }
 
 /** `earlier` is the request that was last recorded. Gives nothing if the branch moved meanwhile. */

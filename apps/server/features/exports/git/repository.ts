@@ -107,6 +107,13 @@ export class Repository {
     return commits.findLast(([, ...values]) => values.includes(value))?.[0];
   }
 
+  /** When a commit was made, and the value of one of its trailers, which is empty if it has none. */
+  async describe(commit: string, key: string): Promise<{ at: Date; trailer: string }> {
+    const line = await this.text('log', '-1', `--format=%cI%x00%(trailers:key=${key},valueonly)`, commit, '--');
+    const [at, trailer] = line.split('\0');
+    return { at: new Date(at!), trailer: trailer! };
+  }
+
   /** The commit on the branch's own line that last changed any of these paths. */
   async lastChangeOf(tip: string, paths: readonly string[]): Promise<string> {
     return this.text('log', '-1', '--first-parent', '--format=%H', tip, '--', ...paths);
