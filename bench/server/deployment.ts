@@ -7,6 +7,8 @@ import { type Service, startPostgres, startRedis } from '#services';
 import { User } from './user.ts';
 import { type Env, ServerProcess } from './process.ts';
 
+type Backing = Pick<Service, 'url' | 'pid' | 'remove'>;
+
 /** Tierline's processes with a PostgreSQL and a Redis of their own, all thrown away afterwards. */
 export class Deployment {
   readonly folder = mkdtempSync(join(tmpdir(), 'tierline-deployment-'));
@@ -17,8 +19,8 @@ export class Deployment {
   private turn = 0;
 
   private constructor(
-    readonly postgres: Service,
-    readonly redis: Service,
+    readonly postgres: Backing,
+    readonly redis: Backing,
     roles: readonly string[],
     env: Env,
   ) {
@@ -35,6 +37,16 @@ export class Deployment {
       await postgres.remove();
       throw error;
     });
+    return Deployment.runOn({ postgres, redis }, roles, env, use);
+  }
+
+  /** The same on services that are already running. They too are removed afterwards. */
+  static async runOn<T>(
+    { postgres, redis }: { postgres: Backing; redis: Backing },
+    roles: readonly string[],
+    env: Env,
+    use: (deployment: Deployment) => Promise<T>,
+  ): Promise<T> {
     const deployment = new Deployment(postgres, redis, roles, env);
     const interrupt = (): void => void deployment.remove().finally(() => process.exit(130));
     process.once('SIGINT', interrupt).once('SIGTERM', interrupt);

@@ -8,8 +8,8 @@ import { spawnTierline } from '../../bench/server/process.ts';
 import { dumpReadTables } from '../../libs/event-store/testing/dump.ts';
 import type { Report } from '../../apps/server/core/analysis/reports.ts';
 import { BLOBS } from '../../apps/server/core/upcasters.ts';
-import type { Ledger, Sent } from './ledger.ts';
-import type { Branch, Remote } from './remote.ts';
+import type { Failover, Ledger, Sent } from './ledger.ts';
+import type { Branch, Remote } from './parts/remote.ts';
 
 /** The log has other events too, which the checks pass over. */
 export type Logged = (
@@ -18,11 +18,18 @@ export type Logged = (
   | { readonly type: 'RevisionExported'; readonly revision: number; readonly commit: string }
 ) & { readonly requestId: string | null };
 
+export function toLogged({ type, data, requestId }: Pick<Rows.Event, 'type' | 'data' | 'requestId'>): Logged {
+  return { ...JSON.parse(data), type, requestId } as Logged;
+}
+
 /** Plain data, so that the checks owe nothing to the code that they judge. */
 export interface Evidence {
   readonly sent: readonly Sent[];
   readonly failedRequests: readonly string[];
-  readonly crashed: readonly string[];
+  readonly failovers: readonly Failover[];
+  readonly untrueProbes: readonly string[];
+  /** How often each process ended by itself. */
+  readonly exits: readonly { readonly role: string; readonly count: number }[];
   readonly rows: readonly Rows.Event[];
   readonly events: readonly Logged[];
   /** By hash. */
@@ -47,11 +54,13 @@ export async function gatherEvidence(deployment: Deployment, ledger: Ledger, rem
     const rechecks = await db.recheck.findMany();
     await rebuild(deployment);
     const rows = await db.event.findMany({ orderBy: { position: 'asc' } });
-    const events = rows.map(({ type, data, requestId }) => ({ ...JSON.parse(data), type, requestId }) as Logged);
+    const events = rows.map(toLogged);
     return {
       sent: ledger.sent,
       failedRequests: ledger.failed,
-      crashed: deployment.processes.filter(({ crashes }) => crashes > 0).map(({ role }) => role),
+      failovers: ledger.failovers,
+      untrueProbes: ledger.untrueProbes,
+      exits: deployment.processes.map(({ role, crashes }) => ({ role, count: crashes })),
       rows,
       events,
       ...(await readBlobs(db, events)),

@@ -3,7 +3,7 @@ import { readObjects } from '#manifests';
 import { clusterObjects } from '../../bench/cluster.ts';
 import type { Deployment } from '../../bench/server/deployment.ts';
 import type { User } from '../../bench/server/user.ts';
-import type { Remote } from './remote.ts';
+import type { Remote } from './parts/remote.ts';
 
 export const CLUSTER = '/clusters/prod';
 export const APPROVALS = 2;
@@ -34,7 +34,7 @@ export async function setUpFixture(deployment: Deployment, remote: Remote): Prom
   const { admin } = deployment;
   const { inventory, policies } = readObjects(clusterObjects({ workloads: 60, replicas: 1 }), 'generated');
   const review = { tenantApprovals: APPROVALS, platformApprovals: APPROVALS };
-  await admin.post('/clusters', { name: 'prod', review, git: { url: remote.path } });
+  await admin.post('/clusters', { name: 'prod', review, git: { url: remote.url } });
   await admin.put(`${CLUSTER}/inventory`, { inventory, adopt: policies });
   const teams = TENANTS.map(async (name) => {
     const namespace = `${name}-prod`;

@@ -1,5 +1,8 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { Deployment } from '../../bench/server/deployment.ts';
+import { GIT_ANSWER_SECONDS } from './faults.ts';
+import { ReplicatedPostgres } from './parts/postgres.ts';
+import { ReplicatedRedis } from './parts/redis.ts';
 import { runFaults } from './run.ts';
 import { judge } from './verdict.ts';
 
@@ -7,15 +10,27 @@ const ROLES = ['api', 'api', 'projector', 'projector', 'worker', 'worker'];
 
 const { faults, seed } = new Command('npm run faults --')
   .description('Break a running Tierline again and again while people work in it, and check that nothing was lost.')
-  .option('--faults <count>', 'how many; each eight hold one of every kind', upTo(10_000), 8)
+  .option('--faults <count>', 'how many; each twelve hold one of every kind', upTo(10_000), 12)
   .option('--seed <number>', 'fixes their order and lengths', upTo(2 ** 30), 1)
   .parse()
   .opts<{ faults: number; seed: number }>();
 
-await Deployment.run(ROLES, { TIERLINE_LOG_LEVEL: 'warn' }, async (deployment) => {
+const postgres = await ReplicatedPostgres.start();
+const redis = await ReplicatedRedis.start().catch(async (error: unknown) => {
+  await postgres.remove();
+  throw error;
+});
+const env = {
+  ...redis.env,
+  TIERLINE_LOG_LEVEL: 'warn',
+  TIERLINE_GIT_POLL_SECONDS: '5',
+  TIERLINE_GIT_ANSWER_SECONDS: String(GIT_ANSWER_SECONDS),
+};
+
+await Deployment.runOn({ postgres, redis }, ROLES, env, async (deployment) => {
   let held = false;
   try {
-    held = judge(await runFaults(deployment, faults, seed));
+    held = judge(await runFaults({ deployment, postgres, redis }, faults, seed));
   } finally {
     if (!held)
       for (const { role, log } of deployment.processes) console.error(`\nThe log of a ${role} process:\n${log}`);

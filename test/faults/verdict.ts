@@ -1,12 +1,13 @@
 import { changesComeToRest, mergesAreReviewed, nothingIsOverwritten } from './checks/changes.ts';
 import { type Check, eventsOf } from './checks/check.ts';
-import { commandsActOnce, outagesAreSurvived } from './checks/commands.ts';
+import { commandsActOnce, lossesAreReported, outagesAreSurvived, wasLost } from './checks/commands.ts';
 import { gitIsCurrent } from './checks/git.ts';
 import { chainHolds, tablesCanBeRebuilt } from './checks/storage.ts';
 import type { Evidence } from './evidence.ts';
 
 const CHECKS = [
   commandsActOnce,
+  lossesAreReported,
   changesComeToRest,
   mergesAreReviewed,
   nothingIsOverwritten,
@@ -24,7 +25,13 @@ export function judge(evidence: Evidence): boolean {
   const retried = sent.filter(({ attempts }) => attempts > 1).length;
   console.log(`\n${sent.length} commands: ${acknowledged} acknowledged, ${retried} sent more than once.`);
   const [changes, merges] = [eventsOf(evidence, 'ChangeSubmitted'), eventsOf(evidence, 'PoliciesMerged')];
-  console.log(`${events.length} events, ${changes.length} changes, ${merges.length} merges.\n`);
+  console.log(`${events.length} events, ${changes.length} changes, ${merges.length} merges.`);
+  const lost = evidence.failovers.flatMap((failover) => failover.lost);
+  const lostMerges = lost.filter(({ type }) => type === 'PoliciesMerged').length;
+  const lostCommands = sent.filter((command) => wasLost(command, evidence)).length;
+  console.log(
+    `Failovers lost ${lost.length} events, with ${lostCommands} acknowledged commands and ${lostMerges} merges.\n`,
+  );
 
   const held = CHECKS.filter((check) => {
     const breaches = [...check.breaches(evidence)];

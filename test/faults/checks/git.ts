@@ -1,12 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readManifests } from '#manifests';
+import type { Evidence } from '../evidence.ts';
 import { byId, replayPolicies } from './changes.ts';
 import { type Check, eventsOf, rewriting } from './check.ts';
 
 export const gitIsCurrent: Check = {
   claim: 'Git holds the last revision, with one commit for each merge, in order',
   *breaches(evidence) {
-    const { files, commits } = evidence.branch;
+    const { files } = evidence.branch;
+    const recorded = eventsOf(evidence, 'RevisionExported').map(({ commit }) => commit);
+    const commits = evidence.branch.commits.filter(
+      ({ hash, message }) => recorded.includes(hash) || !isOfFailover(message, evidence),
+    );
     const wanted = replayPolicies(evidence).policies;
     const found = byId(readManifests(files.filter(({ name }) => name.includes('/'))).policies);
     for (const id of new Set([...wanted.keys(), ...found.keys()])) {
@@ -17,7 +22,6 @@ export const gitIsCurrent: Check = {
     const revisions = owed.map(({ revision }) => revision).join();
     const committed = commits.map(({ message }) => /^Revision: (\d+)$/m.exec(message)?.[1]).join();
     if (committed !== revisions) yield `Git has commits for the revisions ${committed}, and not ${revisions}.`;
-    const recorded = eventsOf(evidence, 'RevisionExported').map(({ commit }) => commit);
     if (recorded.join() !== commits.map(({ hash }) => hash).join()) yield 'The log names other commits than Git has.';
   },
   forgeries: {
@@ -33,3 +37,13 @@ export const gitIsCurrent: Check = {
     'an export that was not recorded': rewriting('RevisionExported', () => []),
   },
 };
+
+/** The commit of a merge that a failover lost, or one that undoes such commits. */
+function isOfFailover(message: string, { failovers }: Evidence): boolean {
+  const merges = failovers.flatMap(({ lost }) => lost).filter((event) => event.type === 'PoliciesMerged');
+  return merges.some(
+    ({ merge, revision }) =>
+      message.includes(`\nChange: ${merge.change}\nRevision: ${revision}\n`) ||
+      message.includes('] Return to revision '),
+  );
+}
