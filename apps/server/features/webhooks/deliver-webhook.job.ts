@@ -80,6 +80,7 @@ export class DeliverWebhook implements JobHandler<Attempt> {
     if (webhook.format !== 'standard') return send(url, body);
     const secret = this.config.webhookSecrets.get(webhook.secretVariable);
     if (!secret) return { failure: `${webhook.secretVariable} is not set where the workers run.` };
-    return send(url, body, signature(secret, row.id, body));
+    // Receivers drop an id that they know, and after a failover a new notice may have the position of a lost one.
+    return send(url, body, signature(secret, `${row.id}-${row.createdAt.getTime()}`, body));
   }
 }
