@@ -3,6 +3,7 @@ import { withoutDnsName } from '#engine';
 import { Connection } from './connections.ts';
 import { Grant } from './grants.ts';
 import { Name, Timestamp } from './names.ts';
+import { PageQuery, searchIn } from './paging.ts';
 import { AtRevision } from './revisions.ts';
 import { Direction, EndpointName, Flow, Trace } from './trace.ts';
 
@@ -119,3 +120,9 @@ export const Templates = z
   })
   .meta({ id: 'Templates' });
 export type Templates = z.infer<typeof Templates>;
+
+export const AccessRequestQuery = PageQuery.extend({
+  search: searchIn('their ends, requester or reason'),
+  tenant: Name.optional().describe("Only those with an end in this tenant's namespaces"),
+});
+export type AccessRequestQuery = z.infer<typeof AccessRequestQuery>;

@@ -5,7 +5,7 @@ import { Finding } from './findings.ts';
 import { Impact } from './impact.ts';
 import { Name, Timestamp } from './names.ts';
 import { PolicyOwner } from './owners.ts';
-import { pageOf, PageQuery } from './paging.ts';
+import { pageOf, PageQuery, searchIn } from './paging.ts';
 
 export const ChangeStatus = z
   .enum(['evaluating', 'blocked', 'in-review', 'approved', 'merged', 'rejected', 'withdrawn'])
@@ -250,6 +250,8 @@ export const DryRun = z
 export type DryRun = z.infer<typeof DryRun>;
 
 export const ChangeQuery = PageQuery.extend({
+  search: searchIn('their title or author; or with this number, or in this namespace'),
+  waiting: z.enum(['me', 'others']).optional().describe('Only open and flagged ones, by whom they wait for'),
   status: z.enum([...ChangeStatus.options, 'open']).optional(),
   author: z.string().max(128).optional(),
   flagged: z.stringbool().optional().describe('Only emergency merges that nobody has reviewed yet'),

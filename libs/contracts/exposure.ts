@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { caveats } from './caveats.ts';
+import { searchIn } from './paging.ts';
 import { AtRevisionOrLive } from './revisions.ts';
 
 export const ExposureQuery = AtRevisionOrLive.extend({
@@ -10,6 +11,8 @@ export const ExposureQuery = AtRevisionOrLive.extend({
     )
     .optional()
     .describe('Only the backends in these namespaces'),
+  search: searchIn('their workload or `via`'),
+  limit: z.coerce.number().int().min(1).optional().describe('List only so many, and count all in `total`'),
 });
 export type ExposureQuery = z.infer<typeof ExposureQuery>;
 
@@ -25,5 +28,11 @@ const Exposed = z
   })
   .meta({ id: 'Exposed', description: 'A backend that a Route, Ingress, HTTPRoute or Service offers to the outside' });
 
-export const ExposureList = z.object({ exposed: z.array(Exposed).readonly(), caveats }).meta({ id: 'ExposureList' });
+export const ExposureList = z
+  .object({
+    exposed: z.array(Exposed).readonly(),
+    total: z.object({ all: z.number().int(), denied: z.number().int() }).optional().describe('Given with `limit`'),
+    caveats,
+  })
+  .meta({ id: 'ExposureList' });
 export type ExposureList = z.infer<typeof ExposureList>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ApprovalRequirement } from './changes.ts';
 import { Connection } from './connections.ts';
 import { Name, Timestamp } from './names.ts';
-import { PageQuery } from './paging.ts';
+import { PageQuery, searchIn } from './paging.ts';
 import { Flow } from './trace.ts';
 
 const Words = z.string().trim().max(2000);
@@ -99,6 +99,7 @@ export const GrantDetails = Grant.extend({
 export type GrantDetails = z.infer<typeof GrantDetails>;
 
 export const GrantQuery = PageQuery.extend({
+  search: searchIn('their title, ends, holder or approvers'),
   ended: z.stringbool().optional().describe('Only those that have ended, or only those that have not'),
   soon: z.stringbool().optional().describe('Only those that end soon, or whose extension awaits an answer'),
   tenant: Name.optional(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CLUSTER_ROLES, isClusterRole, reportsOnly, ROLES, SYSTEM_USER, TOKEN_SOURCES } from '#domain';
 import { GroupName, Line, Name, Timestamp, UserName } from './names.ts';
-import { PageQuery } from './paging.ts';
+import { PageQuery, searchIn } from './paging.ts';
 
 export const Role = z.enum(ROLES).meta({ id: 'Role' });
 export type Role = z.infer<typeof Role>;
@@ -28,7 +28,10 @@ export const User = z
   .meta({ id: 'User' });
 export type User = z.infer<typeof User>;
 
-export const UserQuery = PageQuery.extend({ group: GroupName.optional().describe('Only those in this group') });
+export const UserQuery = PageQuery.extend({
+  search: searchIn('their name'),
+  group: GroupName.optional().describe('Only those in this group'),
+});
 export type UserQuery = z.infer<typeof UserQuery>;
 
 export const RoleQuery = z.object({ cluster: Name.optional().describe('Take it for this cluster only') });
@@ -56,6 +59,7 @@ export const Token = z
 export type Token = z.infer<typeof Token>;
 
 export const TokenQuery = PageQuery.extend({
+  search: searchIn('their user, role or label'),
   user: UserName.optional(),
   all: z.stringbool().default(false).describe('Also list expired and revoked tokens'),
 });

@@ -36,6 +36,26 @@ export const MatrixQuery = MatrixFilter.extend({
 });
 export type MatrixQuery = z.infer<typeof MatrixQuery>;
 
+export const PeerQuery = PageQuery.extend({
+  ...AtRevisionOrLive.shape,
+  endpoint: EndpointName,
+  direction: Direction.default('ingress'),
+  search: Search,
+});
+export type PeerQuery = z.infer<typeof PeerQuery>;
+
+export const PeerPage = z
+  .object({
+    items: z
+      .array(Connection.extend({ pairs: z.number().int() }))
+      .describe('The outside, its own namespace and the nodes first'),
+    nextCursor: z.string().optional(),
+    total: z.object({ namespaces: z.number().int(), workloads: z.number().int() }).describe('Whatever the search'),
+    caveats,
+  })
+  .meta({ id: 'PeerPage' });
+export type PeerPage = z.infer<typeof PeerPage>;
+
 export const MatrixPage = z
   .object({
     revision: z.number().int(),

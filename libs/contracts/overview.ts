@@ -6,7 +6,7 @@ import { RevisionNumber } from './change-requests.ts';
 import { Finding } from './findings.ts';
 import { Exposure, Search } from './matrix.ts';
 import { Name } from './names.ts';
-import { pageOf, PageQuery } from './paging.ts';
+import { pageOf, PageQuery, searchIn } from './paging.ts';
 import { Example } from './potential.ts';
 import { AtRevisionOrLive } from './revisions.ts';
 import { Direction, Tier, Trace } from './trace.ts';
@@ -14,6 +14,7 @@ import { Direction, Tier, Trace } from './trace.ts';
 const Count = z.number().int();
 
 export const FindingQuery = PageQuery.extend({
+  search: searchIn('their policy, check or message'),
   ...AtRevisionOrLive.shape,
   before: RevisionNumber.optional().describe('Only what is new since this revision'),
   severity: Finding.shape.severity.optional(),
@@ -52,6 +53,8 @@ export type GuaranteeStatus = z.infer<typeof GuaranteeStatus>;
 export const GuaranteePage = pageOf(GuaranteeStatus);
 
 export const GuaranteeQuery = PageQuery.extend({
+  search: searchIn('their name or tenant'),
+  worstFirst: z.stringbool().optional().describe('Begin with those that are broken, as merged or live'),
   ...AtRevisionOrLive.shape,
   tenant: Name.optional(),
   name: Name.optional(),

@@ -6,6 +6,11 @@ export const PageQuery = z.object({
 });
 export type PageQuery = z.infer<typeof PageQuery>;
 
+/** For a list that can be searched. `fields` says in what. */
+export function searchIn(fields: string): z.ZodOptional<z.ZodString> {
+  return z.string().trim().max(200).optional().describe(`Only those with this text in ${fields}`);
+}
+
 export interface Page<Item> {
   items: Item[];
   /** Absent on the last page. */

@@ -121,7 +121,10 @@ export const PolicyVersion = z
   .meta({ id: 'PolicyVersion' });
 export type PolicyVersion = z.infer<typeof PolicyVersion>;
 
-export const PolicyHistoryQuery = PageQuery.extend({ policy: PolicyId });
+export const PolicyHistoryQuery = PageQuery.extend({
+  policy: PolicyId,
+  revision: RevisionNumber.optional().describe('Only the version that this revision has'),
+});
 export type PolicyHistoryQuery = z.infer<typeof PolicyHistoryQuery>;
 
 export const Bundle = z

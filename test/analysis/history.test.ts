@@ -112,6 +112,24 @@ describe('revisions', () => {
   });
 });
 
+describe('a search of a list', () => {
+  const found = async (caller, path, field) => (await caller.get(path)).items.map((item) => item[field]);
+
+  it('takes its text as text, in any case', async () => {
+    expect(await found(town.admin, '/users?search=-DEV', 'name')).toEqual(['payments-dev', 'shop-dev']);
+    expect(await found(town.admin, '/tokens?search=review', 'user')).toEqual(['reviewer']);
+    expect(await found(town.admin, `${BASE}/changes?search=lock`, 'id')).toEqual([reopened.id, closed.id]);
+    expect(await found(town.admin, `${BASE}/changes?search=%23${opened.id}`, 'id')).toEqual([opened.id]);
+    for (const text of ['%25', '_', '%5C'])
+      expect(await found(town.admin, `/users?search=${text}`, 'name')).toEqual([]);
+  });
+
+  it('does not let a tenant guess at a title that is hidden from it', async () => {
+    expect(await found(town.payments, `${BASE}/changes`, 'id')).toContain(closed.id);
+    expect(await found(town.payments, `${BASE}/changes?search=lock`, 'id')).toEqual([]);
+  });
+});
+
 describe('the audit trail', () => {
   const summaries = async (caller, query) => (await caller.get(`/audit?${query}`)).items.map(({ summary }) => summary);
 

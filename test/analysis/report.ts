@@ -111,12 +111,12 @@ export function describeReport(townOf: () => Town) {
 
     it("tells a tenant of its own namespaces, and nothing of another's rule or change", async () => {
       expect((await town.shop.request('GET', path())).status).toBe(403);
-      await town.merge(town.admin, 'Split', doors(shop(80), shop(81), shop(82)));
+      await town.merge(town.admin, 'Split', doors(shop(90), shop(91), shop(92)));
       await town.merge(town.shop, 'Go out', np('shop', 'locked', { policyTypes: ['Egress'], egress: [{}] }));
       const report = await town.shop.get(path({ namespace: 'shop', search: 'bank/' }));
       expect(report.connections.filter(({ from }) => from === 'shop/web')).toMatchObject([
         {
-          ports: { TCP: '80-82' },
+          ports: { TCP: '90-92' },
           egress: [{ policy: 'NetworkPolicy/shop/locked', written: { change: { title: 'Go out' } } }],
         },
       ]);

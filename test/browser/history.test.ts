@@ -29,7 +29,10 @@ describeInBrowser('history', () => {
   it('names each change that denies a flow', async () => {
     const page = await visit(network.reviewer, `${PROD}/trace?${FLOW}&blame=true`);
     const blame = page.getByRole('region', { name: 'What changed this?' });
-    await expectText(blame, /Keep shop out.*would not help.*Close the zone/);
+    await expectText(
+      blame,
+      /Keep shop out.*would not help.*Close the zone.*Deciding ingress rule.*approved by reviewer/,
+    );
     expect(await blame.innerText()).not.toContain('Elsewhere');
     await expectAccessible(page);
 
@@ -49,6 +52,24 @@ describeInBrowser('history', () => {
     expect(resumed.flip.also).toMatchObject([{ number: closed }]);
     const { flip } = await network.shop.get(`${PROD}/blame?${FLOW}`);
     expect(JSON.stringify(flip.also)).not.toContain('Close the zone');
+  });
+
+  it('reports on a namespace that is typed, and pages and searches a long list', async () => {
+    const page = await visit(network.reviewer, `${PROD}/report`);
+    await page.getByLabel('Namespace').fill('zone-03');
+    await expectText(page.getByRole('table', { name: 'Connections' }), /shop\/web.*default allow.*UTC or earlier/);
+    await page.getByLabel('Find').fill('vault/');
+    await expectText(page.getByRole('heading'), /^1 pair$/);
+    await expectAccessible(page);
+    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Printable file').click()]);
+    expect(await readFile(await download.path(), 'utf8')).toMatch(/What reaches zone-03[^]*shop\/web/);
+
+    await Promise.all(Array.from({ length: 11 }, (_, i) => server.user(`auditor-${i}`, 'viewer')));
+    await page.goto(`${PROD}/settings?tab=users`);
+    await page.getByLabel('Find users').fill('AUDITOR-7');
+    await expect
+      .poll(() => page.getByRole('table', { name: 'Users' }).getByRole('row').count(), { timeout: 30_000 })
+      .toBe(2);
   });
 
   it("tells whoever opens a trace's address that its answer has changed", async () => {

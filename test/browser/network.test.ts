@@ -35,7 +35,7 @@ describeInBrowser('seeing the network', () => {
       await blame.getByRole('link', { name: 'Trace it as it was before' }).click();
       await expectText(verdictOn(page), /Allowed at revision \d/);
       await page.goBack();
-      await blame.getByRole('link', { name: 'Close the database' }).click();
+      await blame.getByRole('link', { name: 'Close the database #' }).click();
       await page.waitForURL(`**/changes/${closing}`);
       await expectText(page.getByRole('heading', { level: 1 }), 'Close the database');
     });

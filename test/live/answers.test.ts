@@ -41,6 +41,7 @@ it('says in every answer what a hand-made policy does, and gives the live answer
     'matrix/heat-map',
     'matrix/pairs?from=lab&to=shop',
     'explanation?endpoint=shop/web',
+    'report?namespace=shop',
     'findings',
     'ovn',
     'overview',
@@ -54,6 +55,9 @@ it('says in every answer what a hand-made policy does, and gives the live answer
   expect(await noted()).toEqual([]);
   await cluster.whole(GUARDED, ALLOW_ALL);
   expect(await noted()).toEqual(routes);
+  const { at } = await admin.get(`${cluster.path}/report?namespace=shop`);
+  const [then] = (await admin.get(`${cluster.path}/report?namespace=shop&at=${at}`)).caveats;
+  expect(then.message).toContain('at that time the live ones differed: NetworkPolicy/shop/debug is in the cluster');
   for (const route of ['matrix?to=lab', 'trace?from=shop/web&to=lab/notebook&port=80', 'priorities']) {
     expect(codes(await admin.get(`${cluster.path}/${route}`))).not.toContain('live-differs');
   }

@@ -13,14 +13,19 @@ import { answer, api } from './client.ts';
 
 type Operation<Path extends keyof paths> = NonNullable<paths[Path]['get']>;
 type ReadPath = { [Path in keyof paths]: paths[Path] extends { get: object } ? Path : never }[keyof paths];
-type Params<Path extends ReadPath> = Operation<Path>['parameters'];
+export type Params<Path extends ReadPath> = Operation<Path>['parameters'];
 type ParamsArgument<Path extends ReadPath> = object extends Params<Path> ? [Params<Path>?] : [Params<Path>];
 
 export type Answer<Path extends ReadPath> =
   Operation<Path> extends { responses: { 200: { content: { 'application/json': infer Body } } } } ? Body : never;
-type Item<Path extends ReadPath> = Answer<Path> extends { items: (infer One)[] } ? One : never;
+export type Item<Path extends ReadPath> = Answer<Path> extends { items: (infer One)[] } ? One : never;
 
-interface Read<Body> {
+/** The lists that the server pages and searches. */
+export type SearchablePath = {
+  [Path in ReadPath]: 'search' | 'cursor' extends keyof NonNullable<Params<Path>['query']> ? Path : never;
+}[ReadPath];
+
+export interface Read<Body> {
   queryKey: readonly unknown[];
   queryFn: (context: { signal: AbortSignal }) => Promise<Body>;
 }
@@ -64,7 +69,7 @@ function itemsOf<One>({ pages }: InfiniteData<Page<One>>): One[] {
 /** The items of the pages fetched so far. `<Loaded>` shows them, and fetches the next. */
 export function usePages<Path extends ReadPath>(
   path: Path,
-  ...[params]: ParamsArgument<Path>
+  params: Params<Path>,
 ): UseInfiniteQueryResult<Item<Path>[]> {
   return useInfiniteQuery({
     queryKey: [path, params, 'pages'],

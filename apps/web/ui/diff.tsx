@@ -46,7 +46,7 @@ interface DiffsProps<Edit> {
 
 export function PolicyDiffs<Edit extends PolicyEdit>({ edits, brief, noteOf }: DiffsProps<Edit>): ReactNode {
   return (
-    <StepwiseEach items={edits} first={20}>
+    <StepwiseEach items={edits} first={20} find={{ of: 'policies', textOf: ({ policy }) => policy }}>
       {(edit, index) => (
         <PolicyDiff
           key={edit.policy}

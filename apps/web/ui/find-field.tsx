@@ -1,25 +1,32 @@
 import type { ReactNode } from 'react';
 import { AddressField } from './address-field.tsx';
 
+/** A list with more items than this gets a search field. */
+export const WORTH_SEARCHING = 10;
+
 interface Props {
-  /** What can be searched for, such as "Workload or Route". */
-  placeholder: string;
   value: string | undefined;
   onChange: (search: string | undefined) => unknown;
-  /** Needed where a page has more than one. */
+  /** What can be searched for, such as "Workload or Route". */
+  placeholder?: string;
   label?: string;
 }
 
 /** The search field of any list. */
 export function FindField({ label = 'Find', placeholder, value, onChange }: Props): ReactNode {
+  const input = { type: 'search', maxLength: 200, placeholder } as const;
   return (
     <div className="tl-inline-field">
-      <AddressField
-        label={label}
-        value={value}
-        onChange={onChange}
-        input={{ type: 'search', maxLength: 200, placeholder }}
-      />
+      <AddressField label={label} value={value} onChange={onChange} input={input} />
+    </div>
+  );
+}
+
+/** The same across the top of a list. It names the list, since a page may have several. */
+export function FindBar({ of, ...field }: Pick<Props, 'value' | 'onChange'> & { of: string }): ReactNode {
+  return (
+    <div className="tl-find-bar">
+      <FindField label={`Find ${of}`} {...field} />
     </div>
   );
 }

@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
 import { exampleWords } from '#wording';
 import type { Schemas } from '../api/client.ts';
+import { useCluster } from '../api/session.ts';
 import { labelsFor } from './labels.tsx';
 import { TraceLink } from './links.tsx';
-import { StepwiseList } from './stepwise.tsx';
+import { PagedList } from './paged-list.tsx';
 import { counted, withCode } from './words.tsx';
 
 type Status = Schemas['GuaranteeStatus'];
-
-const ORDER: Status['status'][] = ['broken', 'uncertain', 'empty', 'holds'];
 
 const GuaranteeLabel = labelsFor<Status['status']>({
   holds: ['Holds', 'green'],
@@ -32,43 +31,49 @@ const MergedLabel = labelsFor<Status['status']>({
 });
 
 interface Props {
-  guarantees: readonly Status[];
-  first: number;
+  /** How many to fetch at a time. */
+  limit: number;
+  empty: ReactNode;
   actions?: (guarantee: Status) => ReactNode;
 }
 
 /** Those that need attention come first. */
-export function GuaranteeList({ guarantees, first, actions }: Props): ReactNode {
+export function GuaranteeList({ limit, empty, actions }: Props): ReactNode {
+  const params = { path: { cluster: useCluster().name }, query: { worstFirst: 'true', limit } };
   return (
-    <StepwiseList items={guarantees.toSorted((a, b) => rankOf(a) - rankOf(b))} first={first} className="tl-list">
-      {(guarantee) => {
-        const { name, tenant, status, words, live, caveats } = guarantee;
-        return (
-          <li key={`${tenant} ${name}`}>
-            <div className="tl-row">
-              {live && <LiveLabel value={live.status} compact />}
-              {live ? <MergedLabel value={status} compact /> : <GuaranteeLabel value={status} compact />}
-              <strong>{name}</strong>
-              <span className="tl-muted tl-small tl-grow">{tenant && `team ${tenant}`}</span>
-              {actions && <div className="tl-table-actions">{actions(guarantee)}</div>}
-            </div>
-            <p className="tl-muted">{words}</p>
-            <Evidence outcome={guarantee} />
-            {caveats?.map(({ message }) => (
-              <p key={message} className="tl-small">
-                {withCode(message)}
-              </p>
-            ))}
-            {live && <Evidence outcome={live} when="live" />}
-          </li>
-        );
-      }}
-    </StepwiseList>
+    <PagedList of="guarantees" path="/clusters/{cluster}/guarantees" params={params} empty={empty}>
+      {(guarantees) => (
+        <ul className="tl-list">
+          {guarantees.map((it) => (
+            <Guarantee key={`${it.tenant} ${it.name}`} guarantee={it} actions={actions} />
+          ))}
+        </ul>
+      )}
+    </PagedList>
   );
 }
 
-function rankOf({ status, live }: Status): number {
-  return Math.min(ORDER.indexOf(status), ORDER.indexOf(live?.status ?? status));
+function Guarantee({ guarantee, actions }: Pick<Props, 'actions'> & { guarantee: Status }): ReactNode {
+  const { name, tenant, status, words, live, caveats } = guarantee;
+  return (
+    <li>
+      <div className="tl-row">
+        {live && <LiveLabel value={live.status} compact />}
+        {live ? <MergedLabel value={status} compact /> : <GuaranteeLabel value={status} compact />}
+        <strong>{name}</strong>
+        <span className="tl-muted tl-small tl-grow">{tenant && `team ${tenant}`}</span>
+        {actions && <div className="tl-table-actions">{actions(guarantee)}</div>}
+      </div>
+      <p className="tl-muted">{words}</p>
+      <Evidence outcome={guarantee} />
+      {caveats?.map(({ message }) => (
+        <p key={message} className="tl-small">
+          {withCode(message)}
+        </p>
+      ))}
+      {live && <Evidence outcome={live} when="live" />}
+    </li>
+  );
 }
 
 function Evidence({ outcome, when }: { outcome: NonNullable<Status['live']>; when?: 'live' }): ReactNode {

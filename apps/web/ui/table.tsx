@@ -1,5 +1,7 @@
 import { Table, Tbody, Td, Th, Thead, Tr } from '@patternfly/react-table';
 import type { ReactNode } from 'react';
+import type { Item, SearchablePath } from '../api/queries.ts';
+import { PagedList, type PagedListProps } from './paged-list.tsx';
 import { Loaded, type LoadedProps } from './states.tsx';
 
 interface Props<Row> {
@@ -54,4 +56,17 @@ export function QueryTable<Row>({ query, empty, ...table }: QueryProps<Row>): Re
       {(rows) => <DataTable rows={rows} {...table} />}
     </Loaded>
   );
+}
+
+type PagedProps<Path extends SearchablePath> = Omit<Props<Item<Path>>, 'rows'> & Omit<PagedListProps<Path>, 'children'>;
+
+/** The same for a list that the server pages and searches. */
+export function PagedTable<Path extends SearchablePath>({
+  of,
+  path,
+  params,
+  empty,
+  ...table
+}: PagedProps<Path>): ReactNode {
+  return <PagedList {...{ of, path, params, empty }}>{(rows) => <DataTable rows={rows} {...table} />}</PagedList>;
 }

@@ -28,6 +28,11 @@ export function toPage<Row>(
   return { items, nextCursor: writeCursor(keyOf(last)) };
 }
 
+/** The condition for a column to hold a caller's text. Prisma would take `%` and `_` in it for wildcards. */
+export function holding(search: string): { contains: string; mode: 'insensitive' } {
+  return { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' };
+}
+
 export function writeCursor(key: unknown): string {
   return Buffer.from(JSON.stringify(key)).toString('base64url');
 }

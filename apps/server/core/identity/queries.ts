@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Page, Token, TokenQuery, User, UserQuery } from '#contracts';
 import { type Actor, type HeldRole, roleNamed, ROLES } from '#domain';
 import { Database } from '#event-store';
-import { QueryOf, readCursor, toPage } from '../api/index.ts';
+import { holding, QueryOf, readCursor, toPage } from '../api/index.ts';
 import { ofExistingClusters } from '../tenants/memberships.ts';
 import { tokensOpenTo, tokenView } from './views.ts';
 
@@ -15,7 +15,10 @@ export class ListUsersHandler implements IQueryHandler<ListUsers> {
 
   async execute({ query }: ListUsers): Promise<Page<User>> {
     const rows = await this.db.user.findMany({
-      where: { name: { gt: readCursor(query, z.string()) }, ...(query.group && { groups: { has: query.group } }) },
+      where: {
+        name: { gt: readCursor(query, z.string()), ...(query.search && holding(query.search)) },
+        ...(query.group && { groups: { has: query.group } }),
+      },
       orderBy: { name: 'asc' },
       take: query.limit + 1,
     });
@@ -47,9 +50,11 @@ export class ListTokensHandler implements IQueryHandler<ListTokens> {
 
   async execute({ caller, query }: ListTokens): Promise<Page<Token>> {
     const active = { revoked: false, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
+    const text = query.search && holding(query.search);
     const rows = await this.db.token.findMany({
       where: {
         user: query.user,
+        OR: text ? [{ user: text }, { role: text }, { label: text }] : undefined,
         position: { gt: readCursor(query, z.int32()) },
         AND: [await tokensOpenTo(this.db, caller), query.all ? {} : active],
       },

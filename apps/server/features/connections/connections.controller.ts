@@ -10,7 +10,10 @@ import {
   MatrixFilter,
   MatrixPage,
   MatrixQuery,
+  type Page,
   PairCount,
+  PeerPage,
+  PeerQuery,
   PairGrid,
   PairGridQuery,
   Trace,
@@ -26,6 +29,7 @@ import exposureTask from './exposure.task.ts';
 import heatMapTask from './heat-map.task.ts';
 import matrixTask from './matrix.task.ts';
 import pairsTask from './pairs.task.ts';
+import peersTask from './peers.task.ts';
 import tracesTask from './traces.task.ts';
 import { Tracer } from './tracer.ts';
 
@@ -70,6 +74,16 @@ export class ConnectionsController {
     const pin = await this.revisionQueries.pin(asker.cluster, query, earlier);
     const { next, ...page } = await this.revisionQueries.ask('light', matrixTask, asker, { ...query, start }, pin);
     return { revision: pin.revision, ...page, nextCursor: next && writeCursor([pin, next]) };
+  }
+
+  @Route('GET /clusters/:cluster/matrix/peers', {
+    summary: 'List the namespaces that reach an endpoint, or that it reaches',
+    allow: 'read',
+    query: PeerQuery,
+    returns: PeerPage,
+  })
+  listPeers(@AskedBy() asker: Asker, @Query() query: PeerQuery): Promise<Page<PeerPage['items'][number]>> {
+    return this.revisionQueries.list('light', peersTask, asker, query);
   }
 
   @Route('GET /clusters/:cluster/matrix/count', {

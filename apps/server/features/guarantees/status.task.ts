@@ -5,21 +5,24 @@ import { isNamed, Refusal, seesNamespace, underPresentNames } from '#domain';
 import { UnknownEndpoint } from '#engine';
 import type { ModelView } from '../../core/access/view.ts';
 import { defineLiveTask } from '../../core/analysis/live-task.ts';
-import { slice, type Sliced, type ViewedRevision } from '../../core/analysis/revision-task.ts';
+import { containing, slice, type Sliced, type ViewedRevision } from '../../core/analysis/revision-task.ts';
 import { guaranteesOf, type WithTenants } from '../../core/analysis/check-results.ts';
 import { guaranteeInWords } from '../../core/clusters/guarantee-words.ts';
 
 type Query = Sliced<GuaranteeQuery & WithTenants>;
 type Outcome = NonNullable<GuaranteeStatus['live']>;
 
+const WORST_FIRST = ['broken', 'uncertain', 'empty', 'holds'];
+
 export default defineLiveTask(import.meta.url, (viewed, query: Query): GuaranteeStatus[] => {
   const live = viewed.live.viewed ?? viewed;
   const [asked, onLive] = [resultsOf(viewed, query), resultsOf(live, query)];
   const guarantees = underPresentNames(viewed.guarantees, viewed.revision, query.tenants);
-  return asked.map((result, i) => {
+  const both = asked.map((result, i) => [result, onLive[i]!] as const);
+  if (query.worstFirst) both.sort((a, b) => rankOf(a) - rankOf(b));
+  return slice(both, query).map(([result, other]) => {
     const { name, tenant, status, pairs } = result;
     const { guarantee } = guarantees.find((stated) => isNamed(stated, tenant, name))!;
-    const other = onLive[i]!;
     const differs = other.status !== status || other.pairs !== pairs;
     const answer = {
       name,
@@ -35,10 +38,14 @@ export default defineLiveTask(import.meta.url, (viewed, query: Query): Guarantee
 });
 
 function resultsOf(viewed: ViewedRevision, query: Query): GuaranteeResult[] {
-  const found = guaranteesOf(viewed, query.tenants).filter(
-    ({ name, tenant }) => name === (query.name ?? name) && tenant === (query.tenant ?? tenant),
-  );
-  return slice(found, query);
+  const matches = containing(query.search);
+  return guaranteesOf(viewed, query.tenants)
+    .filter(({ name, tenant }) => name === (query.name ?? name) && tenant === (query.tenant ?? tenant))
+    .filter(({ name, tenant = '' }) => matches(name) || matches(tenant));
+}
+
+function rankOf(results: readonly GuaranteeResult[]): number {
+  return Math.min(...results.map(({ status }) => WORST_FIRST.indexOf(status)));
 }
 
 function outcomeOf({ view }: ViewedRevision, result: GuaranteeResult, { tenants }: Query): Outcome {

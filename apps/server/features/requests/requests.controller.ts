@@ -5,12 +5,12 @@ import {
   AccessOutcome,
   AccessPlan,
   AccessRequest,
+  AccessRequestQuery,
   Ask,
   ChangeParams,
   NewAccessRequest,
   type Page,
   pageOf,
-  PageQuery,
   TemplateQuery,
   Templates,
 } from '#contracts';
@@ -66,10 +66,10 @@ export class RequestsController {
   @Route('GET /clusters/:cluster/access-requests', {
     summary: 'List access requests, made and received, newest first',
     allow: 'read',
-    query: PageQuery,
+    query: AccessRequestQuery,
     returns: pageOf(AccessRequest),
   })
-  listAccessRequests(@AskedBy() asker: Asker, @Query() query: PageQuery): Promise<Page<AccessRequest>> {
+  listAccessRequests(@AskedBy() asker: Asker, @Query() query: AccessRequestQuery): Promise<Page<AccessRequest>> {
     return this.queries.execute(new ListRequests({ ...asker, query }));
   }
 

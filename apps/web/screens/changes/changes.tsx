@@ -1,12 +1,12 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { usePages } from '../../api/queries.ts';
 import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { ChangeList } from '../../ui/change-list.tsx';
 import { Choices } from '../../ui/choices.tsx';
 import { CheckField } from '../../ui/forms.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';
-import { Empty, Loaded } from '../../ui/states.tsx';
+import { Empty } from '../../ui/states.tsx';
 
 const FILTERS = {
   open: { query: { status: 'open' }, none: 'No change is open' },
@@ -21,10 +21,7 @@ export function Changes(): ReactNode {
   const mayPropose = useMay('propose');
   const { show = 'open', mine } = useSearch({ from: '/shell/clusters/$cluster/changes' });
   const navigate = useNavigate({ from: '/clusters/$cluster/changes' });
-  const changes = usePages('/clusters/{cluster}/changes', {
-    path: { cluster },
-    query: { ...FILTERS[show].query, author: mine && user, limit: 30 },
-  });
+  const query = { ...FILTERS[show].query, author: mine && user, limit: 30 };
 
   return (
     <Screen
@@ -53,9 +50,14 @@ export function Changes(): ReactNode {
           />
         </div>
         <div className="tl-panel-flush">
-          <Loaded query={changes} empty={<Empty title={mine ? 'You have none of these' : FILTERS[show].none} />}>
+          <PagedList
+            of="changes"
+            path="/clusters/{cluster}/changes"
+            params={{ path: { cluster }, query }}
+            empty={<Empty title={mine ? 'You have none of these' : FILTERS[show].none} />}
+          >
             {(items) => <ChangeList changes={items} />}
-          </Loaded>
+          </PagedList>
         </div>
       </div>
     </Screen>

@@ -83,7 +83,7 @@ function Differences({ drift }: { drift: Schemas['Drift'] }): ReactNode {
       ) : (
         <ImpactView impact={impact} />
       )}
-      <StepwiseEach items={items} first={10}>
+      <StepwiseEach items={items} first={10} find={{ of: 'drifted policies', textOf: ({ policy }) => policy }}>
         {(item) => <DriftedPolicy key={item.policy} item={item} />}
       </StepwiseEach>
       {items.length < total && (
@@ -110,7 +110,7 @@ function Awaited({ policies, title, summary }: { policies: string[]; title: stri
   if (policies.length === 0) return null;
   return (
     <Panel flush title={title} summary={summary}>
-      <StepwiseList items={policies} first={10} className="tl-list">
+      <StepwiseList items={policies} first={10} find={{ of: 'policies', textOf: String }} className="tl-list">
         {(policy) => (
           <li key={policy}>
             <PolicyName id={policy} />

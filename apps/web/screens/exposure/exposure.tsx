@@ -1,34 +1,42 @@
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { useAsking, type When } from '../../api/when.ts';
-import { AddressField } from '../../ui/address-field.tsx';
 import { Caveats } from '../../ui/caveats.tsx';
+import { FindField } from '../../ui/find-field.tsx';
 import { VerdictLabel } from '../../ui/labels.tsx';
 import { EndpointLink, TraceLink } from '../../ui/links.tsx';
 import { RevisionPicker } from '../../ui/revision-picker.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
 import { DataTable } from '../../ui/table.tsx';
 import { counted } from '../../ui/words.tsx';
 
 type Exposed = Schemas['Exposed'];
 
+const PAGE = 100;
+
 export function Exposure(): ReactNode {
-  const { search = '', revision } = useSearch({ from: '/shell/clusters/$cluster/exposure' });
+  const { search, revision } = useSearch({ from: '/shell/clusters/$cluster/exposure' });
   const navigate = useNavigate({ from: '/clusters/$cluster/exposure' });
   const asking = useAsking(revision);
+  const [limit, setLimit] = useState(PAGE);
   const query = useQuery({
-    ...get('/clusters/{cluster}/exposure', { path: { cluster: useCluster().name }, query: asking.query }),
+    ...get('/clusters/{cluster}/exposure', {
+      path: { cluster: useCluster().name },
+      query: { ...asking.query, search, limit },
+    }),
     ...asking.options,
   });
   const set = (part: object): Promise<void> => navigate({ search: (old) => ({ ...old, ...part }), replace: true });
-  const matches = ({ workload, via }: Exposed): boolean =>
-    `${workload} ${via}`.toLowerCase().includes(search.toLowerCase());
+  const more = {
+    hasNextPage: (query.data?.total?.all ?? 0) > limit,
+    isFetchingNextPage: query.isPlaceholderData,
+    fetchNextPage: () => setLimit(limit + PAGE),
+  };
 
   return (
     <Screen
@@ -36,23 +44,16 @@ export function Exposure(): ReactNode {
       summary="What Routes, Ingresses, HTTPRoutes and Services offer to the outside, and whether policy lets it in."
       actions={
         <>
-          <div className="tl-inline-field">
-            <AddressField
-              label="Find"
-              value={search}
-              onChange={(typed) => set({ search: typed })}
-              input={{ type: 'search', maxLength: 200, placeholder: 'Workload or Route' }}
-            />
-          </div>
+          <FindField placeholder="Workload or Route" value={search} onChange={(typed) => set({ search: typed })} />
           <RevisionPicker value={revision} onChange={(chosen) => set({ revision: chosen })} />
         </>
       }
     >
       <Caveats caveats={query.data?.caveats} />
-      <Loaded query={query}>
-        {({ exposed }) =>
-          exposed.length > 0 ? (
-            <WaysIn rows={exposed.filter(matches)} revision={revision} />
+      <Loaded query={{ ...query, ...more }}>
+        {(list) =>
+          list.exposed.length > 0 || search ? (
+            <WaysIn {...list} revision={revision} />
           ) : (
             <Empty title="Nothing is offered to the outside">
               If the cluster has Routes or Ingresses, include them in its inventory.
@@ -64,8 +65,8 @@ export function Exposure(): ReactNode {
   );
 }
 
-function WaysIn({ rows, revision }: { rows: readonly Exposed[]; revision?: When }): ReactNode {
-  const closed = rows.filter(({ verdict }) => verdict === 'deny').length;
+function WaysIn({ exposed, total, revision }: Schemas['ExposureList'] & { revision?: When }): ReactNode {
+  const { all, denied: closed } = total!;
   const columns = {
     Workload: ({ workload }: Exposed) => <EndpointLink id={workload} revision={revision} />,
     Port: ({ protocol, port }: Exposed) => `${protocol} ${port}`,
@@ -83,17 +84,13 @@ function WaysIn({ rows, revision }: { rows: readonly Exposed[]; revision?: When 
     ),
   };
   return (
-    <Panel title={counted(rows.length, 'way in', 'ways in')} summary={closed > 0 && `${closed} closed by policy`} flush>
-      <Stepwise items={rows} first={100}>
-        {(shown) => (
-          <DataTable
-            label="Ways in"
-            rows={shown}
-            keyOf={({ workload, protocol, port, via }) => [workload, protocol, port, via].join()}
-            columns={columns}
-          />
-        )}
-      </Stepwise>
+    <Panel title={counted(all, 'way in', 'ways in')} summary={closed > 0 && `${closed} closed by policy`} flush>
+      <DataTable
+        label="Ways in"
+        rows={exposed}
+        keyOf={({ workload, protocol, port, via }) => [workload, protocol, port, via].join()}
+        columns={columns}
+      />
     </Panel>
   );
 }

@@ -7,7 +7,7 @@ import { CheckField } from '../../ui/forms.tsx';
 import { labelsFor } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { DataTable, QueryTable } from '../../ui/table.tsx';
+import { DataTable, PagedTable } from '../../ui/table.tsx';
 import { list, Moment } from '../../ui/words.tsx';
 
 export type Grant = Schemas['Grant'];
@@ -60,7 +60,6 @@ export function GrantPanel({ tenant }: { tenant?: string }): ReactNode {
   const { name: cluster } = useCluster();
   const [all, setAll] = useState(false);
   const query = { ended: all ? undefined : 'false', tenant, limit: 50 };
-  const grants = usePages('/clusters/{cluster}/grants', { path: { cluster }, query });
   return (
     <Panel
       title="Granted access"
@@ -68,9 +67,11 @@ export function GrantPanel({ tenant }: { tenant?: string }): ReactNode {
       actions={<CheckField label="Also those that have ended" value={all} onChange={setAll} />}
       flush
     >
-      <QueryTable
+      <PagedTable
         label="Granted access"
-        query={grants}
+        of="grants"
+        path="/clusters/{cluster}/grants"
+        params={{ path: { cluster }, query }}
         empty={<Empty title={all ? 'Nothing has been granted' : 'No granted access is in force'} />}
         keyOf={({ id }) => id}
         columns={{

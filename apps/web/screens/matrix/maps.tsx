@@ -2,7 +2,9 @@ import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useMemo } from 'react';
 import type { Protocol } from '#manifests';
-import { get, getAll } from '../../api/queries.ts';
+import type { Port } from '#engine';
+import { queryClient } from '../../api/cache.ts';
+import { get } from '../../api/queries.ts';
 import { useCluster, useKnowsTiers } from '../../api/session.ts';
 import { useAsking, type When } from '../../api/when.ts';
 import { Caveats } from '../../ui/caveats.tsx';
@@ -77,21 +79,23 @@ export function WorkloadMap(props: Props & { ends: Ends; onClose: () => unknown 
   const asking = useAsking(revision);
   const query = { ...view, protocol, port, ...ends, ...asking.query, size: WINDOW };
   const map = useQuery({ ...get('/clusters/{cluster}/matrix/pairs', { path, query }), ...asking.options });
-  const { data: destinations } = useQuery({
-    ...getAll('/clusters/{cluster}/endpoints', {
-      path,
-      query: { namespace: namespaceOf(ends.to) ?? ends.to, revision: asking.revision },
-    }),
-    ...asking.options,
-    enabled: !ends.to.startsWith('('),
-  });
   const grid = map.data;
   const knowsTiers = useKnowsTiers();
   const sheet = useMemo(() => grid && sheetOfPairs(grid, port !== undefined, knowsTiers), [grid, port, knowsTiers]);
 
-  const trace = ({ from, to }: Ends): unknown => {
+  const declaredPorts = async (id: string): Promise<readonly Port[] | undefined> => {
+    const namespace = namespaceOf(id);
+    if (!namespace) return undefined;
+    const read = get('/clusters/{cluster}/endpoints', {
+      path,
+      query: { namespace, search: id, revision: asking.revision },
+    });
+    const found = await queryClient.fetchQuery(read).catch(() => undefined);
+    return found?.items.find((it) => it.id === id)?.ports;
+  };
+  const trace = async ({ from, to }: Ends): Promise<unknown> => {
     const cell = grid?.cells[grid.from.names.indexOf(from)]?.[grid.to.names.indexOf(to)];
-    const preferred = port === undefined ? destinations?.find(({ id }) => id === to)?.ports : [{ protocol, port }];
+    const preferred = port === undefined ? await declaredPorts(to) : [{ protocol, port }];
     const search = { ...exampleOf({ from, to, ports: {}, ...cell }, preferred), revision };
     return navigate({ to: '/clusters/$cluster/trace', params: path, search });
   };

@@ -2,12 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { get, usePages } from '../../api/queries.ts';
+import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { Caveats } from '../../ui/caveats.tsx';
 import { Choices } from '../../ui/choices.tsx';
 import { FindingItem } from '../../ui/findings.tsx';
 import { SeverityLabel } from '../../ui/labels.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { counted, withCode } from '../../ui/words.tsx';
@@ -75,9 +76,9 @@ function OfCheck({ check }: { check: Check }): ReactNode {
 
 function Listed(filter: Partial<Pick<Check, 'severity' | 'rule'>>): ReactNode {
   const { name: cluster, revision } = useCluster();
-  const query = usePages('/clusters/{cluster}/findings', { path: { cluster }, query: { ...filter, limit: PAGE } });
+  const params = { path: { cluster }, query: { ...filter, limit: PAGE } };
   return (
-    <Loaded query={query}>
+    <PagedList of="findings" path="/clusters/{cluster}/findings" params={params}>
       {(findings) => (
         <ul className="tl-list">
           {findings.map((finding) => (
@@ -85,6 +86,6 @@ function Listed(filter: Partial<Pick<Check, 'severity' | 'rule'>>): ReactNode {
           ))}
         </ul>
       )}
-    </Loaded>
+    </PagedList>
   );
 }

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { get, getAll } from '../../api/queries.ts';
+import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { GuaranteeList } from '../../ui/guarantees.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
@@ -32,7 +32,6 @@ export function FlaggedRevisions(): ReactNode {
 
 export function Guarantees(): ReactNode {
   const { name: cluster } = useCluster();
-  const query = useQuery(getAll('/clusters/{cluster}/guarantees', { path: { cluster } }));
   return (
     <Panel
       flush
@@ -43,16 +42,14 @@ export function Guarantees(): ReactNode {
         </Link>
       }
     >
-      <Loaded
-        query={query}
+      <GuaranteeList
+        limit={5}
         empty={
           <Empty title="No guarantee is in force">
             One such as “staging can never reach prod” blocks every change that would break it.
           </Empty>
         }
-      >
-        {(guarantees) => <GuaranteeList guarantees={guarantees} first={4} />}
-      </Loaded>
+      />
     </Panel>
   );
 }

@@ -4,8 +4,9 @@ import type { Schemas } from '../../api/client.ts';
 import { usePages } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { labelsFor } from '../../ui/labels.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
 import { ButtonLink, Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded } from '../../ui/states.tsx';
+import { Empty } from '../../ui/states.tsx';
 import { StepwiseList } from '../../ui/stepwise.tsx';
 import { Time } from '../../ui/words.tsx';
 import './requests.css';
@@ -34,34 +35,38 @@ export function isOpen({ status }: AccessRequest): boolean {
   return status === 'in-review' || status === 'blocked' || status === 'with-admins';
 }
 
+const REQUESTS = '/clusters/{cluster}/access-requests';
+
 interface PanelProps {
   title: string;
   summary?: string;
+  tenant?: string;
   only: (request: AccessRequest) => boolean;
   /** What to say when there is none. Without it, the panel stays away. */
   none?: string;
 }
 
 /** Some of the cluster's requests, open ones first. Those that were granted are listed as grants. */
-export function RequestPanel({ title, summary, only, none }: PanelProps): ReactNode {
-  const { name: cluster } = useCluster();
-  const requests = usePages('/clusters/{cluster}/access-requests', { path: { cluster }, query: { limit: 200 } });
-  const data = requests.data
-    ?.filter((it) => !it.grant && only(it))
-    .toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
-  if (!none && !data?.length) return null;
+export function RequestPanel({ title, summary, tenant, only, none }: PanelProps): ReactNode {
+  const params = { path: { cluster: useCluster().name }, query: { tenant, limit: 200 } };
+  const { data = [], hasNextPage } = usePages(REQUESTS, params);
+  const wanted = (all: AccessRequest[]): AccessRequest[] =>
+    all.filter((it) => !it.grant && only(it)).toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
+  if (!none && wanted(data).length === 0) return null;
+  const empty = <Empty title={hasNextPage ? 'None among the latest' : (none ?? 'Nothing matches')} />;
   return (
     <Panel title={title} summary={summary} flush>
-      <Loaded
-        query={{ ...requests, data }}
-        empty={<Empty title={requests.hasNextPage ? 'None among the latest' : (none ?? '')} />}
-      >
-        {(all) => (
-          <StepwiseList items={all} first={10} className="tl-list">
-            {(request) => <Item key={request.id} request={request} />}
-          </StepwiseList>
-        )}
-      </Loaded>
+      <PagedList of="requests" path={REQUESTS} params={params} empty={empty}>
+        {(all) =>
+          wanted(all).length === 0 ? (
+            empty
+          ) : (
+            <StepwiseList items={wanted(all)} first={10} className="tl-list">
+              {(request) => <Item key={request.id} request={request} />}
+            </StepwiseList>
+          )
+        }
+      </PagedList>
     </Panel>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { PORTS_EXAMPLE, readPorts, readSelector, writeSelector } from '#wording';
-import { api, type Schemas } from '../../api/client.ts';
+import { answer, api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMemberships } from '../../api/session.ts';
 import { bindFields, CheckField, ChoiceField, Dialog, type FieldProps, TextField } from '../../ui/forms.tsx';
@@ -77,12 +77,17 @@ function portsOf(text: string): Guarantee['ports'] {
 
 interface Props {
   stated?: Status;
-  /** Those that a new one must not replace by taking their name. */
-  others: readonly Status[];
   onClose: () => void;
 }
 
-export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
+/** A new guarantee must not replace another by taking its name. */
+async function isTaken(cluster: string, name: string, tenant: string | undefined): Promise<boolean> {
+  const params = { path: { cluster }, query: { name, tenant, limit: 1000 } };
+  const { items } = await answer(api.GET('/clusters/{cluster}/guarantees', { params }));
+  return items.some((other) => other.tenant === tenant);
+}
+
+export function GuaranteeDialog({ stated, onClose }: Props): ReactNode {
   const { name: cluster } = useCluster();
   const tenants = useMemberships().map(({ tenant }) => tenant);
   const old = stated?.guarantee;
@@ -99,9 +104,9 @@ export function GuaranteeDialog({ stated, others, onClose }: Props): ReactNode {
   });
   const isBetweenPods = isOfPods(fields.from) && isOfPods(fields.to);
   const canBeForAnyPod = fields.expect === 'never' && fields.from.kind !== 'nodes' && fields.to.kind !== 'nodes';
-  const command = useCommand(() => {
+  const command = useCommand(async () => {
     const [name, tenant] = [fields.name.trim(), fields.tenant || undefined];
-    if (others.some((other) => other.name === name && other.tenant === tenant)) {
+    if (!stated && (await isTaken(cluster, name, tenant))) {
       throw new InvalidField('name', `There is already a guarantee named ${name}. Edit it, or choose another name.`);
     }
     const { description, expect, from, to, ports, differentIn, anyPod } = fields;

@@ -1,11 +1,9 @@
-import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
-import { getAll } from '../../api/queries.ts';
 import { useCluster, useMay, useMe } from '../../api/session.ts';
 import { GuaranteeList } from '../../ui/guarantees.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded } from '../../ui/states.tsx';
+import { Empty } from '../../ui/states.tsx';
 import { GuaranteeDialog } from './guarantee-dialog.tsx';
 import { LapsedGuarantees } from './lapsed-guarantees.tsx';
 import { Opener, Removal } from './parts.tsx';
@@ -23,14 +21,13 @@ function GuaranteesInForce(): ReactNode {
   const { name: cluster } = useCluster();
   const isAdmin = useMay('administer');
   const isMember = useMe().role === 'member';
-  const query = useQuery(getAll('/clusters/{cluster}/guarantees', { path: { cluster } }));
   const actions = (stated: Schemas['GuaranteeStatus']): ReactNode => {
     const { name, tenant } = stated;
     if (!isAdmin && !(isMember && tenant)) return null;
     return (
       <>
         <Opener words="Edit" subject={name}>
-          {(close) => <GuaranteeDialog stated={stated} others={[]} onClose={close} />}
+          {(close) => <GuaranteeDialog stated={stated} onClose={close} />}
         </Opener>
         <Removal
           subject={`guarantee ${name}`}
@@ -51,22 +48,19 @@ function GuaranteesInForce(): ReactNode {
       summary="Promises that are proved over every connection. A change that would break one is blocked."
       actions={
         (isAdmin || isMember) && (
-          <Opener words="State a guarantee">
-            {(close) => <GuaranteeDialog others={query.data ?? []} onClose={close} />}
-          </Opener>
+          <Opener words="State a guarantee">{(close) => <GuaranteeDialog onClose={close} />}</Opener>
         )
       }
     >
-      <Loaded
-        query={query}
+      <GuaranteeList
+        limit={30}
+        actions={actions}
         empty={
           <Empty title="No guarantee is in force">
             For example: namespaces labelled env=staging can never reach env=prod.
           </Empty>
         }
-      >
-        {(guarantees) => <GuaranteeList guarantees={guarantees} first={30} actions={actions} />}
-      </Loaded>
+      />
     </Panel>
   );
 }

@@ -27,7 +27,12 @@ export function LapsedGuarantees({ first }: { first: number }): ReactNode {
     >
       <Loaded query={query}>
         {(lapsed) => (
-          <StepwiseList items={lapsed} first={first} className="tl-list">
+          <StepwiseList
+            items={lapsed}
+            first={first}
+            find={{ of: 'guarantees that are not in force', textOf: ({ name, tenant = '' }) => `${name} ${tenant}` }}
+            className="tl-list"
+          >
             {({ name, tenant, words, cause, reason, revision }) => (
               <li key={`${tenant} ${name}`}>
                 <div className="tl-row">

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
-import { usePages } from '../../api/queries.ts';
 import { roleWords, useMay, useMe } from '../../api/session.ts';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { QueryTable } from '../../ui/table.tsx';
+import { PagedTable } from '../../ui/table.tsx';
 import { Time } from '../../ui/words.tsx';
 import { Opener, Removal } from './parts.tsx';
 import { TokenDialog } from './token-dialog.tsx';
@@ -12,7 +11,6 @@ import { TokenDialog } from './token-dialog.tsx';
 export function Tokens(): ReactNode {
   const me = useMe();
   const isAdmin = useMay('administer');
-  const query = usePages('/tokens', { query: { limit: 50 } });
   return (
     <Panel
       flush
@@ -25,9 +23,11 @@ export function Tokens(): ReactNode {
         </>
       }
     >
-      <QueryTable
+      <PagedTable
         label="Tokens"
-        query={query}
+        of="tokens"
+        path="/tokens"
+        params={{ query: { limit: 50 } }}
         empty={<Empty title="No token is active" />}
         keyOf={({ id }) => id}
         columns={{

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
-import { useCommand, usePages } from '../../api/queries.ts';
+import { useCommand } from '../../api/queries.ts';
 import { useMay } from '../../api/session.ts';
 import { ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { QueryTable } from '../../ui/table.tsx';
+import { PagedTable } from '../../ui/table.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
 import { TokenDialog } from './token-dialog.tsx';
 
@@ -17,7 +17,6 @@ function rolesOf({ roles, clusterRoles }: User): string[] {
 
 export function Users(): ReactNode {
   const mayEdit = useMay('administer');
-  const query = usePages('/users', { query: { limit: 50 } });
   const actions = (user: User): ReactNode => (
     <>
       {!user.singleSignOn && (
@@ -50,9 +49,11 @@ export function Users(): ReactNode {
       summary="Of the whole server. Someone becomes a user with their first token or single sign-on."
       actions={mayEdit && <Opener words="Add a user">{(close) => <TokenDialog forOthers onClose={close} />}</Opener>}
     >
-      <QueryTable
+      <PagedTable
         label="Users"
-        query={query}
+        of="users"
+        path="/users"
+        params={{ query: { limit: 50 } }}
         keyOf={({ name }) => name}
         columns={{
           Name: ({ name }) => <strong>{name}</strong>,

@@ -21,7 +21,7 @@ export function Policies({ ids, namespace }: { ids: readonly string[]; namespace
       {ids.length === 0 && (
         <Empty title="None yet">Whatever the admins and the other end let through reaches these workloads.</Empty>
       )}
-      <StepwiseList items={ids} first={12} className="tl-list">
+      <StepwiseList items={ids} first={12} find={{ of: 'policies', textOf: String }} className="tl-list">
         {(id) => (
           <li key={id}>
             <PolicyLink id={id} />

@@ -3,13 +3,12 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { byName } from '#wording';
 import type { Schemas } from '../../api/client.ts';
-import { get, getAll } from '../../api/queries.ts';
-import { useCluster, useMe, useMemberships } from '../../api/session.ts';
+import { type Answer, get, type Read } from '../../api/queries.ts';
+import { useCluster, useMe } from '../../api/session.ts';
 import { useAsking } from '../../api/when.ts';
-import { AddressField } from '../../ui/address-field.tsx';
 import { Caveats } from '../../ui/caveats.tsx';
-import { ChoiceField } from '../../ui/forms.tsx';
-import { namespaceOf } from '../../ui/network.tsx';
+import { FindField } from '../../ui/find-field.tsx';
+import { OFFERED, Picker } from '../../ui/picker.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { counted, list } from '../../ui/words.tsx';
@@ -32,14 +31,15 @@ export function Team(): ReactNode {
   const search = useSearch({ from: '/shell/clusters/$cluster/team' });
   const navigate = useNavigate({ from: '/clusters/$cluster/team' });
   const { name: cluster } = useCluster();
-  const isMember = useMe().role === 'member';
-  const own = useMemberships().map(({ tenant }) => tenant);
-  const tenants = useQuery({
-    ...getAll('/clusters/{cluster}/tenants', { path: { cluster } }),
-    select: (all) => all.filter(({ name }) => !isMember || own.includes(name)).sort((a, b) => byName(a.name, b.name)),
+  const read = (text?: string): Read<Answer<'/clusters/{cluster}/tenants'>> =>
+    get('/clusters/{cluster}/tenants', { path: { cluster }, query: { search: text, limit: OFFERED } });
+  const some = useQuery({ ...read(), select: ({ items }) => items.toSorted((a, b) => byName(a.name, b.name)) });
+  const name = search.tenant ?? some.data?.[0]?.name;
+  const found = useQuery({
+    ...read(name),
+    enabled: some.data !== undefined && !some.data.some((it) => it.name === name),
   });
-  const all = tenants.data ?? [];
-  const tenant = search.tenant ? all.find(({ name }) => name === search.tenant) : all[0];
+  const tenant = [...(some.data ?? []), ...(found.data?.items ?? [])].find((it) => it.name === name);
   return (
     <Screen
       title={tenant ? `Team ${tenant.name}` : 'Teams'}
@@ -48,25 +48,20 @@ export function Team(): ReactNode {
       }
       actions={
         <>
-          {all.length > 1 && (
-            <div className="tl-inline-field">
-              <ChoiceField
-                label="Team"
-                value={tenant?.name ?? ''}
-                options={{
-                  ...(!tenant && { '': 'Choose one' }),
-                  ...Object.fromEntries(all.map(({ name }) => [name, name])),
-                }}
-                onChange={(chosen) => void navigate({ search: { tenant: chosen } })}
-              />
-            </div>
+          {(some.data?.length ?? 0) > 1 && (
+            <Picker
+              label="Team"
+              read={read}
+              value={tenant?.name}
+              onChange={(chosen) => chosen !== undefined && navigate({ search: { tenant: chosen } })}
+            />
           )}
           <AskButtons namespace={tenant?.namespaces[0]} />
         </>
       }
     >
       <Loaded
-        query={tenants}
+        query={found.isLoading ? { ...found, data: undefined } : some}
         empty={<Empty title="This cluster has no tenants yet">An admin makes them under Settings.</Empty>}
       >
         {() =>
@@ -100,8 +95,6 @@ function Parts(props: {
   // A tenant gains and loses namespaces without a new revision.
   const team = useQuery({ ...read, ...options, queryKey: [...read.queryKey, tenant.namespaces] });
 
-  const concerns = ({ from, to }: AccessRequest): boolean =>
-    [from, to].some((end) => tenant.namespaces.includes(namespaceOf(end.replace(/^service:/, '')) ?? ''));
   const isTheirs = ({ requester }: AccessRequest): boolean => tenant.members.includes(requester);
   return (
     <>
@@ -111,11 +104,7 @@ function Parts(props: {
         title="Workloads"
         summary="“Open to” is what the policies would let in, even if no route leads there. Choose a workload to see its connections."
         flush
-        actions={
-          <div className="tl-inline-field">
-            <AddressField label="Find" value={search} onChange={onSearch} input={{ type: 'search', maxLength: 200 }} />
-          </div>
-        }
+        actions={<FindField value={search} onChange={onSearch} />}
       >
         <Loaded query={team}>{(found) => <Workloads team={found} />}</Loaded>
       </Panel>
@@ -125,14 +114,11 @@ function Parts(props: {
         <div className="tl-stack">
           <RequestPanel
             title="Requests received"
-            only={(it) => concerns(it) && !isTheirs(it)}
+            tenant={tenant.name}
+            only={(it) => !isTheirs(it)}
             none="No request awaits an answer"
           />
-          <RequestPanel
-            title="Requests made"
-            only={(it) => concerns(it) && isTheirs(it)}
-            none="No request awaits an answer"
-          />
+          <RequestPanel title="Requests made" tenant={tenant.name} only={isTheirs} none="No request awaits an answer" />
           {team.data && <Policies ids={team.data.policies} namespace={tenant.namespaces[0]} />}
         </div>
         {team.data && <AdminRules rules={team.data.adminRules} />}

@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { get } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { useAsking } from '../../api/when.ts';
-import { AddressField } from '../../ui/address-field.tsx';
 import { Caveats } from '../../ui/caveats.tsx';
+import { FindField } from '../../ui/find-field.tsx';
 import { RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Screen } from '../../ui/screen.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -47,14 +47,7 @@ export function Board(): ReactNode {
       }
       actions={
         <>
-          <div className="tl-inline-field">
-            <AddressField
-              label="Find"
-              value={search}
-              onChange={(typed) => set({ search: typed })}
-              input={{ type: 'search', maxLength: 200, placeholder: 'Name or namespace' }}
-            />
-          </div>
+          <FindField placeholder="Name or namespace" value={search} onChange={(typed) => set({ search: typed })} />
           <RevisionPicker value={revision} onChange={(chosen) => set({ revision: chosen })} />
           {mayPropose && (
             <ButtonLink to="/clusters/$cluster/editor" params={{ cluster }}>

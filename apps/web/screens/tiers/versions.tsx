@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/client.ts';
-import { getAll, usePages } from '../../api/queries.ts';
+import { get, usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { PolicyDiffs } from '../../ui/diff.tsx';
 import { RevisionList } from '../../ui/revision-list.tsx';
@@ -13,11 +13,10 @@ type Step = Omit<Schemas['PolicyEdit'], 'policy'> & { revision: Schemas['Revisio
 
 export function PolicyYaml({ id, revision }: { id: string; revision: number }): ReactNode {
   const { name: cluster } = useCluster();
-  const versions = useQuery(getAll('/clusters/{cluster}/policy-history', { path: { cluster }, query: { policy: id } }));
-  const inForce = ({ since, until }: Version): boolean =>
-    since.number <= revision && revision < (until?.number ?? Infinity);
+  const query = { policy: id, revision };
+  const versions = useQuery(get('/clusters/{cluster}/policy-history', { path: { cluster }, query }));
   return (
-    <Loaded query={{ ...versions, data: versions.data?.filter(inForce) }} empty={<Empty title="No text is kept" />}>
+    <Loaded query={{ ...versions, data: versions.data?.items }} empty={<Empty title="No text is kept" />}>
       {([version]) => <YamlView text={version!.yaml} label={`${id} as YAML`} />}
     </Loaded>
   );

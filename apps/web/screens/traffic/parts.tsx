@@ -17,6 +17,8 @@ interface FlowTableProps<Row> {
   /** Where the server cut the list short. */
   total?: number;
   first?: number;
+  /** The page searches it on the server. */
+  isSearched?: boolean;
   columns: Record<string, (row: Row) => ReactNode>;
   actions?: (row: Row) => ReactNode;
 }
@@ -25,12 +27,17 @@ export function FlowTable<Row extends Seen>({
   rows,
   total = 0,
   first = 50,
+  isSearched,
   columns,
   ...table
 }: FlowTableProps<Row>): ReactNode {
   return (
     <>
-      <Stepwise items={rows} first={first}>
+      <Stepwise
+        items={rows}
+        first={first}
+        find={isSearched ? undefined : { of: 'ends', textOf: ({ from, to }) => `${from} ${to}` }}
+      >
         {(shown) => (
           <DataTable
             {...table}

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { TextField, useSettled } from '../../ui/forms.tsx';
+import { FindField } from '../../ui/find-field.tsx';
 import { labelsFor, VerdictLabel } from '../../ui/labels.tsx';
 import { PolicyLink } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
@@ -36,8 +36,7 @@ const SEEN_COLUMNS = {
 
 export function Seen({ namespace: namespaces }: Props): ReactNode {
   const { name: cluster } = useCluster();
-  const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim()) || undefined;
+  const [search, setSearch] = useState<string>();
   const list = useQuery({
     ...get('/clusters/{cluster}/traffic', { path: { cluster }, query: { namespaces, search } }),
     placeholderData: keepPreviousData,
@@ -56,26 +55,17 @@ export function Seen({ namespace: namespaces }: Props): ReactNode {
               title="Connections"
               summary="By who opened them, on the port that policy sees."
               flush
-              actions={
-                <div className="tl-inline-field">
-                  <TextField
-                    label="Find"
-                    value={typed}
-                    onChange={setTyped}
-                    input={{ type: 'search', maxLength: 200 }}
-                  />
-                </div>
-              }
+              actions={<FindField value={search} onChange={setSearch} />}
             >
               {items.length === 0 ? (
                 <Empty title="No such connection was seen" />
               ) : (
-                <FlowTable label="Connections" rows={items} total={total} columns={SEEN_COLUMNS} />
+                <FlowTable label="Connections" isSearched rows={items} total={total} columns={SEEN_COLUMNS} />
               )}
             </Panel>
             {unresolved.length > 0 && (
               <Panel title="With an unknown end" summary="No workload is known to have had the address then." flush>
-                <FlowTable label="With an unknown end" rows={unresolved} first={10} columns={SEEN_COLUMNS} />
+                <FlowTable label="With an unknown end" isSearched rows={unresolved} first={10} columns={SEEN_COLUMNS} />
               </Panel>
             )}
           </>
@@ -125,7 +115,7 @@ function UnusedRules({ rules }: { rules: readonly Schemas['UnusedRule'][] }): Re
     return wholePolicy ? 'No rule of this policy was used.' : '';
   };
   return (
-    <Stepwise items={rules} first={50}>
+    <Stepwise items={rules} first={50} find={{ of: 'rules', textOf: ({ policy, rule }) => `${policy} ${rule}` }}>
       {(shown) => (
         <DataTable
           label="Unused rules"

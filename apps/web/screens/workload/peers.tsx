@@ -1,16 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import type { Port } from '#engine';
-import { byName } from '#wording';
 import type { Answer } from '../../api/queries.ts';
-import { getAll, usePages } from '../../api/queries.ts';
+import { get, usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { useAsking, type When } from '../../api/when.ts';
 import { exampleOf } from '../../ui/flows.ts';
 import { EndpointLink, TraceLink } from '../../ui/links.tsx';
-import { namespaceOf, PortList } from '../../ui/network.tsx';
+import { PortList } from '../../ui/network.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { StepwiseList } from '../../ui/stepwise.tsx';
 import { counted } from '../../ui/words.tsx';
 
 type Connection = Answer<'/clusters/{cluster}/matrix'>['items'][number];
@@ -24,6 +22,8 @@ interface Props {
   search?: string;
 }
 
+const PEERS = '/clusters/{cluster}/matrix/peers';
+
 const SIDES = {
   ingress: { own: 'to', other: 'from', title: 'Who reaches it', none: 'Nothing can reach it.' },
   egress: { own: 'from', other: 'to', title: 'What it reaches', none: 'It can reach nothing.' },
@@ -36,17 +36,15 @@ const BEYOND: Record<string, { title: string; noun?: string }> = {
 
 /** One side of the diagram: a branch for each namespace at the other end, which opens into its workloads. */
 export function Peers(props: Props): ReactNode {
-  const { direction, id, revision, search = '' } = props;
+  const { direction, id, revision, search } = props;
   const { name: cluster } = useCluster();
   const asking = useAsking(revision);
-  const { own, other, title, none } = SIDES[direction];
+  const { other, title, none } = SIDES[direction];
   const heading = useId();
-  const query = { [own]: [id], by: 'namespace', ...asking.query } as const;
-  const groups = useQuery({ ...getAll('/clusters/{cluster}/matrix', { path: { cluster }, query }), ...asking.options });
-  const first = ['(outside)', namespaceOf(id), '(nodes)'].toReversed();
-  const rank = (group: Connection): number => first.indexOf(group[other]);
-  const namespaces = groups.data?.filter((group) => !(group[other] in BEYOND)) ?? [];
-  const workloads = namespaces.reduce((sum, { pairs = 0 }) => sum + pairs, 0);
+  const asked = { endpoint: id, direction, ...asking.query };
+  const groups = usePages(PEERS, { path: { cluster }, query: { ...asked, search, limit: 10 } });
+  const total = useQuery({ ...get(PEERS, { path: { cluster }, query: { ...asked, limit: 1 } }), ...asking.options })
+    .data?.total;
 
   return (
     <section
@@ -57,23 +55,19 @@ export function Peers(props: Props): ReactNode {
     >
       <div className="tl-wing-head">
         <h2 id={heading}>{title}</h2>
-        {groups.data && (
+        {total && (
           <span className="tl-muted tl-small">
-            {counted(workloads, 'workload')} in {counted(namespaces.length, 'namespace')}
+            {counted(total.workloads, 'workload')} in {counted(total.namespaces, 'namespace')}
           </span>
         )}
       </div>
-      <Loaded query={groups} empty={<p className="tl-branch tl-branch-none">{none}</p>}>
+      <Loaded query={groups} empty={<p className="tl-branch tl-branch-none">{search ? 'Nothing matches.' : none}</p>}>
         {(all) => (
-          <StepwiseList
-            items={all
-              .filter((it) => it[other].includes(search))
-              .toSorted((a, b) => rank(b) - rank(a) || byName(a[other], b[other]))}
-            first={10}
-            className="tl-branches"
-          >
-            {(group) => <Branch key={group[other]} {...props} group={group} />}
-          </StepwiseList>
+          <ul className="tl-branches">
+            {all.map((group) => (
+              <Branch key={group[other]} {...props} group={group} />
+            ))}
+          </ul>
         )}
       </Loaded>
     </section>

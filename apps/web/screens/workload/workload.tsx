@@ -6,8 +6,8 @@ import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useMay } from '../../api/session.ts';
 import { useAsking } from '../../api/when.ts';
-import { AddressField } from '../../ui/address-field.tsx';
 import { Caveats } from '../../ui/caveats.tsx';
+import { FindField } from '../../ui/find-field.tsx';
 import { RevisionPicker } from '../../ui/revision-picker.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
 import { Failure, Loaded } from '../../ui/states.tsx';
@@ -44,14 +44,11 @@ export function Workload(): ReactNode {
       }
       actions={
         <>
-          <div className="tl-inline-field">
-            <AddressField
-              label="Find"
-              value={search}
-              input={{ type: 'search', placeholder: 'A namespace' }}
-              onChange={(typed) => navigate({ search: (old) => ({ ...old, search: typed }), replace: true })}
-            />
-          </div>
+          <FindField
+            placeholder="A namespace"
+            value={search}
+            onChange={(typed) => navigate({ search: (old) => ({ ...old, search: typed }), replace: true })}
+          />
           <RevisionPicker
             value={revision}
             onChange={(chosen) => navigate({ search: (old) => ({ ...old, revision: chosen }), replace: true })}

@@ -77,9 +77,10 @@ export class ListPolicyVersionsHandler implements IQueryHandler<ListPolicyVersio
 
   async execute({ caller, cluster, query }: ListPolicyVersions): Promise<Page<PolicyVersion>> {
     await this.revisions.resolve(cluster);
-    const { policy, limit } = query;
+    const { policy, limit, revision } = query;
     const scope = scopeOf(caller, cluster);
-    const where = { cluster, policy, since: { lt: readCursor(query, z.int32()) } };
+    const since = { lt: readCursor(query, z.int32()) };
+    const where = { cluster, policy, since, AND: revision === undefined ? [] : partOf({ cluster, revision }) };
     const rows = seesPolicy(scope, policy)
       ? await this.db.policyVersion.findMany({ where, orderBy: { since: 'desc' }, take: limit + 1 })
       : [];

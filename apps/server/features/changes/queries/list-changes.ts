@@ -1,19 +1,21 @@
 import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { ChangeQuery, ChangeSummary, Finding, Page } from '#contracts';
-import { type Actor, OPEN_STATUSES, scopeOf } from '#domain';
-import { Database } from '#event-store';
-import { involving } from '../../../core/access/involvement.ts';
+import { type Actor, type ChangeState, OPEN_STATUSES, type Scope, scopeOf, seesNamespace, statusOf } from '#domain';
+import { Database, type Prisma } from '#event-store';
+import { involving, viewOf } from '../../../core/access/involvement.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
-import { Revisions } from '../../../core/revisions/revisions.ts';
+import { type RevisionFacts, Revisions } from '../../../core/revisions/revisions.ts';
 import { exportsOf } from '../../exports/delivery.ts';
-import { readCursor, toPage } from '../../../core/api/index.ts';
+import { holding, readCursor, toPage } from '../../../core/api/index.ts';
 import { Enforcements } from '../../enforcement/enforcements.ts';
+import { actionsOpenTo } from '../actions.ts';
 import { stateOf } from '../changes.projection.ts';
 import { Bases } from '../evaluation/bases.ts';
 import { summaryOf } from './summary.ts';
 
 const FINDINGS_LISTED = 5;
+const UNSETTLED = { OR: [{ status: { in: [...OPEN_STATUSES] } }, { flagged: true }] };
 const GRAVITY = { error: 1, warning: 2, info: 3 } as const;
 
 /** Newest first. */
@@ -41,9 +43,9 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
     const { revision, changesAfter } = await this.revisions.existing(cluster);
     const head = await this.revisions.facts({ cluster, revision });
     const scope = scopeOf(caller, cluster);
-    const { status, author, flagged } = query;
+    const { status, author, flagged, search, waiting } = query;
     // A bystander is not shown these fields, so it must not be able to search by them either.
-    const asParty = !scope.everything && (author !== undefined || flagged !== undefined);
+    const asParty = !scope.everything && (author !== undefined || flagged !== undefined || Boolean(search));
     const rows = await this.db.change.findMany({
       where: {
         ...(asParty && author !== caller.user
@@ -54,12 +56,15 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
         flagged,
         status: status === 'open' ? { in: [...OPEN_STATUSES] } : status,
         id: { gt: changesAfter, lt: readCursor(query, z.int32()) },
+        AND: [search ? mentioning(search, scope) : {}, waiting ? UNSETTLED : {}],
       },
       orderBy: { id: 'desc' },
-      take: query.limit + 1,
+      // Only the deciders know whom a change waits for.
+      take: waiting ? undefined : query.limit + 1,
     });
+    const wanted = waiting ? rows.filter((row) => waitsFor(caller, stateOf(row), head) === (waiting === 'me')) : rows;
 
-    const page = toPage(rows, query, ({ id }) => id);
+    const page = toPage(wanted, query, ({ id }) => id);
     const listed = page.items.map((row) => ({ row, change: stateOf(row) }));
     const changes = listed.map(({ change }) => change);
     const exports = await exportsOf(this.db, cluster, changes, scope);
@@ -74,6 +79,27 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
     }
     return { ...page, items };
   }
+}
+
+function mentioning(search: string, scope: Scope): Prisma.ChangeWhereInput {
+  const id = /^#?(\d{1,9})$/.exec(search)?.[1];
+  return {
+    OR: [
+      { title: holding(search) },
+      { author: holding(search) },
+      ...(seesNamespace(scope, search) ? [{ namespaces: { has: search } }] : []),
+      ...(id ? [{ id: Number(id) }] : []),
+    ],
+  };
+}
+
+function waitsFor(caller: Actor, change: ChangeState, { settings }: RevisionFacts): boolean {
+  if (viewOf(caller, change) === 'affected') return false;
+  const actions = actionsOpenTo(caller, change, settings.review.independentApprovers);
+  if (actions.includes('emergency-review')) return true;
+  const [status, isObjectedTo] = [statusOf(change), change.objections.length > 0];
+  if (change.author === caller.user) return status === 'blocked' || isObjectedTo;
+  return status === 'in-review' && !isObjectedTo && actions.includes('approve');
 }
 
 /** An invalid policy comes first, since it also says that the impact is incomplete. */

@@ -1,9 +1,10 @@
 import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Grant, GrantDetails, GrantQuery, Page } from '#contracts';
-import { type Actor, type GrantEvent, grants, scopeOf, seesNamespace, SYSTEM_USER } from '#domain';
+import { type Actor, type GrantEvent, grants, type GrantState, scopeOf, seesNamespace, SYSTEM_USER } from '#domain';
 import { Database, EventStore, type Recorded } from '#event-store';
 import type { Asker } from '../../../core/analysis/revision-queries.ts';
+import { containing } from '../../../core/analysis/revision-task.ts';
 import { QueryOf, readCursor, toPage } from '../../../core/api/index.ts';
 import { grantIn, unknownGrant } from '../../../core/grants/log.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
@@ -77,7 +78,7 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
 
   async execute({ caller, cluster, query }: ListGrants): Promise<Page<Grant>> {
     const { requestsAfter } = await this.revisions.existing(cluster);
-    const { ended, soon, tenant, namespace } = query;
+    const { ended, soon, tenant, namespace, search } = query;
     const scope = scopeOf(caller, cluster);
     const owner =
       tenant === undefined
@@ -97,9 +98,14 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
         AND: filters.flatMap((hasSome) => (hasSome ? { namespaces: { hasSome } } : [])),
       },
       orderBy: { id: 'desc' },
-      take: query.limit + 1,
+      // What is searched is inside each grant's state, beside much that a tenant may not know.
+      take: search ? undefined : query.limit + 1,
     });
-    const page = toPage(rows, query, ({ id }) => id);
+    const page = toPage(search ? rows.filter((row) => mentions(grantIn(row), search)) : rows, query, ({ id }) => id);
     return { ...page, items: await this.views.of({ caller, cluster }, page.items) };
   }
+}
+
+function mentions({ title, flow, holder, approvers }: GrantState, search: string): boolean {
+  return [title, flow?.from, flow?.to, holder, ...approvers].some((text = '') => containing(search)(text));
 }
