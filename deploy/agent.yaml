@@ -2,6 +2,10 @@
 #
 # Set the image and TIERLINE_SERVER below, apply this file, and give the agent its token:
 #   kubectl -n tierline-agent create secret generic tierline-agent --from-file=token=agent.token
+# If a private CA signed the server's certificate, set NODE_EXTRA_CA_CERTS below, and:
+#   kubectl -n tierline-agent create configmap tierline-agent-ca --from-file=ca.crt
+#
+# The Helm chart takes the agent's rights from the ClusterRole here.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -121,6 +125,7 @@ spec:
         app.kubernetes.io/name: tierline-agent
     spec:
       serviceAccountName: tierline-agent
+      enableServiceLinks: false
       # No user is named, so that OpenShift can pick one from the namespace's range.
       securityContext:
         runAsNonRoot: true
@@ -139,6 +144,12 @@ spec:
                 secretKeyRef:
                   name: tierline-agent
                   key: token
+            - name: NODE_EXTRA_CA_CERTS
+              value: '' # or /etc/tierline/ca/ca.crt
+          volumeMounts:
+            - name: ca
+              mountPath: /etc/tierline/ca
+              readOnly: true
           resources:
             requests:
               cpu: 50m
@@ -150,3 +161,8 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
+      volumes:
+        - name: ca
+          configMap:
+            name: tierline-agent-ca
+            optional: true

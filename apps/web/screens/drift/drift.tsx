@@ -59,7 +59,7 @@ function AgentSetUp(): ReactNode {
       <Copyable text={commands.join('\n')} label="The agent’s commands" />
       <p className="tl-muted">
         It watches the cluster of your current kubeconfig context, and its reports replace the inventory here. To run it
-        inside the cluster, use <code>deploy/agent.yaml</code>.
+        inside the cluster, use the Helm chart or <code>deploy/agent.yaml</code>.
       </p>
     </Panel>
   );
