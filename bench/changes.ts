@@ -10,3 +10,12 @@ export function tenantChange(port = 7000): object {
     ingress: [{ from: [{ podSelector: {} }], ports: [{ port }] }],
   });
 }
+
+/** Each rule opens a port of its own to every address but a block of its own, so no two blocks fare alike. */
+export function nestedBlocks(rules: number): object {
+  const egress = Array.from({ length: rules }, (_, i) => ({
+    to: [{ ipBlock: { cidr: '0.0.0.0/0', except: [`198.${18 + (i >> 7)}.${(i & 127) * 2}.0/24`] } }],
+    ports: [{ port: 10_000 + 2 * i }],
+  }));
+  return networkPolicy(TENANT_NAMESPACE, 'nested', 'api', { policyTypes: ['Egress'], egress });
+}

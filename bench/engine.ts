@@ -19,7 +19,7 @@ import {
 } from '#engine/internal';
 import { readManifests, type Manifests } from '#manifests';
 import { Naive } from '../libs/engine/testing/naive.ts';
-import { adminChange, tenantChange } from './changes.ts';
+import { adminChange, nestedBlocks, tenantChange } from './changes.ts';
 import { clusterObjects, toYaml } from './cluster.ts';
 import { duration, median, report, reportMachine, timed } from './measure.ts';
 import { seeded } from './random.ts';
@@ -100,6 +100,15 @@ function benchDiff(large: string, tenth: string, change: string): void {
   );
 }
 
+function benchNestedBlocks(small: string): void {
+  for (const rules of [500, 2000]) {
+    const change = join(scratch, `nested-${rules}.yaml`);
+    writeFileSync(change, toYaml([nestedBlocks(rules)]));
+    const args = [CLI, 'diff', '--before', small, '--after', small, '--after', change];
+    report(`diff of ${rules} nested address blocks, whole process`, duration(wholeProcess(3, process.execPath, args)));
+  }
+}
+
 function benchCompiling(state: State): number {
   let pairs = 0;
   const time = median(5, () => {
@@ -173,7 +182,9 @@ try {
     tenant: input('tenantChange', () => [tenantChange()]),
     admin: input('adminChange', () => [adminChange()]),
   };
-  benchListing(input('small', () => clusterObjects({ workloads: 300, replicas: 0 })));
+  const small = input('small', () => clusterObjects({ workloads: 300, replicas: 0 }));
+  benchListing(small);
+  benchNestedBlocks(small);
   benchDiff(large, tenth, changes.admin);
 
   const { inventory, policies } = read(large);

@@ -24,6 +24,10 @@ export const Decision = z
     rule: z.string().optional(),
     ruleIndex: z.number().int().optional(),
     priority: z.number().int().optional(),
+    moreRules: z
+      .int()
+      .optional()
+      .describe('On the 20th deciding rule of one policy: how many more it has, which are not listed'),
   })
   .meta({ id: 'Decision', description: 'What settled one side of a connection' });
 export type Decision = z.infer<typeof Decision>;

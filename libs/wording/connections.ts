@@ -16,9 +16,9 @@ export function decisionWords(decisions: readonly Decision[]): string {
   if (decisions.length === 0) return 'absent';
   const words = decisions
     .filter(({ tier }) => tier !== 'default')
-    .map(({ tier, outcome, policy = "another tenant's NetworkPolicy", rule }) => {
+    .map(({ tier, outcome, policy = "another tenant's NetworkPolicy", rule, moreRules }) => {
       if (tier === 'isolation') return isolationWords(outcome);
-      return `${OUTCOME_VERBS[outcome]} by ${policy}${rule ? ` ${rule}` : ''}`;
+      return `${OUTCOME_VERBS[outcome]} by ${policy}${rule ? ` ${rule}` : ''}${moreRules ? ` and ${moreRules} more of its rules` : ''}`;
     });
   return words.length > 0 ? [...new Set(words)].join(', ') : 'default allow';
 }

@@ -17,7 +17,7 @@ import {
   trace,
 } from '../internal.ts';
 import { listingOf, verdictIn } from '../testing/listing.ts';
-import { np, stateOf } from '../testing/manifests.ts';
+import { np, pod, stateOf } from '../testing/manifests.ts';
 import { inventory, policies, RUNS, state } from '../testing/random-cluster.ts';
 
 const edits = fc.record({ cluster: state, put: policies(2), drop: fc.nat(2) }).map(({ cluster, put, drop }) => {
@@ -217,4 +217,19 @@ describe('on random clusters', () => {
       RUNS,
     );
   });
+});
+
+it("lists twenty of one policy's deciding rules, and counts the rest", () => {
+  const rules = Array.from({ length: 50 }, (_, i) => `{ports: [{port: ${8000 + i}}]}`);
+  const closed = stateOf([
+    pod('shop/web', '10.128.0.5'),
+    pod('shop/db', '10.128.0.6'),
+    np('shop/deny', 'podSelector: {}'),
+  ]);
+  const { policies: put } = stateOf([np('shop/many', `podSelector: {}, ingress: [${rules.join()}]`)]);
+  const { ports, after } = summarize(propose(compile(closed), { put }), 1).opened[0];
+  expect(ports).toEqual({ TCP: '8000-8049' });
+  const listed = after.filter(({ policy }) => policy);
+  expect(listed).toHaveLength(20);
+  expect(listed.at(-1)).toMatchObject({ rule: 'ingress[19]', moreRules: 30 });
 });

@@ -96,7 +96,9 @@ function evidenceFor(pair: Pair, sides: Sides, search: Search): Evidence | undef
     }
     const sure = risks.length > 0 ? firstOn(routes, start!, risks, search) : any;
     const flow = new Flow(search.world, typeof sure === 'string' ? any : sure);
-    const doubts = WHENS.map((when) => flow.doubtAmong(sides[when].rules));
+    const doubts = WHENS.filter((when) => sides[when].unsure.length > 0).map((when) =>
+      flow.doubtAmong(sides[when].rules),
+    );
     const doubt = ownDoubt ?? doubts.find(Boolean) ?? (HOST_PODS.has(realm.kind) ? HOST_POD : undefined);
     if (!doubt) return { outside, onlyHostPods, example: flow.toExample() };
     if (!found?.example) found = { outside, onlyHostPods, example: flow.toExample(), doubt };

@@ -94,11 +94,13 @@ export class Flow {
 
   /** Whether it lies in a box for some way in which the open choices can fall. */
   private mayLieIn(box: Box): boolean {
-    return [...box.bounds].every(
-      ([dimension, extent]) =>
-        isChoice(dimension) ||
-        (extent instanceof Values ? extent.has(this.valueAt(dimension)) : extent.intersects(this.point.get(dimension))),
-    );
+    for (const [dimension, extent] of box.bounds) {
+      if (isChoice(dimension)) continue;
+      const holds =
+        extent instanceof Values ? extent.has(this.valueAt(dimension)) : extent.intersects(this.point.get(dimension));
+      if (!holds) return false;
+    }
+    return true;
   }
 
   toExample(): Example {

@@ -12,7 +12,8 @@ export interface Cell {
 /** Drops the empty cells, and joins those with equal access. */
 export function compact(cells: readonly Cell[]): Cell[] {
   const live = cells.filter(({ sources, access }) => !sources.isEmpty && !access.possible.isEmpty);
-  if (live.length < 2) return live;
+  // A key is as long as its set, and sets with different numbers of runs need none.
+  if (new Set(live.map(({ access }) => access.possible.bounds.length)).size === live.length) return live;
   return [...groupBy(live, ({ access }) => accessKey(access)).values()].map((equal) => ({
     sources: Bitset.union(equal.map(({ sources }) => sources)),
     access: equal[0].access,

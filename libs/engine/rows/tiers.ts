@@ -3,6 +3,7 @@ import { TIERS } from '../lowering/rule.ts';
 import type { Ranked } from '../lowering/clause.ts';
 import type { Term } from '../terms/term.ts';
 import { Bitset } from '../sets/bitset.ts';
+import { PortBuffer } from '../sets/port-buffer.ts';
 import { ALL_PORTS, NO_PORTS, unitePorts, type PortSet } from '../sets/ports.ts';
 import type { EndpointSet } from '../topology/endpoint.ts';
 
@@ -67,49 +68,58 @@ export function judge<T extends Ranked>(matches: readonly Match<T>[], ports: Por
  */
 function walk<T extends Ranked>(matches: readonly Match<T>[], ports: PortSet): Judgement<T> {
   const hits: Match<T>[] = [];
-  const given = { Allow: NO_PORTS, Deny: NO_PORTS, Pass: NO_PORTS };
-  let pending = ports;
-  let spared = NO_PORTS;
+  const given = { Allow: new PortBuffer(), Deny: new PortBuffer(), Pass: new PortBuffer() };
+  const pending = new PortBuffer(ports);
   let next = 0;
 
   for (const tier of FIRST_MATCH_DECIDES) {
     while (matches[next]?.term.rule.tier === tier) {
       // Any one of several tied policies may come first, so each is offered the same ports.
-      const { rank } = matches[next]!.term;
-      const offered = pending;
+      const { end, isTied } = rankFrom(matches, next);
+      const offered = isTied ? pending.ports : undefined;
       let policy: string | undefined;
-      let open = offered;
-      for (; matches[next]?.term.rank === rank && matches[next]!.term.rule.tier === tier; next++) {
-        const { term, ports: termPorts } = matches[next]!;
-        if (term.rule.policy !== policy) [policy, open] = [term.rule.policy, offered];
-        const hit = open.and(termPorts);
+      let open = pending;
+      for (; next < end; next++) {
+        const match = matches[next]!;
+        const { term } = match;
+        if (offered && term.rule.policy !== policy) [policy, open] = [term.rule.policy, new PortBuffer(offered)];
+        const hit = open.and(match.ports);
         if (hit.isEmpty) continue;
-        hits.push({ term, ports: hit });
-        given[term.rule.action] = given[term.rule.action].or(hit);
+        hits.push(hit === match.ports ? match : { term, ports: hit });
+        given[term.rule.action].add(hit);
         if (term.doubt) continue;
-        const untied = open === pending;
-        open = open.minus(hit);
-        pending = untied ? open : pending.minus(hit);
+        open.remove(hit);
+        if (open !== pending) pending.remove(hit);
       }
     }
-    pending = pending.or(given.Pass);
-    given.Pass = NO_PORTS;
+    pending.add(given.Pass.ports);
+    given.Pass = new PortBuffer();
   }
 
-  let possible = given.Allow.or(pending);
+  const undecided = pending.ports;
+  const possible = new PortBuffer(given.Allow.ports.or(undecided));
   // What is left are the rules of the source's one firewall. They can only take away, whatever the tiers said.
-  for (let open = ports; next < matches.length; next++) {
+  for (const [open, spared] = [new PortBuffer(ports), new PortBuffer()]; next < matches.length; next++) {
     const { term, ports: termPorts } = matches[next]!;
     const hit = open.and(termPorts);
     if (hit.isEmpty) continue;
     hits.push({ term, ports: hit });
-    if (term.rule.action === 'Deny') given.Deny = given.Deny.or(hit);
-    else spared = spared.or(hit);
+    (term.rule.action === 'Deny' ? given.Deny : spared).add(hit);
     if (term.doubt) continue;
-    open = open.minus(hit);
-    possible = possible.minus(hit.minus(spared));
+    open.remove(hit);
+    possible.remove(hit.minus(spared.and(hit)));
   }
-  return { hits, undecided: pending, possible, allowed: possible.minus(given.Deny) };
+  return { hits, undecided, possible: possible.ports, allowed: possible.ports.minus(given.Deny.ports) };
+}
+
+/** Where the matches of one rank end, and whether several policies share it. */
+function rankFrom(matches: readonly Match<Ranked>[], start: number): { end: number; isTied: boolean } {
+  const { rank, rule } = matches[start]!.term;
+  let [end, isTied] = [start + 1, false];
+  for (; matches[end]?.term.rank === rank && matches[end]!.term.rule.tier === rule.tier; end++) {
+    isTied ||= matches[end]!.term.rule.policy !== rule.policy;
+  }
+  return { end, isTied };
 }
 
 /** Whether a term comes before every NetworkPolicy. */

@@ -1,11 +1,15 @@
-import { firstWhere } from '#manifests';
+import { hashOf } from '#manifests';
 import { ascending } from '../memo.ts';
+
+/** V8 hashes a long string by its length alone, so a Map with such keys would compare each with every other. */
+const MAX_SPELT_OUT = 200;
 
 /** An immutable set of whole numbers, kept as the ascending bounds of half-open runs. */
 export class Intervals<T extends number | bigint> {
   #key?: string;
 
-  private constructor(readonly bounds: readonly T[]) {}
+  /** The bounds must ascend, without repeats. */
+  constructor(readonly bounds: readonly T[]) {}
 
   /** The union of runs `[start, end)`, in any order. A run that ends before it starts is empty. */
   static of<T extends number | bigint>(runs: readonly (readonly [T, T])[]): Intervals<T> {
@@ -25,7 +29,8 @@ export class Intervals<T extends number | bigint> {
 
   /** Equal for equal sets. */
   get key(): string {
-    return (this.#key ??= this.bounds.join());
+    const { bounds } = this;
+    return (this.#key ??= bounds.length > MAX_SPELT_OUT ? hashOf([bounds.join()]) : bounds.join());
   }
 
   runs(): [T, T][] {
@@ -37,11 +42,11 @@ export class Intervals<T extends number | bigint> {
   }
 
   covers(other: Intervals<T>): boolean {
-    return other.minus(this).isEmpty;
+    return !this.hasPartOf(other, 'outside');
   }
 
   intersects(other: Intervals<T>): boolean {
-    return !this.and(other).isEmpty;
+    return this.bounds.length < other.bounds.length ? other.hasPartOf(this, 'inside') : this.hasPartOf(other, 'inside');
   }
 
   and(other: Intervals<T>): Intervals<T> {
@@ -56,6 +61,16 @@ export class Intervals<T extends number | bigint> {
 
   minus(other: Intervals<T>): Intervals<T> {
     return this.isEmpty || other.isEmpty ? this : this.combine(other, 0b0010);
+  }
+
+  /** Whether some of the other set lies inside this one, or outside it. */
+  private hasPartOf({ bounds: runs }: Intervals<T>, where: 'inside' | 'outside'): boolean {
+    const own = this.bounds;
+    for (let run = 0; run < runs.length; run += 2) {
+      const next = countUpTo(own, runs[run]!);
+      if ((next % 2 === 1) === (where === 'inside') || (next < own.length && own[next]! < runs[run + 1]!)) return true;
+    }
+    return false;
   }
 
   /** `truthTable` has a bit for each of: in neither, in this, in the other, in both. */
@@ -75,5 +90,11 @@ export class Intervals<T extends number | bigint> {
 
 /** How many of the ascending `values` are at most `limit`. */
 export function countUpTo<T extends number | bigint>(values: readonly T[], limit: T): number {
-  return firstWhere(values, (value) => value > limit);
+  let low = 0;
+  for (let high = values.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (values[middle]! > limit) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

@@ -28,7 +28,10 @@ export const NO_PORTS: PortSet = Intervals.of<number>([]);
 export const ALL_PORTS: PortSet = unitePorts(PROTOCOLS.map(everyPortOf));
 
 export function unitePorts(sets: readonly PortSet[]): PortSet {
-  return sets.reduce((all, set) => all.or(set), NO_PORTS);
+  if (sets.length < 2) return sets[0] ?? NO_PORTS;
+  // By halves, so that no growing set is copied for each of thousands.
+  const half = sets.length >> 1;
+  return unitePorts(sets.slice(0, half)).or(unitePorts(sets.slice(half)));
 }
 
 /** The lowest port of a set that is not empty. */

@@ -39,11 +39,11 @@ export class AddressIndex {
   match(addresses: AddressSet, family: Family, end: End): AddressMatch {
     const set = addresses.and(ADDRESSES_OF[family]);
     return memo(this.matches, `${end} ${set.key}`, () => {
-      const placed = set
-        .runs()
-        .flatMap(([start, stop]) =>
-          this.owners.slice(countUpTo(this.points, start - 1n), countUpTo(this.points, stop - 1n)),
-        );
+      const placed: number[] = [];
+      for (const [start, stop] of set.runs()) {
+        const last = countUpTo(this.points, stop - 1n);
+        for (let i = countUpTo(this.points, start - 1n); i < last; i++) placed.push(this.owners[i]!);
+      }
       const shareOf = (possible: AddressSet): 'none' | 'some' | 'all' => {
         if (!set.intersects(possible)) return 'none';
         return set.covers(possible.and(ADDRESSES_OF[family])) ? 'all' : 'some';

@@ -1,6 +1,7 @@
 import type { Family } from '#manifests';
 import { DIRECTIONS, type Direction, type Rule, type Tier } from '../lowering/rule.ts';
 import { peersOf } from '../terms/term.ts';
+import { memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { matchesOn } from '../rows/partition.ts';
 import { judge, type Match } from '../rows/tiers.ts';
@@ -29,7 +30,12 @@ export interface Decision extends RuleName {
   readonly direction: Direction;
   readonly tier: Tier | 'default';
   readonly outcome: Exclude<Outcome, 'pass'>;
+  /** How many further rules of its policy decide ports of the connection, and are not listed. */
+  readonly moreRules?: number;
 }
+
+/** A policy may have a rule for each of thousands of ports, and as many connections. */
+const MAX_RULES_LISTED = 20;
 
 export function nameOfRule({ policy, direction, index, name, priority }: Rule): RuleName {
   if (!policy) return {};
@@ -73,7 +79,7 @@ export function decisionsFor(
   destinations: readonly Endpoint[],
   ports: PortSet,
 ): Decision[] {
-  const found = new Map<Rule | Direction, Decision>();
+  const found = new Set<Rule | Direction>();
   for (const source of sources) {
     for (const destination of destinations) {
       for (const family of FAMILIES.filter((it) => model.topology.sourcesFor(destination, it).has(source.index))) {
@@ -88,12 +94,32 @@ export function decisionsFor(
           for (const { term, ports: hit } of hits) {
             const outcome = outcomeOf(term.rule);
             if (outcome === 'pass' || (outcome === 'allow' && !hit.intersects(open))) continue;
-            found.set(term.rule, { direction, tier: term.rule.tier, outcome, ...nameOfRule(term.rule) });
+            found.add(term.rule);
           }
-          if (undecided.intersects(open)) found.set(direction, { direction, tier: 'default', outcome: 'allow' });
+          if (undecided.intersects(open)) found.add(direction);
         }
       }
     }
   }
-  return [...found.values()];
+  return listed([...found]);
+}
+
+/** A direction stands for its default. */
+function listed(deciding: readonly (Rule | Direction)[]): Decision[] {
+  const decisions: Decision[] = [];
+  const byPolicy = new Map<string, { count: number; last: number }>();
+  for (const rule of deciding) {
+    if (typeof rule === 'string') {
+      decisions.push({ direction: rule, tier: 'default', outcome: 'allow' });
+      continue;
+    }
+    const own = memo(byPolicy, rule.policy, () => ({ count: 0, last: 0 }));
+    if (++own.count > MAX_RULES_LISTED) continue;
+    const outcome = outcomeOf(rule) as Decision['outcome'];
+    own.last = decisions.push({ direction: rule.direction, tier: rule.tier, outcome, ...nameOfRule(rule) }) - 1;
+  }
+  for (const { count, last } of byPolicy.values()) {
+    if (count > MAX_RULES_LISTED) decisions[last] = { ...decisions[last]!, moreRules: count - MAX_RULES_LISTED };
+  }
+  return decisions;
 }

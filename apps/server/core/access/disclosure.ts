@@ -2,7 +2,7 @@
 // out. It is pure, so that analysis threads can narrow a result before they cut it short.
 import { type Caveat, withCaveats } from '#analysis';
 import { declaringNamespace, type Finding, isOwnFinding, type Review, tenantView } from '#checks';
-import type { Break, ChangedConnection, Connection, Impact } from '#contracts';
+import type { Break, ChangedConnection, Connection, Decision, Impact } from '#contracts';
 import { namespaceOf, type Scope, seesNamespace } from '#domain';
 import { type Connections, type ImpactListing, type NamespacePotential, type RuleName, sumOfPotentials } from '#engine';
 
@@ -25,10 +25,12 @@ export function narrowed(scope: Scope, connections: Connections): Connections {
 }
 
 /** A tenant is told only the name of an admin rule that decides its flow, and nothing of another tenant's policy. */
-export function discloseRule<Named extends RuleName>(scope: Scope, named: Named): Named {
-  const { policy, rule, ruleIndex: _ruleIndex, priority: _priority, ...rest } = named;
+export function discloseRule<Named extends RuleName & Pick<Decision, 'moreRules'>>(scope: Scope, named: Named): Named {
+  const { policy, rule, moreRules, ruleIndex: _ruleIndex, priority: _priority, ...rest } = named;
   if (policy === undefined || seesPolicy(scope, policy)) return named;
-  return (namespaceOf(policy) === undefined ? { ...rest, policy, rule } : rest) as Named;
+  return (
+    namespaceOf(policy) === undefined ? { ...rest, policy, rule, ...(moreRules && { moreRules }) } : rest
+  ) as Named;
 }
 
 export function discloseConnection(scope: Scope, connection: ChangedConnection): ChangedConnection {
