@@ -4,6 +4,7 @@ import { ClustersModule } from './core/clusters/clusters.module.ts';
 import { GateModule } from './core/gate/gate.module.ts';
 import { IdentityModule } from './core/identity/identity.module.ts';
 import { TenantsModule } from './core/tenants/tenants.module.ts';
+import { ApprovalRulesController } from './features/approval-rules/approval-rules.controller.ts';
 import { CatalogueController } from './features/catalogue/catalogue.controller.ts';
 import { ChangesModule } from './features/changes/changes.module.ts';
 import { ConfigurationModule } from './features/configuration/configuration.module.ts';
@@ -51,7 +52,14 @@ import { WebhooksModule } from './features/webhooks/webhooks.module.ts';
     OperationsModule,
     WebhooksModule,
   ],
-  // These features only answer questions, and have no providers of their own.
-  controllers: [CatalogueController, PrioritiesController, OverviewController, GuaranteesController, UpdatesController],
+  // These features have no providers of their own.
+  controllers: [
+    ApprovalRulesController,
+    CatalogueController,
+    PrioritiesController,
+    OverviewController,
+    GuaranteesController,
+    UpdatesController,
+  ],
 })
 export class AppModule {}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Ports } from './connections.ts';
 import { Enforcement } from './enforcement.ts';
 import { ChangeExport, HeldBack } from './exports.ts';
 import { Finding } from './findings.ts';
@@ -60,11 +61,28 @@ export type UpkeepEdit = z.infer<typeof UpkeepEdit>;
 export const ApprovalRequirement = z
   .object({
     kind: z
-      .enum(['platform', 'tenant', 'outside'])
-      .describe("An admin or reviewer counts towards every kind, and a member towards their tenant's"),
+      .enum(['platform', 'tenant', 'outside', 'group'])
+      .describe(
+        "A member counts towards their tenant's. An admin or reviewer counts towards all but a rule's tenant or group",
+      ),
     tenant: Name.optional(),
+    group: z.string().optional(),
+    rule: z.string().optional().describe('The approval rule that asks for it'),
+    reason: z.string().optional().describe("The rule's own"),
+    standsIn: z
+      .enum(['unnamed', 'too-many', 'no-members'])
+      .optional()
+      .describe('Why admins and reviewers answer for the tenants that the rule is about'),
+    openings: z
+      .array(z.object({ from: z.string().optional(), to: z.string().optional(), ports: Ports }))
+      .readonly()
+      .optional()
+      .describe('What made the rule ask, by namespace. An end that is not confined by name is absent'),
+    moreOpenings: z.boolean().optional(),
+    tooFew: z.boolean().optional().describe('The group has too few users who could approve. Not given in lists'),
+    yours: z.boolean().describe("The caller's role or group counts towards it"),
     later: z.boolean().optional().describe('It opens the outside only for workloads that are not deployed yet'),
-    afterGrants: z.boolean().optional().describe('It opens the outside only once a grant has ended'),
+    afterGrants: z.boolean().optional().describe('It is needed only for what opens once a grant has ended'),
     count: z.number().int(),
     missing: z.number().int().describe('How many of them are still to come'),
   })
@@ -133,7 +151,7 @@ const summary = {
   view: z
     .enum(['whole', 'part', 'affected'])
     .describe(
-      "`part`: it also edits what is not yours, and that is left out. `affected`: it is someone else's, and closes connections of yours",
+      "`part`: you have a say in it, but it edits what is not yours, and that is left out. `affected`: it is someone else's, and closes connections of yours",
     ),
   title: z.string(),
   author: z.string(),

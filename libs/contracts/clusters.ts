@@ -3,6 +3,7 @@ import { CheckSettings, Guarantee } from '#checks/schema';
 import { PROFILES } from '#engine';
 import { parseCidr } from '#manifests';
 import { inventorySchema } from '#manifests/schema';
+import { ApprovalRules } from './approval-rules.ts';
 import { SourceText } from './changes.ts';
 import { GitTarget } from './exports.ts';
 import { Name, Timestamp } from './names.ts';
@@ -40,6 +41,7 @@ export const SettingsPatch = z
     podCidrs: PodCidrs.nullable().optional(),
     checks: CheckSettings.optional().describe('Replaces the check settings as a whole'),
     review: ReviewSettings.partial().optional(),
+    approvalRules: ApprovalRules.nullable().optional().describe('Replaces the approval rules as a whole'),
     git: GitTarget.nullable().optional(),
     appliedBy: AppliedBy.nullable().optional(),
   })
@@ -60,6 +62,7 @@ export const Cluster = z
         podCidrs: PodCidrs.readonly().optional(),
         checks: CheckSettings.optional(),
         review: ReviewSettings,
+        approvalRules: ApprovalRules.readonly().optional(),
         git: GitTarget.optional(),
         appliedBy: AppliedBy.readonly().optional(),
       })

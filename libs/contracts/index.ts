@@ -27,6 +27,7 @@ export * from './board.ts';
 export * from './priorities.ts';
 export * from './isolation.ts';
 export * from './overview.ts';
+export * from './approval-rules.ts';
 export * from './audit.ts';
 export * from './report.ts';
 export * from './webhooks.ts';

@@ -8,6 +8,7 @@ export * from './ownership/groups.ts';
 export * from './ownership/rules.ts';
 export * from './ownership/settle.ts';
 export type { Labelling } from './ownership/claims.ts';
+export * from './change/approval-rules.ts';
 export * from './change/authoring.ts';
 export * from './change/basis.ts';
 export * from './change/evaluating.ts';

@@ -86,6 +86,7 @@ export type { Candidate, Side, Step } from './trace/side.ts';
 export { trace, type Flow, type Trace } from './trace/trace.ts';
 export { isMadeUp, type Example, type ExampleEnd } from './potential/example.ts';
 export type { Ends, Flows } from './potential/flows.ts';
+export { homesIn, type HomesOf } from './potential/homes.ts';
 export {
   isEmptyPotential,
   potentialOf,

@@ -1,4 +1,5 @@
 export { PROTOCOLS } from '#engine';
+export * from './approvals.ts';
 export * from './breaks.ts';
 export { isolationWords, OUTCOME_VERBS, portWords } from './connections.ts';
 export { csvRow } from './csv.ts';

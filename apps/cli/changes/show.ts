@@ -25,6 +25,7 @@ interface ViewOptions extends ShowOptions {
 export interface ListOptions extends Pick<Query<'/clusters/{cluster}/changes'>, 'status' | 'author'> {
   readonly cluster: string;
   readonly output: string;
+  readonly waiting?: true;
   readonly flagged?: boolean;
 }
 
@@ -57,9 +58,15 @@ export async function show(id: number, options: ViewOptions): Promise<void> {
   await rememberShown(api, change);
 }
 
-export async function list({ cluster, output, status, author, flagged }: ListOptions): Promise<void> {
+export async function list({ cluster, output, status, author, flagged, waiting }: ListOptions): Promise<void> {
   const api = await connect();
-  const query = { status, author, flagged: flagged?.toString(), allFindings: String(output === 'json') };
+  const query = {
+    status,
+    author,
+    waiting: waiting && ('me' as const),
+    flagged: flagged?.toString(),
+    allFindings: String(output === 'json'),
+  };
   const items = await api.all('/clusters/{cluster}/changes', { path: { cluster }, query });
   print(output, { items }, () => changeTable(items));
 }

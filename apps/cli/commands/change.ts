@@ -62,6 +62,7 @@ export function register(program: Command): void {
     .requiredOption('--cluster <name>', 'the cluster')
     .addOption(new Option('--status <status>', 'only changes with this status').choices(STATUSES))
     .option('--author <user>', 'only changes that this user submitted')
+    .option('--waiting', 'only changes that wait for you')
     .option('--flagged', 'only emergency merges that nobody has reviewed')
     .action(onDemand(() => import('../changes/show.ts'), 'list'));
 

@@ -4,6 +4,7 @@ import { register as admission } from './admission.ts';
 import { register as agent } from './agent.ts';
 import { register as analysis } from './analysis.ts';
 import { register as apply } from './apply.ts';
+import { register as approvalRule } from './approval-rule.ts';
 import { register as change } from './change.ts';
 import { register as checks } from './checks.ts';
 import { register as cluster } from './cluster.ts';
@@ -38,6 +39,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   promotion,
   access,
   guarantee,
+  approvalRule,
   history,
   exportCommand,
   apply,

@@ -8,7 +8,16 @@ import type {
   RelatedChange,
   Rival,
 } from '#contracts';
-import { effectOf, furtherEffect, handoverWarning, handoverWords, minuteWords, upkeepWords } from '#wording';
+import {
+  effectOf,
+  furtherEffect,
+  handoverWarning,
+  handoverWords,
+  minuteWords,
+  openingLines,
+  ruleCauseWords,
+  upkeepWords,
+} from '#wording';
 import { counted, indented, plain, plainLines, type Style, styled, table } from '../terminal/text.ts';
 import { reviewLines, section } from './review.ts';
 
@@ -68,6 +77,7 @@ export function dryRunLines(run: DryRun): string[] {
     ...section('Priorities', rivalLines(run.rivals)),
     '',
     run.blocked ? 'It would be blocked.' : `It would need ${needWords(run.needs) || 'no approval'}.`,
+    ...ruleLines(run.needs),
   ];
 }
 
@@ -166,6 +176,7 @@ function nextStep(change: Change): string[] {
   const missing = needWords(needs);
   return [
     ...(missing ? [`Waiting for ${missing}.`] : []),
+    ...ruleLines(needs),
     ...objections.map(({ by }) => `${by} has asked for changes: revise its policies, or have them approve.`),
     ...(change.actions.includes('approve')
       ? [`To approve just what is shown: tierline change approve ${id} --digest ${change.digest}`]
@@ -183,15 +194,23 @@ function blockedWords({ id, failure, conflicts, findings }: Change): string {
   return `Blocked by ${counted(errors.length, 'error')}. ${revise}${waive}.`;
 }
 
+/** Why each approval rule that is not met yet asks. */
+function ruleLines(needs: readonly ApprovalRequirement[]): string[] {
+  return needs
+    .filter(({ rule, missing }) => rule && missing > 0)
+    .flatMap((need) => indented([plain(ruleCauseWords(need)), ...indented(openingLines(need))]));
+}
+
 export function needWords(needs: readonly ApprovalRequirement[]): string {
-  const who = ({ kind, tenant, later, afterGrants }: ApprovalRequirement): string =>
+  const who = ({ kind, tenant, group, rule, later, afterGrants }: ApprovalRequirement): string =>
     ({
-      tenant: `a member of ${tenant}, a reviewer or an admin`,
+      tenant: rule ? `a member of ${tenant}` : `a member of ${tenant}, a reviewer or an admin`,
+      group: `group ${plain(group ?? '')}`,
       platform: 'a reviewer or an admin',
       outside: `a reviewer or an admin, since it opens a connection with the outside${later ? ' for workloads that are not deployed yet' : ''}${afterGrants ? ' once a grant has ended' : ''}`,
     })[kind];
   return needs
     .filter(({ missing }) => missing > 0)
-    .map((need) => `${counted(need.missing, 'approval')} from ${who(need)}`)
+    .map((need) => `${counted(need.missing, 'approval')} from ${who(need)}${need.rule ? ` (rule ${need.rule})` : ''}`)
     .join('; ');
 }

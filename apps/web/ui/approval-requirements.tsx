@@ -5,6 +5,7 @@ import DoubtfulIcon from '@patternfly/react-icons/dist/esm/icons/exclamation-tri
 import OffIcon from '@patternfly/react-icons/dist/esm/icons/minus-icon';
 import StoppedIcon from '@patternfly/react-icons/dist/esm/icons/times-circle-icon';
 import type { ReactNode } from 'react';
+import { openingLines, ruleCauseWords } from '#wording';
 import type { Schemas } from '../api/client.ts';
 import { useCluster } from '../api/session.ts';
 import { ChangeLink } from './change-list.tsx';
@@ -41,8 +42,38 @@ export function Step({ state, title, children }: StepProps): ReactNode {
   );
 }
 
-/** An admin or reviewer counts towards every need, so a need that their approvals will meet anyway gets no row. */
 export function RequirementSteps({ needs }: { needs: readonly Schemas['Need'][] }): ReactNode {
+  return (
+    <>
+      <OwnerSteps needs={needs.filter(({ rule }) => !rule)} />
+      {needs
+        .filter(({ rule }) => rule)
+        .map((need) => (
+          <RuleStep key={`${need.rule} ${need.tenant}`} need={need} />
+        ))}
+    </>
+  );
+}
+
+function RuleStep({ need }: { need: Schemas['Need'] }): ReactNode {
+  const { kind, group, tenant, count, missing, tooFew } = need;
+  const asked = group ? `Group ${group}` : `Team ${tenant}`;
+  const title = kind === 'platform' ? 'An admin or reviewer, for other teams' : asked;
+  const unmet = tooFew ? 'doubtful' : 'waiting';
+  return (
+    <Step state={missing === 0 ? 'done' : unmet} title={title}>
+      {count - missing} of {counted(count, 'approval')}. {ruleCauseWords(need)}
+      {openingLines(need).map((line) => (
+        <div key={line}>
+          <code>{line}</code>
+        </div>
+      ))}
+    </Step>
+  );
+}
+
+/** An admin or reviewer counts towards each of these, so a need that their approvals will meet anyway gets no row. */
+function OwnerSteps({ needs }: { needs: readonly Schemas['Need'][] }): ReactNode {
   const [platform] = needs.filter(({ kind }) => kind !== 'tenant').toSorted((a, b) => b.count - a.count);
   const rows = needs.filter((need) => need === platform || need.count > (platform?.count ?? 0));
   const outside = needs.find(({ kind }) => kind === 'outside');
@@ -56,7 +87,7 @@ export function RequirementSteps({ needs }: { needs: readonly Schemas['Need'][] 
       {kind !== 'tenant' && outside && ', since it opens a connection with the outside'}
       {kind !== 'tenant' && outside?.later && ' for workloads that are not deployed yet'}
       {kind !== 'tenant' && outside?.afterGrants && ' once a grant has ended'}
-      {index > 0 && index === rows.length - 1 && '. One approval by an admin or reviewer counts in every row.'}
+      {index > 0 && index === rows.length - 1 && '. One approval by an admin or reviewer counts for all of these.'}
     </Step>
   ));
 }

@@ -25,10 +25,13 @@ export function changeOfTerms(then: Terms, now: Terms, edits: readonly PolicyEdi
 
 /** Without `later`, which only says whether a workload has been deployed yet. A new name may reorder them. */
 function needsKey({ needs }: Terms): string {
-  return needs
-    .map((need) => [need.kind, need.kind === 'tenant' ? need.tenant : '', need.count].join())
-    .sort()
-    .join(' ');
+  return needs.map(requirementKey).sort().join(' ');
+}
+
+/** Equal for requirements that ask the same of the same people. */
+export function requirementKey(need: ApprovalRequirement): string {
+  const who = ('tenant' in need && need.tenant) || ('group' in need && need.group) || '';
+  return [need.kind, who, need.count, ...('rule' in need ? [need.rule] : [])].join();
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Ports } from '#engine';
 import type { Policy, PolicyOwner } from '#manifests';
 import type { Signer } from '../actor.ts';
 import type { Basis } from './basis.ts';
@@ -53,8 +54,36 @@ export interface Proposal {
   readonly expiresAt?: string;
 }
 
-/** Approvals that a change must collect. An admin or reviewer counts towards every kind. */
-export type ApprovalRequirement =
+/** Something that a change opens, without labels. An end that is absent is not confined to namespaces by name. */
+export interface Opening {
+  readonly from?: string;
+  readonly to?: string;
+  readonly ports: Ports;
+}
+
+/** What an approval rule asks of a change. Only those whom it names count towards it. */
+export type RuleRequirement = {
+  readonly rule: string;
+  readonly reason?: string;
+  readonly count: number;
+  /** The first few of what made the rule ask. */
+  readonly openings: readonly Opening[];
+  readonly moreOpenings?: true;
+  /** It opens those only once a grant has ended. */
+  readonly afterGrants?: true;
+} & (
+  | { readonly kind: 'group'; readonly group: string }
+  /** The owner of these namespaces is shown the change. */
+  | { readonly kind: 'tenant'; readonly tenant: string; readonly namespaces: readonly string[] }
+  /** Admins and reviewers stand in for tenants that cannot be asked. */
+  | { readonly kind: 'platform'; readonly standsIn: 'unnamed' | 'too-many' | 'no-members' }
+);
+
+/** Approvals that a change must collect. */
+export type ApprovalRequirement = RuleRequirement | OwnerRequirement;
+
+/** An admin or reviewer counts towards each of these. */
+type OwnerRequirement =
   | { readonly kind: 'platform'; readonly count: number }
   /**
    * With `later`, it opens the outside only for workloads that are not deployed yet. With `afterGrants`, only once a
@@ -68,6 +97,7 @@ export interface ReviewerRoles {
   /** An admin or reviewer. */
   readonly platform: boolean;
   readonly tenants: readonly string[];
+  readonly groups?: readonly string[];
 }
 
 /** An error finding, as far as the workflow cares. */

@@ -3,7 +3,8 @@ import { groupBy } from '#engine';
 import type { ClusterEvent, ClusterState } from '../cluster/state.ts';
 import { SYSTEM_USER } from '../user.ts';
 import { type Basis, isCurrent, type Present } from './basis.ts';
-import type { ChangeEvent, DismissalCause, ReviewerRoles, Shown, Waiver } from './events.ts';
+import type { ApprovalRequirement, ChangeEvent, DismissalCause, ReviewerRoles, Shown, Waiver } from './events.ts';
+import { countsTowards } from './requirements.ts';
 import type { ChangeState } from './state.ts';
 import { authorsOf, statusOf, wholeContent } from './state.ts';
 
@@ -30,10 +31,12 @@ export function reconsiderReview(change: ChangeState, { owners, entitlements }: 
   if (outcome || !evaluation) return [];
   const events: ChangeEvent[] = [];
   const users = approvals
-    .filter(({ by, standing }) => !upholds(entitlements.get(by.user), standing))
+    .filter(({ by, standing }) => !upholds(entitlements.get(by.user), standing, evaluation.needs))
     .map(({ by }) => by.user);
   if (users.length > 0) events.push({ type: 'ApprovalsDismissed', users, cause: 'not-entitled' });
-  const former = objections.map(({ by }) => by).filter((user) => !mayReview(entitlements.get(user), owners));
+  const former = objections
+    .map(({ by }) => by)
+    .filter((user) => !mayReview(entitlements.get(user), owners, evaluation.needs));
   if (former.length > 0) events.push({ type: 'ObjectionsLapsed', users: former });
   if (emergency && !entitlements.get(emergency.by)?.admin)
     events.push({ type: 'EmergencyLapsed', cause: 'not-entitled' });
@@ -53,12 +56,19 @@ export function renameApprover(
   return !outcome && from !== to && named.includes(from) ? [{ type: 'ApproverRenamed', from, to }] : [];
 }
 
-function mayReview(now: ReviewerRoles | undefined, owners: readonly string[]): boolean {
-  return now !== undefined && (now.platform || now.tenants.some((tenant) => owners.includes(tenant)));
+function mayReview(
+  now: ReviewerRoles | undefined,
+  owners: readonly string[],
+  needs: readonly ApprovalRequirement[],
+): boolean {
+  if (!now) return false;
+  return (
+    now.platform || now.tenants.some((it) => owners.includes(it)) || needs.some((need) => countsTowards(now, need))
+  );
 }
 
-function upholds(now: ReviewerRoles | undefined, then: ReviewerRoles): boolean {
-  if (!now) return false;
+function upholds(now: ReviewerRoles | undefined, then: ReviewerRoles, needs: readonly ApprovalRequirement[]): boolean {
+  if (!now || needs.some((need) => countsTowards(then, need) && !countsTowards(now, need))) return false;
   return now.platform || (!then.platform && then.tenants.every((tenant) => now.tenants.includes(tenant)));
 }
 

@@ -1,8 +1,8 @@
 import { type Ends, type Half, namespacesNamedIn, type Potential } from '#engine';
-import { type Actor, oversees } from '../actor.ts';
+import { type Actor, areRelated, oversees, seesCluster, type Signer } from '../actor.ts';
 import type { ReviewSettings } from '../cluster/settings.ts';
 import { ownerOf, type Tenant } from '../tenancy.ts';
-import type { Approval, PolicyEdit, ApprovalRequirement, ReviewerRoles } from './events.ts';
+import type { Approval, PolicyEdit, ApprovalRequirement, ReviewerRoles, RuleRequirement } from './events.ts';
 
 /** How far a change's effects go, as its evaluation found. */
 export interface ChangeEffects {
@@ -11,6 +11,8 @@ export interface ChangeEffects {
   readonly ownPotential?: Pick<Potential, Half>;
   /** What it opens once the grants in force have ended. A copy of a grant's rule opens nothing before then. */
   readonly opensAfterGrants?: Potential['opened'];
+  /** What the cluster's approval rules ask. */
+  readonly ruled?: readonly RuleRequirement[];
   /** A connection between one of today's workloads and the outside opens. */
   readonly opensOutsideToday: boolean;
   readonly hasFindings: boolean;
@@ -28,13 +30,71 @@ export function editedNamespaces(edits: Edits): string[] {
   return [...new Set(edits.flatMap(({ policy }) => namespaceOf(policy) ?? []))].sort();
 }
 
-export function reviewerRolesOf(actor: Actor, cluster: string, edits: Edits): ReviewerRoles {
-  const edited = editedNamespaces(edits);
+export function isRuled(need: ApprovalRequirement): need is RuleRequirement {
+  return 'rule' in need;
+}
+
+/** Whom a rule asks by name: the owners of these namespaces, and these groups. */
+export function askedBy(needs: readonly ApprovalRequirement[]): { namespaces: string[]; groups: string[] } {
+  const ruled = needs.filter(isRuled);
+  return {
+    namespaces: [...new Set(ruled.flatMap((need) => (need.kind === 'tenant' ? need.namespaces : [])))],
+    groups: [...new Set(ruled.flatMap((need) => (need.kind === 'group' ? need.group : [])))],
+  };
+}
+
+/** As the owner of what is edited, and as someone whom one of the `needs` asks. */
+export function reviewerRolesOf(
+  actor: Actor,
+  cluster: string,
+  edits: Edits,
+  needs: readonly ApprovalRequirement[] = [],
+): ReviewerRoles {
+  const asked = askedBy(needs);
+  const edited = [...editedNamespaces(edits), ...asked.namespaces];
+  const mayReview = oversees(actor, cluster) || (actor.role === 'member' && seesCluster(actor, cluster));
+  const groups = asked.groups.filter((it) => mayReview && actor.groups?.some(({ group }) => group === it));
   return {
     platform: oversees(actor, cluster),
     tenants: actor.memberships
       .filter((own) => own.cluster === cluster && own.namespaces.some((namespace) => edited.includes(namespace)))
       .map(({ tenant }) => tenant),
+    ...(groups.length > 0 && { groups }),
+  };
+}
+
+/** Whoever put someone in a group could have put an account of their own there, so they count as an issuer. */
+export function signerFor({ user, issuers, groups = [] }: Actor, roles: ReviewerRoles): Signer {
+  const admitters = groups.flatMap(({ group, addedBy }) => (roles.groups?.includes(group) ? addedBy : []));
+  return { user, issuers: [...new Set([...issuers, ...admitters])] };
+}
+
+/** Someone who approves again in another role adds that role. Nothing if it would add none. */
+export function approvalBy(
+  by: Signer,
+  roles: ReviewerRoles,
+  { authors, approvals }: { authors: readonly Signer[]; approvals: readonly Approval[] },
+  needs: readonly ApprovalRequirement[],
+): Approval | undefined {
+  const related = authors.some((author) => areRelated(author, by));
+  const earlier = approvals.find((it) => it.by.user === by.user);
+  if (!earlier) return { by, standing: roles, related };
+  const { standing } = earlier;
+  const adds = (from: ReviewerRoles, to: ReviewerRoles): boolean =>
+    (from.platform && !to.platform) || needs.some((need) => countsTowards(from, need) && !countsTowards(to, need));
+  if (!adds(roles, standing)) return undefined;
+  if (!adds(standing, roles)) return { by, standing: roles, related };
+  const both = (one: readonly string[] = [], other: readonly string[] = []): string[] => [
+    ...new Set([...one, ...other]),
+  ];
+  return {
+    by: { user: by.user, issuers: both(earlier.by.issuers, by.issuers) },
+    standing: {
+      platform: standing.platform || roles.platform,
+      tenants: both(standing.tenants, roles.tenants),
+      groups: both(standing.groups, roles.groups),
+    },
+    related: related || earlier.related,
   };
 }
 
@@ -50,7 +110,9 @@ export function approvalRequirements(
   const { edits, authors, effects } = change;
   const owners = ownersOf(edits, tenants);
   const [owner] = owners;
-  if (settings.autoMerge && owners.size === 1 && owner && isHousekeeping(owner, authors, effects)) return [];
+  const { ruled = [] } = effects;
+  const mayMergeAtOnce = settings.autoMerge && ruled.length === 0 && owners.size === 1;
+  if (mayMergeAtOnce && owner && isHousekeeping(owner, authors, effects)) return [];
 
   const requirements = ownerRequirements(edits, settings, tenants);
   if (effects.potential.opened.some(({ outside }) => outside)) {
@@ -59,7 +121,7 @@ export function approvalRequirements(
   } else if (effects.opensAfterGrants?.some(({ outside }) => outside)) {
     requirements.push({ kind: 'outside', count: settings.outsideApprovals, afterGrants: true });
   }
-  return requirements;
+  return [...requirements, ...ruled];
 }
 
 /** One for each owner of what is edited. */
@@ -105,7 +167,9 @@ function isHousekeeping(
 }
 
 export function countsTowards(roles: ReviewerRoles, requirement: ApprovalRequirement): boolean {
-  return roles.platform || (requirement.kind === 'tenant' && roles.tenants.includes(requirement.tenant));
+  if (requirement.kind === 'group') return roles.groups?.includes(requirement.group) ?? false;
+  if (requirement.kind !== 'tenant') return roles.platform;
+  return roles.tenants.includes(requirement.tenant) || (roles.platform && !isRuled(requirement));
 }
 
 export function stillMissing(requirement: ApprovalRequirement, approvals: readonly Approval[]): number {

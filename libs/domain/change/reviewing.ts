@@ -1,9 +1,8 @@
-import { type Actor, areRelated } from '../actor.ts';
+import type { Actor } from '../actor.ts';
 import { Refusal } from '../refusal.ts';
-import { signatureOf } from './authoring.ts';
-import type { ChangeEvent, ReviewerRoles } from './events.ts';
+import type { ApprovalRequirement, ChangeEvent, ReviewerRoles } from './events.ts';
 import { notEntitled, requireEvaluation, requireOpen, requireSecondPerson } from './guards.ts';
-import { reviewerRolesOf } from './requirements.ts';
+import { approvalBy, reviewerRolesOf, signerFor } from './requirements.ts';
 import type { ChangeState } from './state.ts';
 import { isBeyondWaiving, statusOf } from './state.ts';
 
@@ -26,8 +25,9 @@ interface Vouching extends Agreeing {
 
 export function approveChange(change: ChangeState, command: Vouching): ChangeEvent[] {
   const { actor, text, digest, shownAt, independent } = command;
-  const roles = requireOwner(change, actor);
-  requireSecondPerson(change, actor, independent);
+  const roles = requireReviewer(change, actor, change.evaluation?.needs);
+  const signer = signerFor(actor, roles);
+  requireSecondPerson(change, signer, independent);
   const evaluation = requireEvaluation(change, digest);
   if (statusOf(change) === 'blocked') {
     throw new Refusal(
@@ -37,24 +37,22 @@ export function approveChange(change: ChangeState, command: Vouching): ChangeEve
       `See why with \`tierline change show ${change.id}\`, then have it revised or its findings waived.`,
     );
   }
-  const earlier = change.approvals.find(({ by }) => by.user === actor.user);
-  if (earlier && (earlier.standing.platform || !roles.platform)) return [];
-
-  const related = change.authors.some((author) => areRelated(author, actor));
-  const approval = { by: signatureOf(actor), standing: roles, related };
+  const approval = approvalBy(signer, roles, change, evaluation.needs);
+  if (!approval) return [];
   return [{ type: 'ChangeApproved', approval, digest: evaluation.digest, shownAt, ...(text && { text }) }];
 }
 
 /** Holds the change until its policies or its expiry are revised, or until the same reviewer approves. */
 export function requestChanges(change: ChangeState, { actor, text }: Word): ChangeEvent[] {
-  requireOwner(change, actor);
+  requireReviewer(change, actor, change.evaluation?.needs);
   requireSecondPerson(change, actor, false);
   requireOpen(change);
   return [{ type: 'ChangesRequested', by: actor.user, text }];
 }
 
+/** Only an owner may. Someone whom a rule asks can hold it, but not close it. */
 export function rejectChange(change: ChangeState, { actor, text }: Word): ChangeEvent[] {
-  requireOwner(change, actor);
+  requireReviewer(change, actor);
   if (change.outcome === 'rejected') return [];
   requireOpen(change);
   return [{ type: 'ChangeRejected', by: actor.user, text }];
@@ -113,9 +111,13 @@ export function reviewEmergency(change: ChangeState, { actor, text, independent 
   return emergency.review ? [] : [{ type: 'EmergencyReviewed', by: actor.user, text }];
 }
 
-function requireOwner({ id, cluster, proposal }: ChangeState, actor: Actor): ReviewerRoles {
-  const roles = reviewerRolesOf(actor, cluster, proposal.edits);
-  if (roles.platform || roles.tenants.length > 0) return roles;
+function requireReviewer(
+  { id, cluster, proposal }: ChangeState,
+  actor: Actor,
+  needs?: readonly ApprovalRequirement[],
+): ReviewerRoles {
+  const roles = reviewerRolesOf(actor, cluster, proposal.edits, needs);
+  if (roles.platform || roles.tenants.length > 0 || roles.groups) return roles;
   throw notEntitled(
     `Change ${id} edits nothing that you own, so it is not yours to review.`,
     'Ask an admin, a reviewer, or a member of a tenant whose policies it edits.',

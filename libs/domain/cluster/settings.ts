@@ -1,5 +1,6 @@
 import type { CheckSettings } from '#checks';
 import type { Profile } from '#engine';
+import type { Selector } from '#manifests';
 
 export interface ReviewSettings {
   /** From admins and reviewers, for the admin tiers and for namespaces that no tenant owns. */
@@ -18,6 +19,22 @@ export interface ReviewSettings {
   readonly autoExpire: boolean;
 }
 
+/** Like a code owner: who else must approve a change that opens something. It has a `group`, or else `otherTenants`. */
+export interface ApprovalRule {
+  readonly name: string;
+  /** Why it is there. Tenants are shown this and the name, but not the selectors. */
+  readonly reason?: string;
+  readonly count: number;
+  /** It approves what opens `into` or `outOf` the namespaces with these labels. */
+  readonly group?: string;
+  readonly into?: Selector;
+  readonly outOf?: Selector;
+  /** Only what opens on those namespaces' own side of a flow counts. */
+  readonly ownSideOnly?: boolean;
+  /** A tenant approves what another opens to it, or from it. */
+  readonly otherTenants?: true;
+}
+
 export interface GitTarget {
   readonly url: string;
   readonly branch: string;
@@ -34,6 +51,8 @@ export interface ClusterSettings {
   readonly podCidrs?: readonly string[];
   readonly checks: CheckSettings;
   readonly review: ReviewSettings;
+  /** Apart from `review`, which tenants may read. Absent if there are none. */
+  readonly approvalRules?: readonly ApprovalRule[];
   readonly git?: GitTarget;
   /** The applications that apply the export, each as `argocd/NAME` or `flux/NAMESPACE/NAME`. */
   readonly appliedBy?: readonly string[];
@@ -45,6 +64,7 @@ export interface SettingsPatch {
   readonly podCidrs?: readonly string[] | null;
   readonly checks?: CheckSettings;
   readonly review?: Partial<ReviewSettings>;
+  readonly approvalRules?: readonly ApprovalRule[] | null;
   readonly git?: GitTarget | null;
   readonly appliedBy?: readonly string[] | null;
 }
@@ -63,12 +83,13 @@ export const DEFAULT_SETTINGS: ClusterSettings = {
 };
 
 export function patched(settings: ClusterSettings, patch: SettingsPatch): ClusterSettings {
-  const { profile, podCidrs, checks, git, appliedBy } = { ...settings, ...withoutUndefined(patch) };
+  const { profile, podCidrs, checks, approvalRules, git, appliedBy } = { ...settings, ...withoutUndefined(patch) };
   return {
     ...(profile && { profile }),
     ...(podCidrs && { podCidrs }),
     checks,
     review: { ...settings.review, ...withoutUndefined(patch.review ?? {}) },
+    ...(approvalRules?.length && { approvalRules }),
     ...(git && { git }),
     ...(appliedBy && { appliedBy }),
   };

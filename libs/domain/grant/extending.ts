@@ -1,14 +1,21 @@
 // A later end is a new access, so those who approved the grant must approve that too.
-import { type Actor, areRelated, commonHolders } from '../actor.ts';
+import { type Actor, commonHolders, type Signer } from '../actor.ts';
 import { signatureOf } from '../change/authoring.ts';
-import type { Approval, ApprovalRequirement } from '../change/events.ts';
+import type { Approval, ApprovalRequirement, RuleRequirement } from '../change/events.ts';
 import { notEntitled } from '../change/guards.ts';
-import { countsTowards, ownerRequirements, reviewerRolesOf, stillMissing } from '../change/requirements.ts';
+import {
+  approvalBy,
+  countsTowards,
+  ownerRequirements,
+  reviewerRolesOf,
+  signerFor,
+  stillMissing,
+} from '../change/requirements.ts';
 import type { ReviewSettings } from '../cluster/settings.ts';
 import { Refusal } from '../refusal.ts';
 import type { Tenant } from '../tenancy.ts';
 import { isDue, requireInForce, requireSay } from './ending.ts';
-import type { Extension, GrantEvent, GrantState } from './state.ts';
+import { type Extension, type GrantEvent, type GrantState, withApproval } from './state.ts';
 
 /** The cluster as it is now. */
 export interface Gate {
@@ -22,7 +29,15 @@ interface Word {
   readonly text: string;
 }
 
-export function extensionNeeds({ kind, needed, holdings }: GrantState, gate: Gate): ApprovalRequirement[] {
+export function extensionNeeds(
+  grant: GrantState,
+  gate: Gate,
+  ruled = grant.extension?.ruled ?? [],
+): ApprovalRequirement[] {
+  return [...needsAsGranted(grant, gate), ...ruled];
+}
+
+function needsAsGranted({ kind, needed, holdings }: GrantState, gate: Gate): ApprovalRequirement[] {
   const { settings, tenants } = gate;
   if (kind === 'exception') return [{ kind: 'platform', count: settings.platformApprovals }];
   if (needed.length === 0 && settings.autoMerge) return [];
@@ -32,8 +47,12 @@ export function extensionNeeds({ kind, needed, holdings }: GrantState, gate: Gat
 }
 
 /** Without `until` it asks to keep the access for good. */
-export function askExtension(grant: GrantState, asking: Word & { until?: string }, gate: Gate): GrantEvent[] {
-  const { actor, text, until } = asking;
+export function askExtension(
+  grant: GrantState,
+  asking: Word & { until?: string; ruled?: readonly RuleRequirement[] },
+  gate: Gate,
+): GrantEvent[] {
+  const { actor, text, until, ruled = [] } = asking;
   const { id, extension } = grant;
   requireSay(grant, actor, 'extend');
   requireRunning(grant, gate);
@@ -48,8 +67,14 @@ export function askExtension(grant: GrantState, asking: Word & { until?: string 
     const happened = `${extension.by.user} has already asked to extend grant ${id}.`;
     throw new Refusal('conflict', 'extension-asked', happened, 'Have that answered or withdrawn first.');
   }
-  const asked = { type: 'GrantExtensionAsked', by: signatureOf(actor), until, text } as const;
-  return [asked, ...extended(until, [], extensionNeeds(grant, gate))];
+  const asked = {
+    type: 'GrantExtensionAsked',
+    by: signatureOf(actor),
+    until,
+    text,
+    ...(ruled.length > 0 && { ruled }),
+  } as const;
+  return [asked, ...extended(until, [], extensionNeeds(grant, gate, ruled))];
 }
 
 interface Answer extends Word {
@@ -76,20 +101,21 @@ export function answerExtension(grant: GrantState, answer: Answer, gate: Gate): 
 
   const needs = extensionNeeds(grant, gate);
   const edits = holdings[0].policies.map((policy) => ({ policy }));
-  const standing = reviewerRolesOf(actor, cluster, edits);
+  const standing = reviewerRolesOf(actor, cluster, edits, needs);
   if (!standing.platform && !needs.some((need) => countsTowards(standing, need))) {
     const happened = `Grant ${id} holds no policy of yours, so its extension is not yours to answer.`;
     throw notEntitled(happened, 'Ask an admin, a reviewer, or the team that approved it.');
   }
-  requireSecondPerson(id, extension, actor, outcome === 'granted' && gate.settings.independentApprovers);
+  const signer = signerFor(actor, standing);
+  requireSecondPerson(id, extension, signer, outcome === 'granted' && gate.settings.independentApprovers);
   if (outcome === 'declined') return [{ ...closed, outcome }];
 
-  const related = areRelated(extension.by, actor);
-  const isNew = extension.approvals.every(({ by }) => by.user !== actor.user);
-  const added = isNew ? [{ by: signatureOf(actor), standing, related }] : [];
+  const { by, until, approvals } = extension;
+  const approval = approvalBy(signer, standing, { authors: [by], approvals }, needs);
+  if (!approval) return extended(until, approvals, needs);
   return [
-    ...added.map((approval): GrantEvent => ({ type: 'GrantExtensionApproved', approval, text })),
-    ...extended(extension.until, [...extension.approvals, ...added], needs),
+    { type: 'GrantExtensionApproved', approval, text },
+    ...extended(until, withApproval(approvals, approval), needs),
   ];
 }
 
@@ -109,7 +135,7 @@ function requireRunning(grant: GrantState, { now }: Gate): void {
   throw new Refusal('conflict', 'grant-ended', `Grant ${grant.id} has expired.`, 'Ask for the access anew.');
 }
 
-function requireSecondPerson(id: number, { by, approvals }: Extension, actor: Actor, independent: boolean): void {
+function requireSecondPerson(id: number, { by, approvals }: Extension, actor: Signer, independent: boolean): void {
   if (by.user === actor.user) {
     const happened = `You asked to extend grant ${id}, so you cannot also answer that.`;
     throw new Refusal('forbidden', 'self-approval', happened, 'Ask someone else, or withdraw it.');

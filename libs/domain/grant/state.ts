@@ -1,6 +1,6 @@
 import type { AccessRequested } from '../access-request.ts';
 import type { Signer } from '../actor.ts';
-import type { Approval, ApprovalRequirement, Remark } from '../change/events.ts';
+import type { Approval, ApprovalRequirement, Remark, RuleRequirement } from '../change/events.ts';
 
 /** The edits of some policies, in a stored `ChangeContent`. A grant ends by undoing them. */
 export interface Holding {
@@ -45,6 +45,8 @@ export interface Extension {
   /** Absent: for good. */
   readonly until?: string;
   readonly text: string;
+  /** What the approval rules asked of it. */
+  readonly ruled?: readonly RuleRequirement[];
   readonly approvals: readonly Approval[];
 }
 
@@ -61,7 +63,7 @@ export type GrantEvent =
   | { readonly type: 'GrantCarried'; readonly carriedBy: number; readonly holding: Holding }
   /** Another grant has ended, and left it an exception that this one's flow needs too. */
   | { readonly type: 'GrantInherited'; readonly from: number; readonly holding: Holding }
-  | ({ readonly type: 'GrantExtensionAsked' } & Pick<Extension, 'by' | 'until' | 'text'>)
+  | ({ readonly type: 'GrantExtensionAsked' } & Pick<Extension, 'by' | 'until' | 'text' | 'ruled'>)
   | { readonly type: 'GrantExtensionApproved'; readonly approval: Approval; readonly text: string }
   | ({ readonly type: 'GrantExtensionClosed'; readonly outcome: 'declined' | 'withdrawn' } & Remark)
   | { readonly type: 'GrantExtended'; readonly until?: string; readonly approvers: readonly string[] }
@@ -105,11 +107,11 @@ function changedBy(event: Exclude<GrantEvent, GrantMade>, grant: GrantState): Pa
     case 'GrantInherited':
       return { holdings: [...grant.holdings, event.holding] };
     case 'GrantExtensionAsked': {
-      const { by, until, text } = event;
-      return { asked: asked + 1, extension: { number: asked + 1, by, until, text, approvals: [] } };
+      const { by, until, text, ruled } = event;
+      return { asked: asked + 1, extension: { number: asked + 1, by, until, text, ruled, approvals: [] } };
     }
     case 'GrantExtensionApproved':
-      return { extension: extension && { ...extension, approvals: [...extension.approvals, event.approval] } };
+      return { extension: extension && { ...extension, approvals: withApproval(extension.approvals, event.approval) } };
     case 'GrantExtensionClosed':
       return { extension: undefined };
     case 'GrantExtended':
@@ -121,6 +123,10 @@ function changedBy(event: Exclude<GrantEvent, GrantMade>, grant: GrantState): Pa
       return { ended: { cause, by, text, removedBy }, extension: undefined };
     }
   }
+}
+
+export function withApproval(approvals: readonly Approval[], approval: Approval): Approval[] {
+  return [...approvals.filter(({ by }) => by.user !== approval.by.user), approval];
 }
 
 export function policiesHeldBy({ holdings }: GrantState): string[] {

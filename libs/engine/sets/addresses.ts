@@ -76,7 +76,7 @@ export function formatRange(start: bigint, end: bigint): string {
 }
 
 /** The inverse of `formatRange`, for any number of runs. */
-function rangeSet(ranges: readonly string[]): AddressSet {
+export function rangeSet(ranges: readonly string[]): AddressSet {
   return Intervals.of(
     ranges.flatMap((range): [bigint, bigint][] => {
       const [first, last] = range.split('-');

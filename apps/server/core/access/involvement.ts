@@ -1,5 +1,12 @@
 import type { Change } from '#contracts';
-import { type Actor, type ChangeState, type PolicyEdit, type Scope, scopeOf } from '#domain';
+import {
+  type Actor,
+  type ApprovalRequirement,
+  type ChangeState,
+  type PolicyEdit,
+  reviewerRolesOf,
+  scopeOf,
+} from '#domain';
 import type { Prisma } from '#event-store';
 import { seesPolicy } from './disclosure.ts';
 
@@ -12,6 +19,7 @@ export function viewOf(caller: Actor, change: ChangeState): Change['view'] | und
   if (proposal.edits.some(own)) return proposal.edits.every(own) ? 'whole' : 'part';
   // The change behind an access request may edit nothing but the other end's namespace.
   if (author === caller.user && scope.tenants.length > 0) return 'part';
+  if (isAsked(caller, cluster, evaluation?.needs ?? [])) return 'part';
   return evaluation?.closesIn.some((namespace) => scope.namespaces.has(namespace)) ? 'affected' : undefined;
 }
 
@@ -21,9 +29,18 @@ export function isParty(caller: Actor, change: ChangeState): boolean {
   return view === 'whole' || view === 'part';
 }
 
+/** Whether an approval rule asks for the caller's tenant or group. */
+export function isAsked(caller: Actor, cluster: string, needs: readonly ApprovalRequirement[]): boolean {
+  const { tenants, groups } = reviewerRolesOf(caller, cluster, [], needs);
+  return tenants.length > 0 || groups !== undefined;
+}
+
 /** The same as `viewOf`, as a condition on the read table. */
-export function involving(scope: Scope, user: string): Prisma.ChangeWhereInput {
+export function involving(caller: Actor, cluster: string): Prisma.ChangeWhereInput {
+  const scope = scopeOf(caller, cluster);
   if (scope.everything) return {};
   const hasSome = [...scope.namespaces];
-  return { OR: [{ namespaces: { hasSome } }, { author: user }, { closesIn: { hasSome } }] };
+  const groups = caller.groups?.map(({ group }) => group) ?? [];
+  const asked = [{ asksIn: { hasSome } }, { asksGroups: { hasSome: groups } }];
+  return { OR: [{ namespaces: { hasSome } }, { author: caller.user }, { closesIn: { hasSome } }, ...asked] };
 }

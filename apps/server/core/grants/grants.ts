@@ -49,15 +49,16 @@ export class Grants {
     return rows.map(grantIn).flatMap(({ id, flow }) => (flow ? { id, ask: flow } : []));
   }
 
-  /** `byHand` has those whose policies people wrote, newest first, if the edits are all of NetworkPolicies. */
+  /** `byHand` has those whose policies people wrote, newest first, if the edits are all of NetworkPolicies or with `always`. */
   async around(
     cluster: string,
     edits: readonly Pick<PolicyEdit, 'policy'>[],
     change?: Pick<Partial<ChangeState>, 'id' | 'ends'>,
+    always = false,
   ): Promise<GrantsAround & { byHand: GrantState[] }> {
     const ids = edits.map(({ policy }) => policy);
     const isLocal = ids.every((id) => namespaceOf(id) !== undefined);
-    const found = await this.find(cluster, isLocal ? editedNamespaces(edits) : undefined, change?.id);
+    const found = await this.find(cluster, isLocal ? editedNamespaces(edits) : undefined, change?.id, always);
     const before = grantedOf(found);
     const byHand = found.byHand.map((state) => grantIn({ state }));
     const staying = before.grants.filter(({ id }) => id !== change?.ends);
@@ -113,7 +114,7 @@ export class Grants {
   }
 
   /** Every evaluation asks this, so it is one statement. */
-  private async find(cluster: string, namespaces?: readonly string[], change = 0): Promise<Found> {
+  private async find(cluster: string, namespaces?: readonly string[], change = 0, always = false): Promise<Found> {
     const [everywhere, within] = [namespaces === undefined, namespaces ?? []];
     const [found] = await this.db.lookUp<Found>`
       SELECT ARRAY(
@@ -124,7 +125,7 @@ export class Grants {
       ARRAY(
         SELECT state FROM grants
         WHERE ended_at IS NULL AND grants.cluster = name AND id > requests_after AND kind <> 'written'
-          AND NOT ${everywhere} AND (namespaces && ${within} OR cardinality(namespaces) = 0)
+          AND CASE WHEN ${everywhere} THEN ${always} ELSE namespaces && ${within} OR cardinality(namespaces) = 0 END
         ORDER BY id DESC) AS "byHand",
       ARRAY(
         SELECT policy FROM keeping_policies JOIN policy_versions USING (cluster, policy, since)

@@ -1,6 +1,6 @@
 import type { Activity } from '#contracts';
 import type { ChangeState, DismissalCause, LoggedChangeEvent } from '#domain';
-import { basisOf, changes, editedNamespaces, statusOf } from '#domain';
+import { askedBy, basisOf, changes, editedNamespaces, statusOf } from '#domain';
 import { type BatchProjection, type Recorded, type Rows, type Transaction, writeRows } from '#event-store';
 import { Projects } from '../../platform/index.ts';
 import { laneFor } from './evaluation/evaluator.ts';
@@ -62,6 +62,7 @@ type Columns = Omit<Rows.Change, 'streamVersion' | 'createdAt' | 'updatedAt'>;
 function columnsOf(change: ChangeState): Columns {
   const { id, cluster, author, proposal, evaluation, emergency, outcome } = change;
   const mayExpire = !change.expired && (outcome === undefined || outcome === 'merged');
+  const asked = askedBy(evaluation?.needs ?? []);
   return {
     id,
     cluster,
@@ -71,6 +72,8 @@ function columnsOf(change: ChangeState): Columns {
     title: proposal.title,
     namespaces: editedNamespaces(proposal.edits),
     closesIn: [...(evaluation?.closesIn ?? [])],
+    asksIn: asked.namespaces,
+    asksGroups: asked.groups,
     priorities: proposal.edits.flatMap(({ priority }) => priority ?? []),
     heavy: laneFor(proposal.edits) === 'heavy',
     version: change.version,

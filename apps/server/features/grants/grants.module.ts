@@ -5,6 +5,7 @@ import { ChangesModule } from '../changes/changes.module.ts';
 import { ActOnGrantHandler } from './commands/act-on-grant.ts';
 import { Endings } from './endings.ts';
 import { Exceptions } from './exceptions.ts';
+import { ExtensionRules } from './extension-rules.ts';
 import { GrantsController } from './grants.controller.ts';
 import { GrantsProjection } from './grants.projection.ts';
 import { EndGrants } from './jobs/end.ts';
@@ -20,6 +21,7 @@ import { GrantViews } from './queries/views.ts';
     GrantsProjection,
     Endings,
     Exceptions,
+    ExtensionRules,
     GrantViews,
     ActOnGrantHandler,
     GetGrantHandler,

@@ -8,10 +8,12 @@ import {
   type DriftRecorded,
   grants,
   type GrantState,
+  isRuled,
   type Lapse,
   type LoggedGrantEvent,
   type NoticeType,
   type RevisionFlag,
+  requirementKey,
   statusOf,
   stillMissing,
   type Stop,
@@ -28,6 +30,8 @@ export interface ChangeData {
   readonly needs: readonly ApprovalRequirement[];
   readonly approvers: readonly string[];
   readonly emergency: boolean;
+  /** The approval rules that an emergency merge went past. */
+  readonly skippedRules?: readonly string[];
   readonly revision?: number;
   readonly failure?: string;
 }
@@ -35,7 +39,12 @@ export interface ChangeData {
 export interface GrantData extends Pick<GrantState, 'cluster' | 'title' | 'flow' | 'holder' | 'namespaces' | 'until'> {
   readonly grant: number;
   readonly alsoCloses?: number;
-  readonly extension?: { readonly by: string; readonly until?: string; readonly reason: string };
+  readonly extension?: {
+    readonly by: string;
+    readonly until?: string;
+    readonly reason: string;
+    readonly ruled?: readonly ApprovalRequirement[];
+  };
   readonly ended?: { readonly cause: string; readonly by: string; readonly reason: string; readonly change?: number };
 }
 
@@ -104,14 +113,23 @@ function noticeType(before: ChangeState | undefined, after: ChangeState): Notice
       return before?.evaluation?.failure === undefined ? 'change.failed' : undefined;
     case 'in-review':
       if (after.objections.length > (before?.objections.length ?? 0)) return 'change.changes-requested';
-      return arrived || after.approvals.length < before.approvals.length ? 'change.needs-review' : undefined;
+      return arrived || after.approvals.length < before.approvals.length || asksAnew(before, after)
+        ? 'change.needs-review'
+        : undefined;
     default:
       return undefined;
   }
 }
 
+/** A rule may come to ask someone while the change is in review already. */
+function asksAnew(before: ChangeState, after: ChangeState): boolean {
+  const known = new Set(before.evaluation?.needs.map(requirementKey));
+  return after.evaluation?.needs.some((need) => isRuled(need) && !known.has(requirementKey(need))) ?? false;
+}
+
 function describe(change: ChangeState): ChangeData {
   const { id, cluster, author, proposal, evaluation, approvals, emergency, mergedAs, outcome } = change;
+  const skipped = evaluation?.needs.filter(isRuled).filter((need) => stillMissing(need, approvals) > 0) ?? [];
   const needs = outcome ? [] : (evaluation?.needs ?? []);
   return {
     cluster,
@@ -122,6 +140,7 @@ function describe(change: ChangeState): ChangeData {
     needs: needs.map((need) => ({ ...need, count: stillMissing(need, approvals) })).filter(({ count }) => count > 0),
     approvers: approvals.map(({ by }) => by.user),
     emergency: emergency !== undefined,
+    ...(emergency && skipped.length > 0 && { skippedRules: [...new Set(skipped.map(({ rule }) => rule))] }),
     revision: mergedAs,
     failure: evaluation?.failure,
   };
@@ -143,7 +162,12 @@ export function describeGrant(events: readonly LoggedGrantEvent[]): GrantData {
     namespaces,
     until,
     alsoCloses: last?.type === 'GrantEndingSoon' ? last.alsoCloses : undefined,
-    extension: extension && { by: extension.by.user, until: extension.until, reason: extension.text },
+    extension: extension && {
+      by: extension.by.user,
+      until: extension.until,
+      reason: extension.text,
+      ruled: extension.ruled,
+    },
     ended: ended && { cause: ended.cause, by: ended.by, reason: ended.text, change: ended.removedBy },
   };
 }

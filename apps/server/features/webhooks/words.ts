@@ -28,7 +28,12 @@ const WORDS: { readonly [Type in keyof NoticeData]: (data: NoticeData[Type]) => 
   'change.changes-requested': (it) => ofChange(it, 'is back with its author', 'A reviewer asks for changes.'),
   'change.merged': (it) =>
     it.emergency
-      ? ofChange(it, 'was merged in an emergency', 'It skipped its approvals, and still needs a review.')
+      ? ofChange(
+          it,
+          'was merged in an emergency',
+          'It skipped its approvals, and still needs a review.',
+          it.skippedRules && `It went past the approval rules ${listed(it.skippedRules)}.`,
+        )
       : ofChange(it, 'was merged', it.approvers.length > 0 && `Approved by ${listed(it.approvers)}.`),
   'change.rejected': (it) => ofChange(it, 'was rejected'),
   'change.failed': (it) =>
@@ -142,7 +147,10 @@ function ofGrant(data: GrantData, happened: string, ...lines: Words['lines']): W
 }
 
 function missingApprovals({ needs }: ChangeData): string | false {
-  const each = needs.map((need) => `${counted(need.count, 'approval')} from ${approversOf(need)}`);
+  const each = needs.map(
+    (need) =>
+      `${counted(need.count, 'approval')} from ${approversOf(need)}${'rule' in need ? ` (rule ${need.rule})` : ''}`,
+  );
   return each.length > 0 && `It waits for ${listed(each)}.`;
 }
 
@@ -150,6 +158,8 @@ function approversOf(need: ChangeData['needs'][number]): string {
   switch (need.kind) {
     case 'tenant':
       return `tenant ${need.tenant}`;
+    case 'group':
+      return `group ${need.group}`;
     case 'platform':
     case 'outside':
       return 'a reviewer';

@@ -2,6 +2,7 @@ import { useNavigate, useSearch } from '@tanstack/react-router';
 import type { ComponentType, ReactNode } from 'react';
 import { type Rule, useMe } from '../../api/session.ts';
 import { Screen, Tabbed } from '../../ui/screen.tsx';
+import { ApprovalRules } from './approval-rules.tsx';
 import { Deletion } from './deletion.tsx';
 import { Gates } from './gates.tsx';
 import { Git } from './git.tsx';
@@ -19,6 +20,7 @@ const TABS: { key: string; title: string; rule: Rule; Content: ComponentType }[]
   { key: 'guarantees', title: 'Guarantees', rule: 'read', Content: Guarantees },
   { key: 'isolation', title: 'Isolation', rule: 'read-all', Content: Isolation },
   { key: 'gates', title: 'Gates', rule: 'read-all', Content: Gates },
+  { key: 'approval-rules', title: 'Approval rules', rule: 'read-all', Content: ApprovalRules },
   { key: 'labels', title: 'Labels', rule: 'read-all', Content: LabelRegistry },
   { key: 'inventory', title: 'Inventory', rule: 'read-all', Content: Inventory },
   { key: 'git', title: 'Git', rule: 'read-all', Content: Git },

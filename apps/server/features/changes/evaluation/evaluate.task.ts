@@ -1,7 +1,8 @@
 import { caveatsOfImpact, caveatsOfTraffic, withCaveats } from '#analysis';
 import type { Finding, Review } from '#checks';
-import type { ChangeContent, ChangeEffects, Tenant, TrafficBasis, Undoing } from '#domain';
-import { besideImpact, impactReadsPlacement, potentialOf, sumOfPotentials } from '#engine';
+import type { ChangeContent, ChangeEffects, Rulebook, TrafficBasis, Undoing } from '#domain';
+import { ruleRequirements } from '#domain';
+import { besideImpact, homesIn, impactReadsPlacement, potentialOf, sumOfPotentials } from '#engine';
 import { hashOf } from '#manifests';
 import type { StoredImpact } from '../../../core/access/disclosure.ts';
 import { proposeAt, reviewContent } from '../../../core/analysis/checking.ts';
@@ -10,7 +11,7 @@ import { defineTask } from '../../../core/analysis/task.ts';
 import type { GrantsAround } from '../../../core/grants/grants.ts';
 import type { RevisionRef } from '../../../core/revisions/revisions.ts';
 import type { TrafficRef } from '../../../core/traffic/stored.ts';
-import { openedAfterGrants } from './after-grants.ts';
+import { isPlatforms, openedAfterGrants } from './after-grants.ts';
 import { type Completed, completed } from './upkeep.ts';
 
 export interface Evaluated extends Review {
@@ -26,10 +27,9 @@ export interface Evaluated extends Review {
   readonly cuts?: string;
 }
 
-interface Input {
+interface Input extends Rulebook {
   readonly at: RevisionRef;
   readonly content: ChangeContent;
-  readonly tenants: readonly Tenant[];
   readonly traffic?: TrafficRef;
   readonly grants: GrantsAround;
   /** Of the grants whose policies people wrote. */
@@ -49,6 +49,13 @@ export default defineTask(import.meta.url, async (input: Input, models): Promise
     ...viewOfImpact(impact, compiled.settings.checks, undefined, undefined, traffic?.summary),
     potential: besideImpact(potential, impact),
   };
+  const ownPotential = sumOfPotentials(forOwners.potentialIn);
+  const opensAfterGrants =
+    isPlatforms(input.content) && input.rules.length === 0
+      ? []
+      : openedAfterGrants(compiled.state, input.content, grants.before, undoings);
+  // With the owners' own potential in it, what the rules ask does not hang on a guess at another's labels.
+  const opened = { now: [...potential.opened, ...(ownPotential?.opened ?? [])], afterGrants: opensAfterGrants };
   const doubts = caveatsOfTraffic(impact, traffic?.summary);
   return {
     traffic: traffic?.basis,
@@ -59,8 +66,9 @@ export default defineTask(import.meta.url, async (input: Input, models): Promise
     advice,
     effects: {
       potential,
-      ownPotential: sumOfPotentials(forOwners.potentialIn),
-      opensAfterGrants: openedAfterGrants(compiled.state, input.content, grants.before, undoings),
+      ownPotential,
+      opensAfterGrants,
+      ruled: input.rules.length > 0 ? ruleRequirements(opened, input, homesIn(compiled.state)) : [],
       opensOutsideToday: impact.opensOutside(),
       hasFindings: findings.length > 0,
     },

@@ -79,10 +79,16 @@ export class Evaluator {
   ): Promise<Examination> {
     const at = { cluster, revision };
     const traffic = seen && (await this.traffic.ref(cluster));
-    const { byHand, ...grants } = await this.grants.around(cluster, edits, change);
+    const { settings } = await this.revisions.facts(at);
+    const { approvalRules: rules = [] } = settings;
+    const { byHand, ...grants } = await this.grants.around(cluster, edits, change, rules.length > 0);
     const undoings = await this.removals.undoings(byHand, at);
     const evaluateAt = (ref: RevisionRef): Promise<Evaluated> =>
-      this.analysis.run(evaluateTask, { at: ref, content, tenants, grants, undoings, traffic }, scheduling);
+      this.analysis.run(
+        evaluateTask,
+        { at: ref, content, tenants, rules, authors, grants, undoings, traffic },
+        scheduling,
+      );
     // The revision's own model outlasts restarts, and serves unless the answer hangs on where the pods run.
     const onRecord = await evaluateAt(at);
     const { completed = { content, upkeep: [] }, ...evaluated } =
@@ -91,7 +97,6 @@ export class Evaluator {
       completed.upkeep.map(({ policy }) => policy),
       completed.content,
     );
-    const { settings } = await this.revisions.facts(at);
     const present = await this.revisions.policies(
       at,
       edits.map(({ policy }) => policy),

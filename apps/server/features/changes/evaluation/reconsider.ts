@@ -1,5 +1,5 @@
 import type { ChangeState, Entitlement } from '#domain';
-import { editedNamespaces, hasRoleIn, ownerOf, reconsiderReview, reviewersOf, tenancy, users } from '#domain';
+import { editedNamespaces, groupsOf, hasRoleIn, ownerOf, reconsiderReview, reviewersOf, tenancy, users } from '#domain';
 import type { Work } from '#event-store';
 import { decideOnChange, loadChange } from '../log.ts';
 
@@ -17,12 +17,13 @@ export async function reconsider(work: Work, id: number): Promise<ChangeState> {
   for (const user of reviewersOf(change)) {
     const account = await work.load(users, user);
     const { roles } = account;
+    const platform = roles.includes('admin') || hasRoleIn(account, 'reviewer', change.cluster);
+    const own = tenants.filter(({ members }) => roles.includes('member') && members.includes(user));
     entitlements.set(user, {
       admin: roles.includes('admin'),
-      platform: roles.includes('admin') || hasRoleIn(account, 'reviewer', change.cluster),
-      tenants: tenants
-        .filter(({ members }) => roles.includes('member') && members.includes(user))
-        .map(({ name }) => name),
+      platform,
+      tenants: own.map(({ name }) => name),
+      groups: platform || own.length > 0 ? groupsOf(account) : [],
     });
   }
   const owners = editedNamespaces(proposal.edits).flatMap((namespace) => ownerOf(tenants, namespace)?.name ?? []);

@@ -1,6 +1,6 @@
 import { type IQueryHandler, Query, QueryHandler } from '@nestjs/cqrs';
 import type { Activity, Change } from '#contracts';
-import { type Actor, type GrantState, scopeOf, wholeContent } from '#domain';
+import { type Actor, authorsOf, type GrantState, scopeOf, wholeContent } from '#domain';
 import { Database, type Rows } from '#event-store';
 import { seesPolicy } from '../../../core/access/disclosure.ts';
 import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
@@ -14,6 +14,7 @@ import { Bases } from '../evaluation/bases.ts';
 import { LiveCaveats } from '../live-caveats.ts';
 import { unknownChange } from '../log.ts';
 import { lastSeenBy, promotedFrom, relatedTo, requestsFor } from './related.ts';
+import { withShortfalls } from './requirements.ts';
 import { rivalsOf, withFreePriorities } from './rivals.ts';
 import { editViews, summaryOf, upkeepViews } from './summary.ts';
 
@@ -82,6 +83,7 @@ export class GetChangeHandler implements IQueryHandler<GetChange> {
       ...summary,
       // Of a deleted cluster's change only the record is left.
       ...(row.past && { delivery: null, actions: [] }),
+      needs: change.outcome ? summary.needs : await withShortfalls(this.db, cluster, summary.needs, authorsOf(change)),
       description: party ? proposal.description : '',
       impact:
         report && !change.outcome && row.hasAgent

@@ -12,6 +12,7 @@ import { Enforcements } from '../../enforcement/enforcements.ts';
 import { actionsOpenTo } from '../actions.ts';
 import { stateOf } from '../changes.projection.ts';
 import { Bases } from '../evaluation/bases.ts';
+import { requirementViews } from './requirements.ts';
 import { summaryOf } from './summary.ts';
 
 const FINDINGS_LISTED = 5;
@@ -50,7 +51,7 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
       where: {
         ...(asParty && author !== caller.user
           ? { namespaces: { hasSome: [...scope.namespaces] } }
-          : involving(scope, caller.user)),
+          : involving(caller, cluster)),
         cluster,
         author,
         flagged,
@@ -99,7 +100,10 @@ function waitsFor(caller: Actor, change: ChangeState, { settings }: RevisionFact
   if (actions.includes('emergency-review')) return true;
   const [status, isObjectedTo] = [statusOf(change), change.objections.length > 0];
   if (change.author === caller.user) return status === 'blocked' || isObjectedTo;
-  return status === 'in-review' && !isObjectedTo && actions.includes('approve');
+  if (status !== 'in-review' || isObjectedTo || !actions.includes('approve')) return false;
+  // A reviewer may approve any change, but that does nothing for one that only waits for a group.
+  const needs = requirementViews(caller, change.cluster, change.evaluation?.needs ?? [], change.approvals);
+  return needs.some(({ yours, missing }) => yours && missing > 0);
 }
 
 /** An invalid policy comes first, since it also says that the impact is incomplete. */

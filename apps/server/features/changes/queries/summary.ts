@@ -1,14 +1,6 @@
-import type {
-  ChangeExport,
-  ChangeSummary,
-  Enforcement,
-  Finding,
-  ApprovalRequirement as NeedView,
-  PolicyEdit,
-  UpkeepEdit,
-} from '#contracts';
-import type { Actor, Approval, ChangeState, ApprovalRequirement, Scope, Upkeep } from '#domain';
-import { handoverOf, namespaceOf, scopeOf, statusOf, stillMissing } from '#domain';
+import type { ChangeExport, ChangeSummary, Enforcement, Finding, PolicyEdit, UpkeepEdit } from '#contracts';
+import type { Actor, ChangeState, Scope, Upkeep } from '#domain';
+import { handoverOf, namespaceOf, scopeOf, statusOf } from '#domain';
 import type { Rows } from '#event-store';
 import { type Policy, writePolicy } from '#manifests';
 import { discloseFindings, seesPolicy } from '../../../core/access/disclosure.ts';
@@ -21,6 +13,7 @@ import type { Freshness } from '../evaluation/bases.ts';
 import { unknownChange } from '../log.ts';
 import { heldBackOf } from '../../exports/delivery.ts';
 import { deliveryOf } from './delivery.ts';
+import { requirementViews } from './requirements.ts';
 
 export interface Sources {
   readonly row: Rows.Change;
@@ -100,7 +93,7 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
     })),
     conflicts: evaluation?.conflicts.filter(own) ?? [],
     failure: evaluation?.failure && (scope.everything ? evaluation.failure : 'An admin can see the cause.'),
-    needs: requirementViews(evaluation?.needs ?? [], approvals),
+    needs: requirementViews(caller, change.cluster, evaluation?.needs ?? [], approvals),
     approvals: approvals.map(({ by, related }) => ({ by: by.user, related })),
     objections: [...change.objections],
     emergency: emergency && { by: emergency.by, text: emergency.text, review: emergency.review },
@@ -110,10 +103,6 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
     expiryRevert: change.expired?.revert,
     actions: actionsOpenTo(caller, change, head.settings.review.independentApprovers),
   };
-}
-
-export function requirementViews(needs: readonly ApprovalRequirement[], approvals: readonly Approval[]): NeedView[] {
-  return needs.map((need) => ({ ...need, missing: stillMissing(need, approvals) }));
 }
 
 export function upkeepViews(scope: Scope, content: Drafted['content'], all: Upkeep['edits']): UpkeepEdit[] {

@@ -8,8 +8,9 @@ import { Drafts } from '../drafts.ts';
 import { Bases } from '../evaluation/bases.ts';
 import { Evaluator, laneFor } from '../evaluation/evaluator.ts';
 import { LiveCaveats } from '../live-caveats.ts';
+import { requirementViews, withShortfalls } from './requirements.ts';
 import { rivalsOf, withFreePriorities } from './rivals.ts';
-import { editViews, requirementViews, upkeepViews } from './summary.ts';
+import { editViews, upkeepViews } from './summary.ts';
 
 /** A dry run: what submitting the draft would show. */
 export class TryChange extends Query<DryRun> {
@@ -61,7 +62,7 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
         drafted.edits,
         scope,
       ),
-      needs: requirementViews(needs, []),
+      needs: await withShortfalls(this.db, cluster, requirementViews(caller, cluster, needs, []), [caller.user]),
       rivals: await rivalsOf(this.db, head, drafted.edits),
       kept: drafted.kept,
     };

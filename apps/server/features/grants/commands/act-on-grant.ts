@@ -7,6 +7,7 @@ import { loadCluster } from '../../../core/clusters/log.ts';
 import { appendToGrant, loadGrant } from '../../../core/grants/log.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Endings } from '../endings.ts';
+import { ExtensionRules } from '../extension-rules.ts';
 import { requireVisible } from '../visibility.ts';
 
 type Act = ({ type: 'revoke' } & Revoking) | ({ type: 'extend' } & Extending) | ({ type: 'answer' } & ExtensionAnswer);
@@ -19,6 +20,7 @@ export class ActOnGrantHandler implements ICommandHandler<ActOnGrant> {
     private readonly store: EventStore,
     private readonly revisions: Revisions,
     private readonly endings: Endings,
+    private readonly rules: ExtensionRules,
   ) {}
 
   execute({ context, id, act }: ActOnGrant): Promise<Receipt> {
@@ -39,9 +41,11 @@ export class ActOnGrantHandler implements ICommandHandler<ActOnGrant> {
 
       const { settings } = await loadCluster(this.store, cluster);
       const gate = { settings: settings.review, tenants: await work.load(tenancy, cluster), now: new Date() };
+      const book = { rules: settings.approvalRules ?? [], tenants: gate.tenants, authors: [actor.user] };
+      const ruled = act.type === 'extend' ? await this.rules.requirements(grant, book) : [];
       const events =
         act.type === 'extend'
-          ? askExtension(grant, { actor, text: act.reason ?? '', until: act.until ?? undefined }, gate)
+          ? askExtension(grant, { actor, text: act.reason ?? '', until: act.until ?? undefined, ruled }, gate)
           : answerExtension(grant, { ...act, actor, text: act.comment ?? '' }, gate);
       appendToGrant(work, grant, events);
     });

@@ -7,7 +7,7 @@ import { type Asker, RevisionQueries } from '../../../core/analysis/revision-que
 import { grantIn } from '../../../core/grants/log.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { unlessRefused } from '../../changes/actions.ts';
-import { requirementViews } from '../../changes/queries/summary.ts';
+import { requirementViews } from '../../changes/queries/requirements.ts';
 import deniedTask from '../denied.task.ts';
 
 /** Grants as the API gives them. */
@@ -53,7 +53,7 @@ export class GrantViews {
           by: extension.by.user,
           until: extension.until,
           reason: extension.text,
-          needs: requirementViews(extensionNeeds(grant, gate), extension.approvals),
+          needs: requirementViews(caller, cluster, extensionNeeds(grant, gate), extension.approvals),
           approvers: extension.approvals.map(({ by }) => by.user),
         },
         ended: ended && {
