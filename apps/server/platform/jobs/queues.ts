@@ -38,7 +38,7 @@ const WORKER_OPTIONS = {
 
 /** BullMQ would give each worker a connection of its own to wait on, which is more than a pooler allows by default. */
 class SharedConnection extends PostgresConnection {
-  /** Each queue and worker calls this as it closes, while others may still be at work. */
+  /** Each worker calls this as it closes, while others may still be at work. */
   override async close(): Promise<void> {}
 
   end(): Promise<void> {
@@ -137,9 +137,10 @@ export class Queues {
 
   private get backend(): BackendFactory<IQueueBackend, unknown> {
     const { connection } = this;
-    return connection instanceof SharedConnection
-      ? (name, options) => new PostgresQueueBackend(connection, name, { ...options, connection: connection.pool })
-      : (createRedisBackend as BackendFactory<IQueueBackend, unknown>);
+    if (!(connection instanceof SharedConnection)) return createRedisBackend as BackendFactory<IQueueBackend, unknown>;
+    // Only a worker waits on the connection, and so must hear that it was replaced. Queues come and go.
+    return (name, options, { withBlockingConnection: isWorker = false } = {}) =>
+      new PostgresQueueBackend(connection, name, { ...options, connection: connection.pool }, isWorker);
   }
 
   /** During an outage every queue and worker reports the same error every second. */
