@@ -19,3 +19,24 @@ export function nestedBlocks(rules: number): object {
   }));
   return networkPolicy(TENANT_NAMESPACE, 'nested', 'api', { policyTypes: ['Egress'], egress });
 }
+
+/** As many as a change may have. */
+const MOST_POLICIES = 500;
+const RULES = 16;
+
+/**
+ * A legal change that is costly in any cluster: every selector can overlap with every other, and so can the ranges of
+ * ports, so its potential has very many parts.
+ */
+export function costlyChange(namespace: string, policies = MOST_POLICIES): object[] {
+  const without = (key: string): object => ({ matchExpressions: [{ key, operator: 'DoesNotExist' }] });
+  return Array.from({ length: policies }, (_, policy) =>
+    networkPolicy(namespace, `costly-${policy}`, undefined, {
+      podSelector: without(`p${policy}`),
+      ingress: Array.from({ length: RULES }, (_, index) => policy * RULES + index).map((rule) => ({
+        from: [{ namespaceSelector: without(`n${rule}`) }],
+        ports: [{ port: 1000 + rule, endPort: 30_000 + rule }],
+      })),
+    }),
+  );
+}

@@ -5,12 +5,13 @@ import { type BenchCluster, createCluster } from './cluster.ts';
 import { measureCommands } from './commands.ts';
 import { Deployment } from './deployment.ts';
 import { measureEvaluation } from './evaluation.ts';
+import { measureFairness } from './fairness.ts';
 import { megabytes } from './load.ts';
 import { soak } from './memory.ts';
 import { measureStartup } from './startup.ts';
 import { measureTraces } from './traces.ts';
 
-const USUAL = ['evaluation', 'traces', 'commands', 'startup'];
+const USUAL = ['evaluation', 'traces', 'fairness', 'commands', 'startup'];
 const TEAMS = 20;
 
 const program = new Command('npm run bench:server --')
@@ -46,6 +47,7 @@ if (parts.includes('evaluation') || parts.includes('traces')) {
     if (parts.includes('traces')) await measureTraces(deployment, cluster, traces);
   });
 }
+if (parts.includes('fairness')) await onLargeCluster(measureFairness);
 if (parts.includes('commands')) await Deployment.run(roles, {}, (it) => measureCommands(it, commands.map(Number)));
 if (parts.includes('startup')) await Deployment.run(roles, {}, (it) => measureStartup(it, events));
 if (parts.includes('updates')) await onLargeCluster(measureUpdates);

@@ -26,6 +26,7 @@ export const ChangeAction = z
     'emergency-review',
     'revise',
     'revert',
+    'evaluate',
   ])
   .meta({ id: 'ChangeAction' });
 export type ChangeAction = z.infer<typeof ChangeAction>;
@@ -135,6 +136,7 @@ export const Activity = z
       'withdrawn',
       'merged',
       'expired',
+      'evaluation-requested',
     ]),
     by: z.string(),
     at: Timestamp,
@@ -177,6 +179,7 @@ const summary = {
     .describe('Of all that are not waived, listed or not'),
   conflicts: z.array(z.string()).describe('Policies that someone else has edited since the change was proposed'),
   failure: z.string().optional().describe('Why it could not be evaluated'),
+  remedy: z.string().optional().describe('What to do about the `failure`'),
   needs: z.array(ApprovalRequirement),
   approvals: z.array(
     z.object({

@@ -29,6 +29,10 @@ export const Grant = z
       .describe('`cut-off`: it has not ended, but a later policy denies its flow'),
     until: Timestamp.optional().describe('Absent if it is for good'),
     endsSoon: z.literal(true).optional().describe('It is time to ask for an extension, if it is still needed'),
+    endFailure: z
+      .string()
+      .optional()
+      .describe('Why its end, which is due, could not be evaluated. That is tried every hour, and by revoking it'),
     grantedAt: Timestamp,
     approvers: Users,
     extendedBy: Users.optional().describe('Who approved its present end, if that is later than the first'),
@@ -85,6 +89,7 @@ export const GrantDetails = Grant.extend({
         'extension-withdrawn',
         'extended',
         'reminded',
+        'end-failed',
         'expired',
         'revoked',
       ]),

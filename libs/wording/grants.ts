@@ -45,6 +45,7 @@ export const GRANT_STEPS = {
   'extension-declined': 'declined the extension',
   'extension-withdrawn': 'withdrew the extension',
   extended: 'extended it',
+  'end-failed': 'could not evaluate its end',
   reminded: 'gave notice of its end',
   expired: 'ended it on its date',
   revoked: 'ended it',

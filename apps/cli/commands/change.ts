@@ -114,6 +114,7 @@ export function register(program: Command): void {
     'why',
   );
   action('withdraw', 'Close your own change', '42').option('--reason <text>', 'why');
+  action('evaluate', 'Evaluate a change again, after a failure', '42 --wait');
   action('revert', 'Submit a change that undoes a merged one', '42 --wait').option('--reason <text>', 'why');
   vouching(
     'waive',

@@ -184,9 +184,10 @@ function nextStep(change: Change): string[] {
   ];
 }
 
-function blockedWords({ id, failure, conflicts, findings }: Change): string {
+function blockedWords({ id, failure, remedy, conflicts, findings }: Change): string {
   const revise = `Revise it with \`tierline change revise ${id} -f FILE\``;
-  if (failure) return `Blocked: it could not be evaluated. ${failure} ${revise}.`;
+  const retry = `or try again with \`tierline change evaluate ${id}\``;
+  if (failure) return `Blocked: it could not be evaluated. ${failure} ${remedy ?? ''}\n${revise}, ${retry}.`;
   if (conflicts.length > 0) return `Blocked by a conflict. Merge the two edits with \`tierline change rebase ${id}\`.`;
   const errors = findings.filter(({ severity, waiver }) => severity === 'error' && !waiver);
   if (errors.length === 0) return 'Blocked by something in a part of it that is not yours.';

@@ -9,7 +9,7 @@ export function grantTable(grants: readonly Grant[]): string[] {
   if (grants.length === 0) return ['No grants.'];
   const rows = grants.map((it) => [
     it.id,
-    it.extension ? `${it.status}, extension asked` : it.status,
+    [it.status, it.extension && 'extension asked', it.endFailure && 'end failed'].filter(Boolean).join(', '),
     it.ended ? endWords(it.ended.at) : endWords(it.until),
     it.holder,
     [...new Set([...it.approvers, ...(it.extendedBy ?? [])])].join(', ') || 'nobody',
@@ -54,7 +54,13 @@ function endingLines({ flow }: Grant, ending: NonNullable<GrantDetails['ending']
   return [...warnings.map(plain), ...indented(table([...rows('-', ending.closes), ...rows('+', ending.opens)]))];
 }
 
-function nextSteps({ id, extension, endsSoon, actions }: Grant): string[] {
+function nextSteps({ id, extension, endsSoon, endFailure, actions }: Grant): string[] {
+  if (endFailure) {
+    return [
+      `It is still in force, because its end could not be evaluated. ${endFailure}`,
+      `Tierline tries again every hour. To try now: tierline access revoke ${id}`,
+    ];
+  }
   if (extension) {
     const span = extension.until ? `until ${endWords(extension.until)}` : 'for good';
     const approve = actions.includes('approve-extension') ? ` Approve it with: tierline access grant ${id}` : '';

@@ -7,7 +7,7 @@ const amount = (unit: string, least: number, most: number): z.ZodType<number, st
     .transform(Number);
 
 export const AnalysisEnvironment = z.object({
-  TIERLINE_ANALYSIS_SECONDS: amount('seconds', 0.1, 86_400).default(300),
+  TIERLINE_ANALYSIS_SECONDS: amount('seconds', 0.01, 86_400).default(300),
   // From 2,048 MB on, V8 lets a heap grow to four times what is in use before it collects.
   TIERLINE_ANALYSIS_HEAP_MB: amount('megabytes', 64, 65_536).default(2000),
   TIERLINE_MODEL_CACHE_MB: amount('megabytes', 1, 65_536).default(1800),

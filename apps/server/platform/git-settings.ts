@@ -9,6 +9,11 @@ const INHERITED =
 
 const file = z.string().transform((path) => resolve(path));
 
+const seconds = z
+  .string()
+  .regex(/^[1-9]\d{0,5}$/, 'must be a number of seconds')
+  .transform(Number);
+
 export const GitEnvironment = z.object({
   TIERLINE_GIT_CREDENTIALS: z
     .string()
@@ -21,11 +26,8 @@ export const GitEnvironment = z.object({
     .string()
     .regex(/^[^<>\p{Cc}]+ <[^<>\s]+>$/u, 'must be like Tierline <tierline@example.com>')
     .default('Tierline <tierline@localhost>'),
-  TIERLINE_GIT_POLL_SECONDS: z
-    .string()
-    .regex(/^[1-9]\d{0,5}$/, 'must be a number of seconds')
-    .transform(Number)
-    .default(60),
+  TIERLINE_GIT_POLL_SECONDS: seconds.default(60),
+  TIERLINE_GIT_ANSWER_SECONDS: seconds.default(30),
 });
 
 export interface GitSettings {
@@ -35,6 +37,7 @@ export interface GitSettings {
   readonly knownHostsFile?: string;
   readonly committer: string;
   readonly pollSeconds: number;
+  readonly answerSeconds: number;
   readonly environment: NodeJS.ProcessEnv;
 }
 
@@ -46,6 +49,7 @@ export function gitSettings(env: z.infer<typeof GitEnvironment>, environment: No
     knownHostsFile: env.TIERLINE_GIT_KNOWN_HOSTS_FILE,
     committer: env.TIERLINE_GIT_COMMITTER,
     pollSeconds: env.TIERLINE_GIT_POLL_SECONDS,
+    answerSeconds: env.TIERLINE_GIT_ANSWER_SECONDS,
     environment: Object.fromEntries(Object.entries(environment).filter(([name]) => INHERITED.test(name))),
   };
 }

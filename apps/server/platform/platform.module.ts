@@ -5,6 +5,7 @@ import { Blobs, Database, EventStore, Storage, type Upcasters } from '#event-sto
 import { Config } from './config.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { Queues } from './jobs/queues.ts';
+import { Roster } from './jobs/roster.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { Log } from './log.ts';
 import { Metrics } from './metrics.ts';
@@ -22,7 +23,7 @@ export interface Foundation {
 
 @Module({
   imports: [DiscoveryModule, CqrsModule.forRoot()],
-  providers: [Metrics, Projector, Queues, Jobs, Readiness, Probes, RequestLog, Lifecycle],
+  providers: [Metrics, Projector, Queues, Roster, Jobs, Readiness, Probes, RequestLog, Lifecycle],
   exports: [Metrics, Projector, Lifecycle],
 })
 export class PlatformModule {

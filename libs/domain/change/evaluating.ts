@@ -2,10 +2,13 @@
 import type { Finding } from '#checks';
 import { groupBy } from '#engine';
 import { hashOf } from '#manifests';
+import type { Actor } from '../actor.ts';
+import { Refusal } from '../refusal.ts';
 import type { Basis } from './basis.ts';
 import type { ApprovalRequirement, ChangeEvent, DismissalCause, Outcome, PolicyEdit, Shown } from './events.ts';
+import { requireOpen } from './guards.ts';
 import { dismissReview, lapseWaivers } from './merging.ts';
-import type { ChangeState } from './state.ts';
+import { type ChangeState, hasFailed } from './state.ts';
 
 /** What a reviewer agrees to, beside the content. It names no pod. */
 export interface Terms {
@@ -81,11 +84,12 @@ function isSame(one: Partial<Shown>, other: Partial<Shown> | undefined): boolean
  * agreement without changing its terms.
  */
 export function nextDigest(change: ChangeState, terms: Terms, validities: readonly Validity[]): string {
-  const { version, proposal, evaluation } = change;
+  const { version, proposal, evaluation, retries } = change;
   if (evaluation?.report && validities.every(({ lapse }) => !lapse)) return evaluation.digest;
   const { content, expiresAt = '', edits } = proposal;
   const agreed = [terms.potential, needsKey(terms), concernsOf(terms, edits)];
-  return hashOf([version, content, expiresAt, agreed, evaluation?.digest ?? '']);
+  // A failure breaks the chain, and what follows it must not repeat the digest that began the chain.
+  return hashOf([version, content, expiresAt, agreed, evaluation?.digest ?? retries ?? '']);
 }
 
 export interface Evaluated {
@@ -129,4 +133,12 @@ export function recordEvaluation(change: ChangeState, { began, basis, outcome, v
     ...dismissReview(change, lapseOf),
     ...lapseWaivers(change, ({ fingerprint }) => widened || !found.has(fingerprint)),
   ];
+}
+
+export function requestEvaluation(change: ChangeState, { actor }: { actor: Actor }): ChangeEvent[] {
+  requireOpen(change);
+  if (!change.evaluation) return [];
+  if (hasFailed(change)) return [{ type: 'EvaluationRequested', by: actor.user }];
+  const happened = `The evaluation of change ${change.id} has not failed.`;
+  throw new Refusal('conflict', 'not-failed', happened, 'It is evaluated again by itself whenever the cluster moves.');
 }

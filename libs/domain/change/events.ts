@@ -134,6 +134,8 @@ export interface Outcome {
   readonly upkeep?: Upkeep;
   /** Why there is no impact to show. Such a change cannot merge. */
   readonly failure?: string;
+  /** The failure is that it ran out of time or memory. */
+  readonly overBudget?: boolean;
 }
 
 /** One version of a change, held against one basis. */
@@ -206,6 +208,8 @@ export type ChangeEvent =
   | ChangeSubmitted
   | ChangeRevised
   | { readonly type: 'ChangeEvaluated'; readonly evaluation: Evaluation }
+  /** Its evaluation had failed, and someone asks for another. */
+  | { readonly type: 'EvaluationRequested'; readonly by: string }
   /** Only version 0.1.0 wrote this and `NeedsChanged`. */
   | { readonly type: 'EvaluationConfirmed'; readonly revision: number }
   | { readonly type: 'NeedsChanged'; readonly needs: readonly ApprovalRequirement[] }

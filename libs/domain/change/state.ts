@@ -37,6 +37,8 @@ export interface ChangeState {
   readonly firstShown?: Shown;
   /** How often one has been recorded or amended, over all versions. */
   readonly evaluations: number;
+  /** How often another has been asked for after a failure. */
+  readonly retries?: number;
   /** The last revision for which the log says that the evaluation holds. */
   readonly evaluatedAt?: number;
   readonly approvals: readonly (Approval & { readonly shown: Shown })[];
@@ -82,6 +84,8 @@ function evolve(change: ChangeState, event: Exclude<ChangeEvent, ChangeSubmitted
       const firstShown = digest === change.evaluation?.digest ? change.firstShown : shown;
       return { ...change, evaluation, firstShown, evaluations: change.evaluations + 1, evaluatedAt: revision };
     }
+    case 'EvaluationRequested':
+      return { ...change, evaluation: undefined, evaluatedAt: undefined, retries: (change.retries ?? 0) + 1 };
     case 'EvaluationConfirmed':
       return { ...change, evaluatedAt: event.revision };
     case 'NeedsChanged':
@@ -170,6 +174,11 @@ export function statusOf(change: ChangeState): ChangeStatus {
   if (unwaived(change).length > 0) return 'blocked';
   const satisfied = evaluation.needs.every((need) => stillMissing(need, approvals) === 0);
   return satisfied && objections.length === 0 ? 'approved' : 'in-review';
+}
+
+/** Such a change is not evaluated again, whatever moves around it, until someone asks. */
+export function hasFailed({ evaluation }: ChangeState): boolean {
+  return evaluation?.failure !== undefined;
 }
 
 /** Only revising mends these: neither a waiver nor an emergency gets past them. */

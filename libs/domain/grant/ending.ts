@@ -15,7 +15,7 @@ export function reminderTime(since: Date, until: Date): Date {
 }
 
 /** Nothing if its end has moved since `until` was read, or has come already. */
-export function remind(grant: GrantState, told: { until: string; alsoCloses: number }, now: Date): GrantEvent[] {
+export function remind(grant: GrantState, told: { until: string; alsoCloses?: number }, now: Date): GrantEvent[] {
   const isOwed = grant.until === told.until && !grant.reminded && !grant.ended && !isDue(grant, now);
   return isOwed ? [{ type: 'GrantEndingSoon', ...told }] : [];
 }

@@ -57,6 +57,13 @@ export interface GrantEnded extends Remark {
   readonly removedBy?: number;
 }
 
+/** Its end is due, and could not be evaluated. The access is still in force. */
+export interface GrantEndFailed {
+  readonly type: 'GrantEndFailed';
+  readonly failure: string;
+  readonly overBudget: boolean;
+}
+
 export type GrantEvent =
   | GrantMade
   /** A change would have closed its flow, and gave it these policies instead. */
@@ -67,8 +74,9 @@ export type GrantEvent =
   | { readonly type: 'GrantExtensionApproved'; readonly approval: Approval; readonly text: string }
   | ({ readonly type: 'GrantExtensionClosed'; readonly outcome: 'declined' | 'withdrawn' } & Remark)
   | { readonly type: 'GrantExtended'; readonly until?: string; readonly approvers: readonly string[] }
-  /** `alsoCloses` counts the connections, other than its flow, that its end would close as things stood. */
-  | { readonly type: 'GrantEndingSoon'; readonly until: string; readonly alsoCloses: number }
+  /** `alsoCloses` counts the connections, other than its flow, that its end would close as things stood, if known. */
+  | { readonly type: 'GrantEndingSoon'; readonly until: string; readonly alsoCloses?: number }
+  | GrantEndFailed
   | GrantEnded;
 
 /** In the log, each event also says whose it is, for the readers that follow every stream. */
@@ -87,6 +95,7 @@ export interface GrantState extends Omit<GrantMade, 'type' | 'holding' | 'keepin
   readonly extendedBy?: readonly string[];
   /** Its holder has been told of its present end. */
   readonly reminded?: true;
+  readonly endFailed?: Omit<GrantEndFailed, 'type'>;
   readonly ended?: Omit<GrantEnded, 'type'>;
 }
 
@@ -115,12 +124,20 @@ function changedBy(event: Exclude<GrantEvent, GrantMade>, grant: GrantState): Pa
     case 'GrantExtensionClosed':
       return { extension: undefined };
     case 'GrantExtended':
-      return { until: event.until, extendedBy: event.approvers, extension: undefined, reminded: undefined };
+      return {
+        until: event.until,
+        extendedBy: event.approvers,
+        extension: undefined,
+        reminded: undefined,
+        endFailed: undefined,
+      };
     case 'GrantEndingSoon':
       return { reminded: true };
+    case 'GrantEndFailed':
+      return { endFailed: { failure: event.failure, overBudget: event.overBudget } };
     case 'GrantEnded': {
       const { cause, by, text, removedBy } = event;
-      return { ended: { cause, by, text, removedBy }, extension: undefined };
+      return { ended: { cause, by, text, removedBy }, extension: undefined, endFailed: undefined };
     }
   }
 }

@@ -11,7 +11,7 @@ import { liveAt, LiveStates } from '../live/live-states.ts';
 import { type RevisionRef, Revisions } from '../revisions/revisions.ts';
 import { fromRequest, identityOf, readCursor, toPage } from '../api/index.ts';
 import { Projector } from '../../platform/index.ts';
-import { Analysis, type Lane } from './analysis.ts';
+import { Analysis, type Lane, type Scheduling } from './analysis.ts';
 import type { RevisionTask, Sliced } from './revision-task.ts';
 
 /** Who asks, and about which cluster. */
@@ -25,6 +25,12 @@ export const AskedBy = fromRequest((request): Asker => ({
   caller: identityOf(request).actor,
   cluster: (request.params as Pick<Asker, 'cluster'>).cluster,
 }));
+
+/** All members of a tenant share a turn, so that a large team gets no more than a small one. */
+export function schedulingOf(lane: Lane, { caller, cluster }: Asker): Scheduling {
+  const scope = scopeOf(caller, cluster);
+  return { lane, cluster, turn: scope.everything ? `user ${caller.user}` : `${cluster}/${scope.tenants.join()}` };
+}
 
 export type Ownership = readonly Tenant[];
 
@@ -55,14 +61,13 @@ export class RevisionQueries {
     query: Query,
     pin?: Pin,
   ): Promise<Answer> {
-    const { caller, cluster } = asker;
+    const { cluster } = asker;
     const at = pin
       ? { cluster, revision: pin.revision, placement: pin.placement || undefined }
       : await this.resolve(lane, cluster, query.revision);
     const viewer = await this.viewer(asker);
-    const turn = viewer.scope.everything ? `user ${caller.user}` : `${cluster}/${viewer.scope.tenants.join()}`;
     const live = task.knowsLive && liveAt(at, await this.liveRef(lane, cluster), query.live);
-    return this.analysis.run(task, { at, viewer, query, live }, { lane, turn, cluster });
+    return this.analysis.run(task, { at, viewer, query, live }, schedulingOf(lane, asker));
   }
 
   /**

@@ -27,13 +27,10 @@ const BUDGETS = {
 
 /** Unlike another failure's, its message holds nothing of the cluster, so a caller is given it as a refusal. */
 export class OverBudget extends AnalysisFailed {
-  readonly setting: string;
-
   constructor(budget: keyof typeof BUDGETS, limit: number) {
     const { unit, setting } = BUDGETS[budget];
     const happened = `The analysis ran out of ${budget}: its budget is ${limit} ${unit}.`;
     const remedy = `Ask about less at a time, or have an admin raise ${setting}.`;
     super(happened, { cause: new Refusal('too-large', 'over-budget', happened, remedy) });
-    this.setting = setting;
   }
 }

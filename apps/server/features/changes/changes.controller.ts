@@ -217,6 +217,15 @@ export class ChangesController {
     return this.answer(new ReviewChange(context, id, 'withdraw', { text: body.reason }));
   }
 
+  @Route('POST /changes/:id/evaluate', {
+    summary: 'Evaluate a change again, after a failure',
+    allow: 'propose',
+    ...ON_CHANGE,
+  })
+  evaluateChange(@Context() context: RequestContext, @Param('id') id: number): Promise<Change> {
+    return this.answer(new ReviewChange(context, id, 'evaluate'));
+  }
+
   @Route('POST /changes/:id/comment', {
     summary: 'Comment on a change',
     allow: 'propose',

@@ -14,9 +14,10 @@ import { Drafts } from './drafts.ts';
 import { Handovers } from './handovers.ts';
 import { LiveCaveats } from './live-caveats.ts';
 import { Bases } from './evaluation/bases.ts';
+import { Cancellations } from './evaluation/cancellations.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
 import { Validities } from './evaluation/validities.ts';
-import { EvaluateNew, EvaluateStale, EvaluateHeavy } from './jobs/evaluate.ts';
+import { EvaluateNew, EvaluateStale } from './jobs/evaluate.ts';
 import { ExpireChanges } from './jobs/expire.ts';
 import { MergeApproved } from './jobs/merge.ts';
 import { Merger } from './merger.ts';
@@ -44,12 +45,12 @@ import { Removals } from './removals.ts';
     Handovers,
     LiveCaveats,
     Bases,
+    Cancellations,
     Validities,
     Evaluator,
     PlacementRecorder,
     EvaluateNew,
     EvaluateStale,
-    EvaluateHeavy,
     ExpireChanges,
     MergeApproved,
     Merger,

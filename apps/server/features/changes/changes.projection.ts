@@ -1,9 +1,8 @@
 import type { Activity } from '#contracts';
 import type { ChangeState, DismissalCause, LoggedChangeEvent } from '#domain';
-import { askedBy, basisOf, changes, editedNamespaces, statusOf } from '#domain';
+import { askedBy, basisOf, changes, editedNamespaces, hasFailed, statusOf } from '#domain';
 import { type BatchProjection, type Recorded, type Rows, type Transaction, writeRows } from '#event-store';
 import { Projects } from '../../platform/index.ts';
-import { laneFor } from './evaluation/evaluator.ts';
 
 const CAUSES: Readonly<Record<DismissalCause, string>> = {
   revised: 'the change was revised',
@@ -23,7 +22,7 @@ export function stateOf({ state }: Pick<Rows.Change, 'state'>): ChangeState {
 @Projects()
 export class ChangesProjection implements BatchProjection<LoggedChangeEvent> {
   readonly name = 'changes';
-  readonly version = 2;
+  readonly version = 3;
 
   async reset(tx: Transaction): Promise<void> {
     await tx.change.deleteMany();
@@ -75,7 +74,8 @@ function columnsOf(change: ChangeState): Columns {
     asksIn: asked.namespaces,
     asksGroups: asked.groups,
     priorities: proposal.edits.flatMap(({ priority }) => priority ?? []),
-    heavy: laneFor(proposal.edits) === 'heavy',
+    failed: hasFailed(change),
+    reverts: change.reverts ?? null,
     version: change.version,
     evaluations: change.evaluations,
     basis: evaluation ? JSON.stringify(basisOf(evaluation)) : null,
@@ -90,6 +90,8 @@ function activityOf(event: LoggedChangeEvent): Pick<Activity, 'kind' | 'text'> |
       return { kind: 'submitted' };
     case 'ChangeRevised':
       return { kind: 'revised', text: event.rebasedOn ? `Rebased on revision ${event.rebasedOn}.` : undefined };
+    case 'EvaluationRequested':
+      return { kind: 'evaluation-requested' };
     case 'ChangeCommented':
       return { kind: 'commented', text: event.text };
     case 'ChangesRequested':

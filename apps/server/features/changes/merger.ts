@@ -6,7 +6,7 @@ import { loadCluster } from '../../core/clusters/log.ts';
 import { Grants } from '../../core/grants/grants.ts';
 import { followMerge } from '../../core/promotions/log.ts';
 import type { BesideLog } from './evaluation/bases.ts';
-import { Evaluator, laneFor } from './evaluation/evaluator.ts';
+import { Evaluator } from './evaluation/evaluator.ts';
 import { decideOnChange } from './log.ts';
 import { Proposals } from './proposals.ts';
 
@@ -43,7 +43,7 @@ export class Merger {
     const cluster = await loadCluster(work, ending.cluster);
     const present = { ...cluster, tenants: await work.load(tenancy, cluster.name) };
     const draft = submitChange({ change: 0, ...ending }, new Date()).reduce(changes.evolve, changes.initial)!;
-    const scheduling = { lane: laneFor(ending.proposal.edits), turn: `${cluster.name}/merge` };
+    const scheduling = { lane: 'light', turn: `${cluster.name}/grants`, cluster: cluster.name } as const;
     const evaluated = await this.evaluator.evaluate(draft, undefined, present, scheduling);
     // Its findings are shown, but what was approved to end is not held up by them.
     const outcome = { ...evaluated.outcome, needs: [], blockers: [] };

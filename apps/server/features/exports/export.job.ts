@@ -52,6 +52,14 @@ export class ExportJob implements JobHandler<Destination> {
     });
   }
 
+  clusterOf({ cluster }: Destination): string {
+    return cluster;
+  }
+
+  turnOf({ cluster }: Destination): string {
+    return cluster;
+  }
+
   run(destination: Destination): Promise<void> {
     return this.exporter.catchUp(destination);
   }

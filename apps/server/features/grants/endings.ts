@@ -5,12 +5,12 @@ import { cutTitle, expireChange, requireModestEnd, scopeOf, SYSTEM_USER } from '
 import { Database, type Work } from '#event-store';
 import { seesPolicy } from '../../core/access/disclosure.ts';
 import { Analysis } from '../../core/analysis/analysis.ts';
+import { AnalysisFailed } from '../../core/analysis/task.ts';
 import { loadCluster } from '../../core/clusters/log.ts';
 import { Grants } from '../../core/grants/grants.ts';
 import { appendToGrant, grantIn, loadGrant } from '../../core/grants/log.ts';
 import { type RevisionRef, Revisions } from '../../core/revisions/revisions.ts';
-import { Projector } from '../../platform/index.ts';
-import { laneFor } from '../changes/evaluation/evaluator.ts';
+import { Log, Projector } from '../../platform/index.ts';
 import { decideOnChange, loadChange } from '../changes/log.ts';
 import { Merger } from '../changes/merger.ts';
 import { Proposals } from '../changes/proposals.ts';
@@ -33,13 +33,22 @@ export class Endings {
     private readonly removals: Removals,
     private readonly proposals: Proposals,
     private readonly merger: Merger,
+    private readonly log: Log,
   ) {}
 
-  async preview(grant: GrantState, scope: Scope = EVERYTHING): Promise<GrantEnding> {
+  /** Nothing if it cannot be worked out. The grant must be shown, and its holder reminded, all the same. */
+  async preview(grant: GrantState, scope: Scope = EVERYTHING): Promise<GrantEnding | undefined> {
+    if (grant.endFailed) return undefined;
     const at = await this.revisions.resolve(grant.cluster);
     const removal = await this.removals.of(grant, at);
-    const { heir, ...effects } = await this.effects(grant, at, removal, scope);
-    return { ...effects, edited: heir ? [] : removal.edited.filter((policy) => seesPolicy(scope, policy)) };
+    try {
+      const { heir, ...effects } = await this.effects(grant, at, removal, scope);
+      return { ...effects, edited: heir ? [] : removal.edited.filter((policy) => seesPolicy(scope, policy)) };
+    } catch (err) {
+      if (!(err instanceof AnalysisFailed)) throw err;
+      this.log.error({ err, grant: grant.id }, 'The end of a grant could not be previewed');
+      return undefined;
+    }
   }
 
   /** The grant must have been loaded through `work`. Its end and the merge that removes it commit together. */
@@ -98,6 +107,7 @@ export class Endings {
       sharers: others.map((row) => ({ id: row.id, flow: grantIn(row).flow! })),
       scope,
     };
-    return this.analysis.run(endingTask, input, { lane: laneFor(edits), turn: `${cluster}/grants` });
+    const turn = `${cluster}/grants/${scope.everything ? '' : scope.tenants.join()}`;
+    return this.analysis.run(endingTask, input, { lane: 'light', turn, cluster });
   }
 }

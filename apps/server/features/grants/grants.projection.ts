@@ -27,6 +27,7 @@ async function applyToGrant(tx: Transaction, event: LoggedGrantEvent, at: Date):
   const until = grant.until === undefined ? null : new Date(grant.until);
   const termBegan = event.type === 'GrantMade' ? new Date(event.grantedAt) : event.type === 'GrantExtended' && at;
   const remindAt = termBegan ? until && reminderTime(termBegan, until) : row!.remindAt;
+  const failedAt = event.type === 'GrantEndFailed' ? at : row?.failedAt;
   const data = {
     cluster,
     state: JSON.stringify(grant),
@@ -35,7 +36,8 @@ async function applyToGrant(tx: Transaction, event: LoggedGrantEvent, at: Date):
     namespaces: [...grant.namespaces],
     until,
     remindAt: grant.reminded ? null : remindAt,
-    pressing: !grant.ended && Boolean(grant.reminded ?? grant.extension),
+    pressing: !grant.ended && Boolean(grant.reminded ?? grant.extension ?? grant.endFailed),
+    failedAt: grant.endFailed ? failedAt : null,
     endedAt: grant.ended && at,
   };
   await tx.grant.upsert({ where: { id }, create: { id, ...data }, update: data });

@@ -131,6 +131,7 @@ const SUMMARIES: Summaries = {
   EmergencyLapsed: ({ change, cause }) => `Let the emergency of change ${change} lapse, because ${CAUSES[cause]}`,
   EmergencyReviewed: ({ change, text }) => giving(`Reviewed the emergency merge of change ${change}`, text),
   ChangeRejected: ({ change, text }) => giving(`Rejected change ${change}`, text),
+  EvaluationRequested: ({ change }) => `Asked for change ${change} to be evaluated again`,
   ChangeWithdrawn: ({ change, text }) => giving(`Withdrew change ${change}`, text),
   ChangeMerged: ({ change }) => `Closed change ${change} as merged`,
   ChangeExpired: ({ change, revert }) =>
@@ -152,6 +153,7 @@ const SUMMARIES: Summaries = {
   GrantExtensionClosed: ({ grant, outcome, text }) =>
     giving(`Closed the extension of grant ${grant} as ${outcome}`, text),
   GrantExtended: ({ grant, until, approvers }) => `Extended grant ${grant} ${lasting(until)}, ${approvedBy(approvers)}`,
+  GrantEndFailed: ({ grant }) => `Could not evaluate the end of grant ${grant}`,
   GrantEndingSoon: ({ grant, until }) => `Gave notice that grant ${grant} ends at ${until}`,
   GrantEnded: ({ grant, cause, by, text, removedBy }) => {
     const ended = cause === 'expired' ? `Grant ${grant} expired` : `Grant ${grant} was revoked by ${by}`;

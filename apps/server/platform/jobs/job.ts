@@ -19,6 +19,13 @@ export interface JobHandler<Data = unknown> {
   readonly wakeOn: readonly string[];
   /** Jobs at a time in each process. The default is 1. */
   readonly concurrency?: number;
+  /** With this, all of a cluster's jobs go to one worker, which so holds only its share of the models. */
+  clusterOf?(data: Data): string;
+  /**
+   * For jobs that may be slow, in place of `fairness`. A worker runs those of one turn one at a time, and counts a job
+   * against `concurrency` only for its first second.
+   */
+  turnOf?(data: Data): string;
   /** Most urgent first. */
   owed(): Promise<OwedJob<Data>[]>;
   /** May run twice, or when no longer owed. Throwing retries it, after a growing delay. */

@@ -17,7 +17,7 @@ import { Config } from '../config.ts';
 import { Log } from '../log.ts';
 import { connectToRedis, RECONNECT_MS, requireSupported, UnsupportedRedis } from './redis.ts';
 
-export type JobQueue = Pick<Queue, 'addBulk' | 'getJobCounts' | 'close'>;
+export type JobQueue = Pick<Queue, 'addBulk' | 'getJobCounts' | 'obliterate' | 'close'>;
 export type JobWorker = Pick<Worker, 'close'>;
 
 /** One on which all workers wait, and the rest for queries. */

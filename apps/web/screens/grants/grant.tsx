@@ -100,6 +100,11 @@ function Standing({ grant }: { grant: Grant }): ReactNode {
   }
   return (
     <>
+      {grant.endFailure && (
+        <Notice variant="danger" title="It is still in force, because its end could not be evaluated">
+          {grant.endFailure} Tierline tries again every hour, and at once if you revoke it.
+        </Notice>
+      )}
       {status === 'cut-off' && (
         <Notice variant="warning" title="A later policy denies this connection, although the grant has not ended">
           The trace says which. {again}

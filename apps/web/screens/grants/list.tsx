@@ -12,17 +12,19 @@ import { list, Moment } from '../../ui/words.tsx';
 
 export type Grant = Schemas['Grant'];
 
-const StageLabel = labelsFor<Grant['status'] | 'ends-soon' | 'extension'>({
+const StageLabel = labelsFor<Grant['status'] | 'ends-soon' | 'extension' | 'end-failed'>({
   'in-force': ['Granted', 'green'],
   'ends-soon': ['Ends soon', 'yellow'],
   extension: ['Extension asked', 'blue'],
+  'end-failed': ['End failed', 'red'],
   'cut-off': ['Cut off', 'orange'],
   expired: ['Expired', 'grey'],
   revoked: ['Revoked', 'grey'],
 });
 
 export function GrantStatus({ grant, compact }: { grant: Grant; compact?: boolean }): ReactNode {
-  const { status, endsSoon, extension } = grant;
+  const { status, endsSoon, extension, endFailure } = grant;
+  if (endFailure) return <StageLabel value="end-failed" compact={compact} />;
   const running = extension ? 'extension' : endsSoon && 'ends-soon';
   return <StageLabel value={(status === 'in-force' && running) || status} compact={compact} />;
 }

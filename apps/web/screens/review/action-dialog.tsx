@@ -80,6 +80,11 @@ export const ACTION_WORDING: Record<Action, ActionWording> = {
     field: { label: 'What you found', required: true },
     send: ({ params, text }) => api.POST('/changes/{id}/emergency-review', { params, body: { comment: text } }),
   },
+  evaluate: {
+    name: 'Evaluate again',
+    explain: () => 'This tries the same policies once more, on the cluster as it is now.',
+    send: ({ params }) => api.POST('/changes/{id}/evaluate', { params }),
+  },
   revert: {
     name: 'Revert',
     explain: () => 'This proposes a new change that puts back what this one replaced. It is reviewed like any other.',

@@ -15,6 +15,7 @@ interface Props {
 const BUTTONS = [
   ['approve', 'primary'],
   ['emergency-review', 'primary'],
+  ['evaluate', 'secondary'],
   ['request-changes', 'secondary'],
   ['revert', 'secondary'],
 ] as const;

@@ -23,6 +23,7 @@ const DEEDS: Record<Schemas['Activity']['kind'], string> = {
   rejected: 'rejected it',
   withdrawn: 'withdrew it',
   merged: 'merged it',
+  'evaluation-requested': 'asked for another evaluation',
   expired: 'noted that it has expired',
 };
 

@@ -64,7 +64,7 @@ export function Notices({ change }: { change: Schemas['Change'] }): ReactNode {
       )}
       {failure && (
         <Notice variant="danger" title="This change could not be evaluated, so its impact is unknown">
-          {failure}
+          {failure} {change.remedy}
         </Notice>
       )}
       {hasInvalidPolicy(findings) && (

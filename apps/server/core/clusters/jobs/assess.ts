@@ -38,6 +38,10 @@ export class AssessRevisions implements JobHandler<RevisionRef> {
     }));
   }
 
+  clusterOf({ cluster }: RevisionRef): string {
+    return cluster;
+  }
+
   async run(at: RevisionRef): Promise<void> {
     const id = `${at.cluster}@${at.revision}`;
     if (await this.store.load(assessments, id)) return;

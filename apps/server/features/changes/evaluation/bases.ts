@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { type Basis, basisOf, type ChangeState, isCurrent, type Present, tenancy, type TrafficBasis } from '#domain';
+import {
+  type Basis,
+  basisOf,
+  type ChangeState,
+  hasFailed,
+  isCurrent,
+  type Present,
+  tenancy,
+  type TrafficBasis,
+} from '#domain';
 import { Database, EventStore, type Rows } from '#event-store';
 import { Placements } from '../../../core/revisions/placements.ts';
 import { type RevisionFacts, Revisions } from '../../../core/revisions/revisions.ts';
@@ -50,7 +59,7 @@ export class Bases {
   }
 
   async freshness(change: ChangeState, head: RevisionFacts): Promise<Freshness> {
-    const basis = change.outcome ? undefined : await this.of(change);
+    const basis = change.outcome || hasFailed(change) ? undefined : await this.of(change);
     if (!basis)
       return {
         evaluatedAt: change.evaluatedAt,

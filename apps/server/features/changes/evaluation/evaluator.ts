@@ -1,28 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import type {
-  ApprovalRequirement,
-  Basis,
-  ChangeState,
-  Evaluated as Finished,
-  PolicyEdit,
-  Present,
-  Upkeep,
-} from '#domain';
+import type { ApprovalRequirement, Basis, ChangeState, Evaluated as Finished, Present, Upkeep } from '#domain';
 import {
   approvalRequirements,
   authorsOf,
   basisAt,
-  editedNamespaces,
+  hasFailed,
   hasOutcome,
   isCurrent,
-  namespaceOf,
   nextDigest,
   recordEvaluation,
 } from '#domain';
 import { Blobs, EventStore } from '#event-store';
-import { Analysis, type Lane, type Scheduling } from '../../../core/analysis/analysis.ts';
+import { Analysis, type Scheduling } from '../../../core/analysis/analysis.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
-import { AnalysisFailed } from '../../../core/analysis/task.ts';
+import { AnalysisFailed, OverBudget } from '../../../core/analysis/task.ts';
 import { PlacementRecorder } from '../../../core/clusters/commands/record-placement.ts';
 import { Grants } from '../../../core/grants/grants.ts';
 import { BLOBS } from '../../../core/upcasters.ts';
@@ -33,15 +24,9 @@ import { conflictsOf, type Drafted, editsOf } from '../drafts.ts';
 import { decideOnChange } from '../log.ts';
 import { Removals } from '../removals.ts';
 import { Bases } from './bases.ts';
+import { Cancellations } from './cancellations.ts';
 import evaluateTask, { type Evaluated } from './evaluate.task.ts';
 import { Validities } from './validities.ts';
-
-const MAX_LIGHT_NAMESPACES = 10;
-
-export function laneFor(edits: readonly PolicyEdit[]): Lane {
-  const clusterWide = edits.some(({ policy }) => namespaceOf(policy) === undefined);
-  return clusterWide || editedNamespaces(edits).length > MAX_LIGHT_NAMESPACES ? 'heavy' : 'light';
-}
 
 export interface Examination extends Omit<Evaluated, 'completed'> {
   /** The change with its upkeep in it, and the edits that those are. */
@@ -62,6 +47,7 @@ export class Evaluator {
     private readonly analysis: Analysis,
     private readonly reports: Reports,
     private readonly bases: Bases,
+    private readonly cancellations: Cancellations,
     private readonly validities: Validities,
     private readonly traffic: Traffic,
     private readonly placement: PlacementRecorder,
@@ -109,35 +95,22 @@ export class Evaluator {
     };
   }
 
-  /** Evaluates an open change, unless it has been on the current basis. Only a new outcome makes an event. */
+  /** Evaluates an open change, unless it has been on the current basis or has failed. Only a new outcome makes an event. */
   async refresh(change: ChangeState, scheduling: Scheduling): Promise<void> {
-    if (change.outcome) return;
+    if (change.outcome || hasFailed(change)) return;
+    const { id, cluster } = change;
     const last = await this.bases.of(change);
-    if (last?.readsPlacement) await this.placement.record(change.cluster);
-    const present = await this.bases.present(change.cluster);
+    if (last?.readsPlacement) await this.placement.record(cluster);
+    const present = await this.bases.present(cluster);
     if (last && isCurrent(last, present)) return;
 
-    const evaluated = await this.evaluate(change, last, present, scheduling).catch((error: unknown): Finished => {
-      if (!(error instanceof AnalysisFailed)) throw error;
-      this.log.error({ err: error, change: change.id, revision: present.revision }, 'A change could not be evaluated');
-      const nothing = {
-        version: change.version,
-        digest: 'failed',
-        blockers: [],
-        conflicts: [],
-        needs: [],
-        closesIn: [],
-      };
-      return {
-        began: change,
-        basis: basisAt(present, false),
-        outcome: { ...nothing, failure: error.message },
-        validities: [],
-      };
-    });
+    const evaluated = await this.cancellations
+      .unlessMovedOn(change, (signal) => this.evaluate(change, last, present, { ...scheduling, cluster, signal }))
+      .catch((error: unknown) => this.failed(change, present, error));
+    if (!evaluated) return;
     if (hasOutcome(change, evaluated.outcome)) return this.bases.note(change, evaluated.basis);
     await this.store.execute(SYSTEM, async (work) => {
-      await decideOnChange(work, change.id, (state) => recordEvaluation(state, evaluated));
+      await decideOnChange(work, id, (state) => recordEvaluation(state, evaluated));
     });
   }
 
@@ -182,5 +155,14 @@ export class Evaluator {
       }),
     };
     return { began: change, basis: basisAt({ ...present, traffic }, examination.readsPlacement), outcome, validities };
+  }
+
+  /** Any error but the analysis's own is thrown on, so that the job is tried again. */
+  private failed(change: ChangeState, present: Present, error: unknown): Finished {
+    if (!(error instanceof AnalysisFailed)) throw error;
+    this.log.error({ err: error, change: change.id, revision: present.revision }, 'A change could not be evaluated');
+    const nothing = { version: change.version, digest: 'failed', blockers: [], conflicts: [], needs: [], closesIn: [] };
+    const outcome = { ...nothing, failure: error.message, ...(error instanceof OverBudget && { overBudget: true }) };
+    return { began: change, basis: basisAt(present, false), outcome, validities: [] };
   }
 }

@@ -1,17 +1,21 @@
-import AsyncLock from 'async-lock';
 import { statusOf } from '#domain';
 import { Database, EventStore } from '#event-store';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
 import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
 import { Bases } from '../evaluation/bases.ts';
-import { Evaluator, laneFor } from '../evaluation/evaluator.ts';
+import { Evaluator } from '../evaluation/evaluator.ts';
 import { reconsider } from '../evaluation/reconsider.ts';
 import { loadChange } from '../log.ts';
 import { Merger } from '../merger.ts';
 
+interface Owed {
+  readonly change: number;
+  readonly cluster: string;
+}
+
 @Job()
-export class MergeApproved implements JobHandler<{ change: number }> {
+export class MergeApproved implements JobHandler<Owed> {
   readonly name = 'merge';
   readonly concurrency = 8;
   readonly wakeOn = [
@@ -24,10 +28,6 @@ export class MergeApproved implements JobHandler<{ change: number }> {
     ...REVISION_EVENTS,
   ];
 
-  // One merge at a time in each cluster. It is not what makes merging safe, but without it a change that is slow to
-  // evaluate could be overtaken by quick ones for ever.
-  private readonly merging = new AsyncLock({ maxPending: Infinity });
-
   constructor(
     private readonly db: Database,
     private readonly store: EventStore,
@@ -37,7 +37,7 @@ export class MergeApproved implements JobHandler<{ change: number }> {
     private readonly merger: Merger,
   ) {}
 
-  async owed(): Promise<OwedJob<{ change: number }>[]> {
+  async owed(): Promise<OwedJob<Owed>[]> {
     const approved = await this.db.change.findMany({
       where: { status: 'approved' },
       select: { id: true, cluster: true, streamVersion: true },
@@ -45,21 +45,29 @@ export class MergeApproved implements JobHandler<{ change: number }> {
     });
     return approved.map(({ id, cluster, streamVersion }) => ({
       id: `${id}.${streamVersion}`,
-      data: { change: id },
-      fairness: cluster,
+      data: { change: id, cluster },
     }));
   }
 
-  async run({ change: id }: { change: number }): Promise<void> {
-    const { cluster } = await loadChange(this.store, id);
-    await this.merging.acquire(cluster, async () => {
-      const change = await loadChange(this.store, id);
-      if (statusOf(change) !== 'approved') return;
-      // The read tables must show the last merge, or the evaluation would be on a basis that has already passed.
-      await this.projector.caughtUp();
-      await this.evaluator.refresh(change, { lane: laneFor(change.proposal.edits), turn: `${cluster}/merge` });
-      await this.merge(id, cluster);
-    });
+  clusterOf({ cluster }: Owed): string {
+    return cluster;
+  }
+
+  /**
+   * One merge at a time in each cluster. It is not what makes merging safe, but without it a change that is slow to
+   * evaluate could be overtaken by quick ones for ever.
+   */
+  turnOf({ cluster }: Owed): string {
+    return cluster;
+  }
+
+  async run({ change: id, cluster }: Owed): Promise<void> {
+    const change = await loadChange(this.store, id);
+    if (statusOf(change) !== 'approved') return;
+    // The read tables must show the last merge, or the evaluation would be on a basis that has already passed.
+    await this.projector.caughtUp();
+    await this.evaluator.refresh(change, { lane: 'light', turn: `${cluster}/merge` });
+    await this.merge(id, cluster);
   }
 
   /** Commits only if the change, the cluster, its tenants and every approver's roles are all as they were read. */

@@ -8,12 +8,12 @@ import { Analysis } from '../../../core/analysis/analysis.ts';
 import impactTask from '../../../core/analysis/impact.task.ts';
 import { NO_IMPACT } from '../../../core/analysis/impact-view.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
+import { schedulingOf } from '../../../core/analysis/revision-queries.ts';
 import { doubtsOf, inScope } from '../../../core/live/caveats.ts';
 import { liveAt, LiveStates } from '../../../core/live/live-states.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { stateOf } from '../changes.projection.ts';
 import { Bases } from '../evaluation/bases.ts';
-import { laneFor } from '../evaluation/evaluator.ts';
 import { unknownChange } from '../log.ts';
 
 /** The connections behind one row of an impact's roll-up, which the stored impact may have cut, or its live impact. */
@@ -42,7 +42,7 @@ export class GetChangeImpactHandler implements IQueryHandler<GetChangeImpact> {
     const row = await this.db.change.findUnique({ where: { id } });
     const change = row && stateOf(row);
     if (!change || !viewOf(caller, change)) throw unknownChange(id);
-    const { cluster, proposal, evaluation } = change;
+    const { cluster, evaluation } = change;
     if (!evaluation?.report) return NO_IMPACT;
 
     const { put, delete: deleted } = await this.reports.content(wholeContent(change));
@@ -52,7 +52,7 @@ export class GetChangeImpactHandler implements IQueryHandler<GetChangeImpact> {
     const from = { cluster, revision };
     const live = part.live ? liveAt(from, await this.liveStates.ref(cluster), true) : undefined;
     const source = { from, live, edit: { put, delete: deleted } };
-    const scheduling = { lane: laneFor(proposal.edits), turn: caller.user };
+    const scheduling = schedulingOf('light', { caller, cluster });
     const scope = scopeOf(caller, cluster);
     const impact = await this.analysis.run(impactTask, { ...source, scope, part }, scheduling);
     if (!live) return impact;

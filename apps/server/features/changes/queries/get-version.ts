@@ -15,9 +15,9 @@ import { seesPolicy } from '../../../core/access/disclosure.ts';
 import { viewOf } from '../../../core/access/involvement.ts';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import impactTask from '../../../core/analysis/impact.task.ts';
+import { schedulingOf } from '../../../core/analysis/revision-queries.ts';
 import { Reports } from '../../../core/analysis/reports.ts';
 import { requireView } from '../actions.ts';
-import { laneFor } from '../evaluation/evaluator.ts';
 import { unknownChange } from '../log.ts';
 import { potentialWithout } from './potential-difference.ts';
 import { editViews } from './summary.ts';
@@ -94,7 +94,7 @@ export class GetChangeVersionHandler implements IQueryHandler<GetChangeVersion> 
   }
 
   private async impactOf(caller: Actor, scope: Scope, state: ChangeState): Promise<Impact | undefined> {
-    const { cluster, proposal, evaluation } = state;
+    const { cluster, evaluation } = state;
     if (!evaluation?.report) return undefined;
     const { findings, impact } = await this.reports.report(evaluation.report);
     if (findings.some(({ rule }) => rule === 'invalid-manifest')) return undefined;
@@ -102,7 +102,7 @@ export class GetChangeVersionHandler implements IQueryHandler<GetChangeVersion> 
     const source = { from: { cluster, revision: evaluation.revision }, edit: { put, delete: deleted } };
     if (evaluation.potential) return this.reports.impact(impact.hash, scope, source);
     // Version 0.1.0 recorded no potential.
-    return this.analysis.run(impactTask, { ...source, scope }, { lane: laneFor(proposal.edits), turn: caller.user });
+    return this.analysis.run(impactTask, { ...source, scope }, schedulingOf('light', { caller, cluster }));
   }
 }
 

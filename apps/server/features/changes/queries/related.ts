@@ -8,19 +8,14 @@ import { stateOf } from '../changes.projection.ts';
 import { byId } from '../drafts.ts';
 
 /** The reverts of a merged change that are open or merged, oldest first. */
-export async function revertsOf(db: Database, { id, cluster, outcome }: ChangeState): Promise<ChangeState[]> {
+export async function revertsOf(db: Database, { id, outcome }: ChangeState): Promise<ChangeState[]> {
   if (outcome !== 'merged') return [];
   const rows = await db.change.findMany({
-    where: {
-      cluster,
-      id: { gt: id },
-      status: { notIn: ['rejected', 'withdrawn'] },
-      state: { contains: `"reverts":${id}` },
-    },
+    where: { reverts: id, status: { notIn: ['rejected', 'withdrawn'] } },
     select: { state: true },
     orderBy: { id: 'asc' },
   });
-  return rows.map(stateOf).filter(({ reverts }) => reverts === id);
+  return rows.map(stateOf);
 }
 
 export async function relatedTo(

@@ -1,5 +1,5 @@
 import type { ChangeExport, ChangeSummary, Enforcement, Finding, PolicyEdit, UpkeepEdit } from '#contracts';
-import type { Actor, ChangeState, Scope, Upkeep } from '#domain';
+import type { Actor, ChangeState, Outcome, Scope, Upkeep } from '#domain';
 import { handoverOf, namespaceOf, scopeOf, statusOf } from '#domain';
 import type { Rows } from '#event-store';
 import { type Policy, writePolicy } from '#manifests';
@@ -92,7 +92,7 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
       waiver: waivers.find(({ fingerprint }) => fingerprint === finding.fingerprint),
     })),
     conflicts: evaluation?.conflicts.filter(own) ?? [],
-    failure: evaluation?.failure && (scope.everything ? evaluation.failure : 'An admin can see the cause.'),
+    ...(evaluation && failureView(evaluation, scope)),
     needs: requirementViews(caller, change.cluster, evaluation?.needs ?? [], approvals),
     approvals: approvals.map(({ by, related }) => ({ by: by.user, related })),
     objections: [...change.objections],
@@ -102,6 +102,19 @@ function asParty(caller: Actor, view: 'whole' | 'part', { change, report, head }
     ends: change.ends,
     expiryRevert: change.expired?.revert,
     actions: actionsOpenTo(caller, change, head.settings.review.independentApprovers),
+  };
+}
+
+/** An unforeseen error may quote anything in the cluster. */
+export function failureView(
+  { failure, overBudget }: Pick<Outcome, 'failure' | 'overBudget'>,
+  scope: Scope,
+): Pick<ChangeSummary, 'failure' | 'remedy'> {
+  if (failure === undefined) return {};
+  if (overBudget) return { failure, remedy: 'Split it into smaller changes, or have an admin raise the budget.' };
+  return {
+    failure: scope.everything ? failure : 'An admin can see the cause.',
+    remedy: "Have an admin look into it: the worker's log has the details.",
   };
 }
 

@@ -3,10 +3,11 @@ import type { Draft, DryRun } from '#contracts';
 import { type Actor, scopeOf } from '#domain';
 import { Database } from '#event-store';
 import { discloseFindings, discloseImpact } from '../../../core/access/disclosure.ts';
+import { schedulingOf } from '../../../core/analysis/revision-queries.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Drafts } from '../drafts.ts';
 import { Bases } from '../evaluation/bases.ts';
-import { Evaluator, laneFor } from '../evaluation/evaluator.ts';
+import { Evaluator } from '../evaluation/evaluator.ts';
 import { LiveCaveats } from '../live-caveats.ts';
 import { requirementViews, withShortfalls } from './requirements.ts';
 import { rivalsOf, withFreePriorities } from './rivals.ts';
@@ -39,13 +40,14 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
     const present = await this.bases.present(cluster);
     const at = { cluster, revision: present.revision };
     const scope = scopeOf(caller, cluster);
-    const turn = `dry-run/${scope.everything ? caller.user : `${cluster}/${scope.tenants.join()}`}`;
+    const scheduling = schedulingOf('light', { caller, cluster });
     const { findings, advice, conflicts, impact, traffic, needs, whole } = await this.evaluator.examine(
       cluster,
       present,
       drafted,
       [caller.user],
-      { lane: laneFor(drafted.edits), turn },
+      // A slow preview must not hold up the editor's own questions.
+      { ...scheduling, turn: `dry-run/${scheduling.turn}` },
     );
     const head = await this.revisions.facts(at);
     const disclosed = discloseFindings(scope, { findings, advice }, true);

@@ -17,14 +17,15 @@ export function gitIn(dir: string, url: string, settings: GitSettings, credentia
       const fail = (cause: string): void => reject(new ExportFailure(cause, secretsOf(credential)));
       // In a group of its own, so that a timeout also ends the ssh or the HTTP helper that it waits for.
       const child = spawn('git', args, { env, cwd: dir, detached: true });
+      const limit = limitOf(args[0], settings);
       const timer = setTimeout(() => {
-        fail(`git ${args[0]} did not finish in ${TIMEOUT_MINUTES} minutes.`);
+        fail(limit.cause);
         try {
           process.kill(-child.pid!);
         } catch {
           // It has just ended by itself.
         }
-      }, TIMEOUT_MINUTES * 60_000).unref();
+      }, limit.seconds * 1000).unref();
 
       const output: Buffer[] = [];
       let errors = '';
@@ -41,6 +42,13 @@ export function gitIn(dir: string, url: string, settings: GitSettings, credentia
         else fail(`git ${args[0]} failed: ${inOurWords(errors)}`);
       });
     });
+}
+
+/** Every export begins by listing a branch, which moves little data, so a host that hangs shows there and soon. */
+function limitOf(command: string, { answerSeconds }: GitSettings): { seconds: number; cause: string } {
+  return command === 'ls-remote'
+    ? { seconds: answerSeconds, cause: `The Git host did not answer within ${answerSeconds} s.` }
+    : { seconds: TIMEOUT_MINUTES * 60, cause: `git ${command} did not finish in ${TIMEOUT_MINUTES} minutes.` };
 }
 
 function inOurWords(errors: string): string {

@@ -1,12 +1,17 @@
 import { isDue, type Merge, SYSTEM_USER } from '#domain';
 import { Database, EventStore } from '#event-store';
-import { loadGrant } from '../../../core/grants/log.ts';
-import { Job, type JobHandler, type OwedJob, SYSTEM } from '../../../platform/index.ts';
+import { AnalysisFailed, OverBudget } from '../../../core/analysis/task.ts';
+import { appendToGrant, loadGrant } from '../../../core/grants/log.ts';
+import { Job, type JobHandler, Log, type OwedJob, SYSTEM } from '../../../platform/index.ts';
 import { LOST_POLICIES } from '../../changes/removals.ts';
 import { Endings } from '../endings.ts';
 
+/** An access must end without anyone acting, so an end that has failed is tried again, though not at once. */
+const RETRY_MS = 3_600_000;
+
 interface Owed {
   readonly grant: number;
+  readonly cluster: string;
   /** The revision that took one of its policies away. */
   readonly lostAt: number | null;
 }
@@ -21,20 +26,44 @@ export class EndGrants implements JobHandler<Owed> {
     private readonly db: Database,
     private readonly store: EventStore,
     private readonly endings: Endings,
+    private readonly log: Log,
   ) {}
 
   async owed(): Promise<OwedJob<Owed>[]> {
-    const owed = await this.db.$queryRaw<(Owed & { cluster: string })[]>`
+    const owed = await this.db.$queryRaw<Owed[]>`
       SELECT id AS "grant", cluster, lost.revision AS "lostAt"
       FROM grants JOIN clusters ON name = cluster AND deleted_at IS NULL AND id > requests_after
         LEFT JOIN (SELECT grant_id, min(revision) AS revision FROM (${LOST_POLICIES}) AS each GROUP BY grant_id) AS lost
         ON grant_id = id AND kind = 'written'
       WHERE ended_at IS NULL AND (until <= ${new Date()} OR lost.revision IS NOT NULL)
+        AND (failed_at IS NULL OR failed_at <= ${new Date(Date.now() - RETRY_MS)})
       ORDER BY until, id`;
-    return owed.map(({ cluster, ...data }) => ({ id: String(data.grant), data, fairness: cluster }));
+    return owed.map((data) => ({ id: String(data.grant), data }));
   }
 
-  async run({ grant: id, lostAt }: Owed): Promise<void> {
+  clusterOf({ cluster }: Owed): string {
+    return cluster;
+  }
+
+  turnOf({ cluster }: Owed): string {
+    return cluster;
+  }
+
+  async run(owed: Owed): Promise<void> {
+    try {
+      await this.end(owed);
+    } catch (err) {
+      if (!(err instanceof AnalysisFailed)) throw err;
+      this.log.error({ err, grant: owed.grant }, 'The end of a grant could not be evaluated');
+      const failed = { type: 'GrantEndFailed', failure: err.message, overBudget: err instanceof OverBudget } as const;
+      await this.store.execute(SYSTEM, async (work) => {
+        const grant = await loadGrant(work, owed.grant);
+        if (!grant.ended) appendToGrant(work, grant, [failed]);
+      });
+    }
+  }
+
+  private async end({ grant: id, lostAt }: Owed): Promise<void> {
     await this.store.execute(SYSTEM, async (work) => {
       const grant = await loadGrant(work, id);
       if (grant.ended) return;

@@ -6,6 +6,7 @@ import { Endings } from '../endings.ts';
 
 interface Owed {
   readonly grant: number;
+  readonly cluster: string;
   readonly until: string;
 }
 
@@ -23,18 +24,26 @@ export class RemindHolders implements JobHandler<Owed> {
 
   async owed(): Promise<OwedJob<Owed>[]> {
     const now = new Date();
-    const due = await this.db.$queryRaw<{ id: number; until: string }[]>`
-      SELECT id, state::json->>'until' AS until
+    const due = await this.db.$queryRaw<{ id: number; cluster: string; until: string }[]>`
+      SELECT id, cluster, state::json->>'until' AS until
       FROM grants JOIN clusters ON name = cluster AND deleted_at IS NULL AND id > requests_after
       WHERE ended_at IS NULL AND remind_at <= ${now} AND grants.until > ${now}`;
-    return due.map(({ id, until }) => ({ id: `${id}@${until}`, data: { grant: id, until } }));
+    return due.map(({ id, cluster, until }) => ({ id: `${id}@${until}`, data: { grant: id, cluster, until } }));
+  }
+
+  clusterOf({ cluster }: Owed): string {
+    return cluster;
+  }
+
+  turnOf({ cluster }: Owed): string {
+    return cluster;
   }
 
   async run({ grant: id, until }: Owed): Promise<void> {
-    const { total } = await this.endings.preview(await loadGrant(this.store, id));
+    const preview = await this.endings.preview(await loadGrant(this.store, id));
     await this.store.execute(SYSTEM, async (work) => {
       const grant = await loadGrant(work, id);
-      appendToGrant(work, grant, remind(grant, { until, alsoCloses: total.closes }, new Date()));
+      appendToGrant(work, grant, remind(grant, { until, alsoCloses: preview?.total.closes }, new Date()));
     });
   }
 }

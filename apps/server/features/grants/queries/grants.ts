@@ -60,6 +60,8 @@ function stepOf({ event, actor, at }: Recorded<GrantEvent>): GrantDetails['histo
       return { kind: 'extended', ...when, until: event.until };
     case 'GrantEndingSoon':
       return { kind: 'reminded', ...when, until: event.until };
+    case 'GrantEndFailed':
+      return { kind: 'end-failed', ...when };
     case 'GrantEnded':
       return { kind: event.cause, ...when, by: event.by, change: event.removedBy, text: event.text };
   }

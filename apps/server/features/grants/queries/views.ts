@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type Grant, GrantAction } from '#contracts';
 import type { Actor, Gate, GrantState } from '#domain';
-import { answerExtension, askExtension, extensionNeeds, requireSay, tenancy } from '#domain';
+import { answerExtension, askExtension, extensionNeeds, requireSay, scopeOf, tenancy } from '#domain';
 import { EventStore, type Rows } from '#event-store';
 import { type Asker, RevisionQueries } from '../../../core/analysis/revision-queries.ts';
 import { grantIn } from '../../../core/grants/log.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { unlessRefused } from '../../changes/actions.ts';
 import { requirementViews } from '../../changes/queries/requirements.ts';
+import { failureView } from '../../changes/queries/summary.ts';
 import deniedTask from '../denied.task.ts';
 
 /** Grants as the API gives them. */
@@ -48,6 +49,7 @@ export class GrantViews {
         change,
         status: ended?.cause ?? (cutOff.includes(grant) ? 'cut-off' : 'in-force'),
         endsSoon: ended ? undefined : reminded,
+        endFailure: grant.endFailed && failureView(grant.endFailed, scopeOf(caller, cluster)).failure,
         extension: extension && {
           number: extension.number,
           by: extension.by.user,

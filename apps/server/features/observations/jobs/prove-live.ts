@@ -31,6 +31,10 @@ export class ProveLive implements JobHandler<{ cluster: string }> {
     return rows.map(({ cluster }) => ({ id: cluster, data: { cluster } }));
   }
 
+  clusterOf({ cluster }: { cluster: string }): string {
+    return cluster;
+  }
+
   async run({ cluster }: { cluster: string }): Promise<void> {
     const watch = await this.db.watch.findUnique({ where: { cluster } });
     if (!watch) return;

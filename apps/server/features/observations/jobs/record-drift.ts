@@ -29,6 +29,10 @@ export class RecordDrift implements JobHandler<{ cluster: string }> {
     return rows.map(({ cluster }) => ({ id: cluster, data: { cluster } }));
   }
 
+  clusterOf({ cluster }: { cluster: string }): string {
+    return cluster;
+  }
+
   async run({ cluster }: { cluster: string }): Promise<void> {
     for (let seen; (seen = await this.next(cluster)) !== undefined;) await this.record(cluster, seen);
   }
