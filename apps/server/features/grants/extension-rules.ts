@@ -3,7 +3,6 @@ import type { GrantState, Rulebook, RuleRequirement } from '#domain';
 import { Analysis } from '../../core/analysis/analysis.ts';
 import { Grants } from '../../core/grants/grants.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
-import { laneFor } from '../changes/evaluation/evaluator.ts';
 import { Removals } from '../changes/removals.ts';
 import extensionRulesTask from './extension-rules.task.ts';
 
@@ -25,6 +24,6 @@ export class ExtensionRules {
     const { before: granted, byHand } = await this.grants.around(cluster, edits, undefined, true);
     const removal = { put: content.put, delete: content.delete };
     const input = { at, removal, granted, byHand: await this.removals.undoings(byHand, at), book };
-    return this.analysis.run(extensionRulesTask, input, { lane: laneFor(edits), turn: `${cluster}/grants` });
+    return this.analysis.run(extensionRulesTask, input, { lane: 'light', turn: `${cluster}/grants` });
   }
 }
