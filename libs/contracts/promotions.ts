@@ -80,7 +80,9 @@ export const PromotionComparison = z
     here: Effects,
     there: Effects,
     byNamespace: z.boolean().describe('There are too many connections to list, so their ends are namespaces'),
-    incomplete: z.boolean().describe('A list that was compared is cut short, so a difference may be missing or false'),
+    incomplete: z
+      .boolean()
+      .describe('A list that was compared is cut short or missing, so a difference may be missing or false'),
   })
   .meta({ id: 'PromotionComparison' });
 export type PromotionComparison = z.infer<typeof PromotionComparison>;

@@ -50,7 +50,7 @@ export function sourceWarning({ change, cluster, revertedBy, editedSince }: Sour
 
 export const COMPARISON_NOTES = {
   byNamespace: 'There are too many connections to compare one by one, so they are compared by namespace.',
-  incomplete: 'A list that was compared is cut short, so a difference may be missing or false.',
+  incomplete: 'A list that was compared is cut short or missing, so a difference may be missing or false.',
 } as const;
 
 /** Clusters that have the same form of a policy get the same letter. */

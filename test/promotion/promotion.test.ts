@@ -108,6 +108,9 @@ describe('by hand', () => {
       ...everywhere,
     );
     expect(inProd).not.toContain(`"${dev.name}"`);
+    const ofProd = await server.user('of-prod', 'reviewer', { cluster: prod.name });
+    expect(await refused(ofProd, id, prod)).toBe('unknown-change');
+    expect(await said(ofProd, `/changes/${promoted.id}/promotion`, ...everywhere)).not.toContain(`"${dev.name}"`);
     expect((await dev.blogDev.get('/promotions')).items).toEqual([]);
     expect(await refusal(dev.shopLead, `/policy-differences?clusters=${prod.name}`, {}, 'GET')).toBe('unknown-cluster');
   });
@@ -146,10 +149,12 @@ describe('in an order', () => {
     const inStage = await admin.get(`/changes/${stopped.steps[1].change}`);
     const [error] = inStage.findings.filter(({ severity }) => severity === 'error');
     expect(error.message).toContain('apart');
-    const { here, there } = (await admin.get(`/changes/${inStage.id}/promotion`)).source.comparison;
+    expect(stopped.detail).toContain(error.message);
+    expect(JSON.stringify(await stage.shopDev.get('/promotions'))).toMatch(/^(?!.*apart).*"stopped"/);
+    const { here, there, incomplete } = (await admin.get(`/changes/${inStage.id}/promotion`)).source.comparison;
     expect(here.opened).toEqual([{ from: 'blog/comments', to: 'shop/web', ports: { TCP: '80' } }]);
     expect(here.findings).toContainEqual(error);
-    expect(there.opened).toEqual([]);
+    expect([there.opened, incomplete]).toEqual([[], false]);
     const shown = await admin.cli('change', 'show', String(inStage.id));
     expect(shown.stdout).toMatch(new RegExp(`Here, and not in ${dev.name}[^]*Opens blog/comments -> shop/web`));
     expect(await admin.cli('promotion', 'show', String(id))).toMatchObject({

@@ -74,6 +74,16 @@ describe('resuming', () => {
     expect([move(cancelled), move(resumed(cancelled))]).toEqual(['wait for people', 'SoakBegan']);
   });
 
+  it('keeps a change that was promoted by hand in the meantime', () => {
+    const history = [
+      ...OPEN_IN_STAGE,
+      stopped('stage', 'rejected'),
+      { type: 'PromotionEnded', cluster: 'stage', outcome: 'cancelled' },
+      { type: 'ChangePromoted', cluster: 'stage', change: 3, source: { cluster: 'dev', change: 1 } },
+    ];
+    expect(fold(resumed(history))).toMatchObject({ at: 'stage', steps: [{ change: 1 }, { change: 3 }] });
+  });
+
   it('cannot bring back what was reverted where it began', () => {
     expect(() => resumed([...IN_DEV, stopped('dev', 'reverted')])).toThrow('no earlier cluster');
   });

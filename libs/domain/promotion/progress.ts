@@ -43,8 +43,7 @@ export function nextMove(promotion: PromotionState, circumstances: Circumstances
   const failure = failureOf(promotion, step, circumstances);
   if (failure) return failure.cause === stop?.cause ? FOR_PEOPLE : record({ type: 'PromotionStopped', ...failure });
   if (stop) {
-    // Mending or waiving is already a person's decision to go on. A cluster that recovers by itself is not.
-    const isMended = (stop.cause === 'blocked' || stop.cause === 'conflict') && statusOf(change) !== 'evaluating';
+    const isMended = resumesByItself(stop) && statusOf(change) !== 'evaluating';
     return isMended ? record({ type: 'PromotionResumed', cluster }) : FOR_PEOPLE;
   }
   if (!step.arrived) return FOR_PEOPLE;
@@ -58,6 +57,11 @@ export function nextMove(promotion: PromotionState, circumstances: Circumstances
   const until = new Date(Date.parse(step.soakingSince) + soakMs(stage));
   if (until > now) return { kind: 'wait', for: 'soak', until };
   return behind === undefined ? { kind: 'promote', to: next.cluster } : { kind: 'wait', for: 'turn' };
+}
+
+/** Mending or waiving is already a person's decision to go on. A cluster that recovers by itself is not. */
+export function resumesByItself({ cause }: Stop): boolean {
+  return cause === 'blocked' || cause === 'conflict';
 }
 
 function failureOf({ steps }: PromotionState, step: Step, { change, uptake }: Circumstances): Stop | undefined {

@@ -75,7 +75,8 @@ export const promotions = {
         return withStep(promotion, { cluster, change: event.source, inPlace: true, arrived: true });
       case 'ChangePromoted': {
         const begun = promotion.steps.length > 0 ? promotion : withStep(promotion, { ...event.source, arrived: true });
-        return withStep(begun, { cluster, change: event.change });
+        const stop = begun.stop?.cluster === cluster ? undefined : begun.stop;
+        return withStep({ ...begun, stop }, { cluster, change: event.change });
       }
       case 'PromotionAdvanced':
         return { ...promotion, at: cluster, stop: undefined };

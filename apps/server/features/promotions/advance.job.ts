@@ -3,9 +3,9 @@ import { nextMove, Refusal, stepIn, SYSTEM_USER } from '#domain';
 import { EventStore, type Work } from '#event-store';
 import { appendToPromotion, loadPromotion } from '../../core/promotions/log.ts';
 import { loadOrders } from '../../core/promotions/orders.ts';
-import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../platform/index.ts';
+import { Job, type JobHandler, type OwedJob, SYSTEM } from '../../platform/index.ts';
 import { decideOnChange } from '../changes/log.ts';
-import { Promoter } from './promoter.ts';
+import { type Carried, Promoter } from './promoter.ts';
 import { Survey, type Surveyed } from './survey.ts';
 
 /** Takes each promotion through its order, one move at a time. The end of a soak is found by the sweep. */
@@ -31,7 +31,6 @@ export class AdvancePromotions implements JobHandler<{ promotion: number }> {
 
   constructor(
     private readonly store: EventStore,
-    private readonly projector: Projector,
     private readonly survey: Survey,
     private readonly promoter: Promoter,
   ) {}
@@ -52,14 +51,12 @@ export class AdvancePromotions implements JobHandler<{ promotion: number }> {
     const { result } = await this.store.execute(SYSTEM, async (work) => {
       const state = await loadPromotion(work, id);
       await loadOrders(work);
-      // Read tables from before its merge would show the policies' earlier forms as enforced.
-      await this.projector.caughtUp();
-      const [promotion] = await this.survey.of([{ ...(await this.survey.find(id))!, state }]);
-      const move = nextMove(state, promotion!.circumstances!);
+      const promotion = await this.survey.one(id, state);
+      const move = nextMove(state, promotion.circumstances!);
       if (move.kind === 'wait') return false;
-      const events = move.kind === 'record' ? [move.event] : await this.promote(work, promotion!, move.to);
+      const events = move.kind === 'record' ? [move.event] : await this.promote(work, promotion, move.to);
       const after = await appendToPromotion(work, id, events);
-      if (after.stop?.cause === 'reverted') await this.withdrawOpen(work, promotion!);
+      if (after.stop?.cause === 'reverted') await this.withdrawOpen(work, promotion);
       return true;
     });
     return result;
@@ -68,7 +65,7 @@ export class AdvancePromotions implements JobHandler<{ promotion: number }> {
   private async promote(work: Work, { state, circumstances }: Surveyed, cluster: string): Promise<PromotionEvent[]> {
     const source = circumstances!.change;
     const advanced = { type: 'PromotionAdvanced', cluster } as const;
-    let carried;
+    let carried: Carried | undefined;
     try {
       if (await this.promoter.standingIn(state, cluster)) return [advanced];
       carried = await this.promoter.carry(source, cluster);

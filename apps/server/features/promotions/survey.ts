@@ -1,11 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import type { Delivery } from '#contracts';
-import type { ChangeState, Circumstances, PromotionOrder, Scope, Stage, Step, Traveller, Uptake } from '#domain';
-import { aheadOf, isActive, promotionIdOf, stagesFrom, stepIn } from '#domain';
+import type {
+  Actor,
+  ChangeState,
+  Circumstances,
+  PromotionOrder,
+  PromotionState,
+  Scope,
+  Stage,
+  Step,
+  Traveller,
+  Uptake,
+} from '#domain';
+import { aheadOf, isActive, promotionIdOf, reviewOf, scopeOf, stagesFrom, stepIn } from '#domain';
 import { groupBy } from '#engine';
 import { Database, EventStore } from '#event-store';
+import { discloseFindings } from '../../core/access/disclosure.ts';
+import { viewOf } from '../../core/access/involvement.ts';
+import { Reports } from '../../core/analysis/reports.ts';
 import { loadOrders } from '../../core/promotions/orders.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
+import { Projector } from '../../platform/index.ts';
 import { stateOf } from '../changes/changes.projection.ts';
 import { deliveryOf } from '../changes/queries/delivery.ts';
 import { Enforcements } from '../enforcement/enforcements.ts';
@@ -17,6 +32,8 @@ export interface SurveyedStep extends Step {
   /** Absent, like `uptake`, if the cluster has been deleted. */
   readonly delivery?: Delivery;
   readonly uptake?: Uptake;
+  /** What blocks its change, as far as the reader may know. */
+  readonly error?: string;
 }
 
 export interface Surveyed extends Traveller {
@@ -36,7 +53,9 @@ export class Survey {
   constructor(
     private readonly db: Database,
     private readonly store: EventStore,
+    private readonly projector: Projector,
     private readonly revisions: Revisions,
+    private readonly reports: Reports,
     private readonly enforcements: Enforcements,
   ) {}
 
@@ -49,11 +68,16 @@ export class Survey {
     return row ? travellerIn(row) : undefined;
   }
 
-  /** `scopeIn` narrows the words of each delivery. */
-  async of(
-    travellers: readonly Traveller[],
-    scopeIn: (cluster: string) => Scope = () => ({ everything: true }),
-  ): Promise<Surveyed[]> {
+  /** For a decision on a promotion that has just been loaded from the log. */
+  async one(id: number, state: PromotionState): Promise<Surveyed> {
+    // Read tables from before its merge would show the policies' earlier forms as enforced.
+    await this.projector.caughtUp();
+    const [surveyed] = await this.of([{ ...(await this.find(id))!, state }]);
+    return surveyed!;
+  }
+
+  /** The words of each step are narrowed to the `reader`. A job has none. */
+  async of(travellers: readonly Traveller[], reader?: Actor): Promise<Surveyed[]> {
     if (travellers.length === 0) return [];
     const [orders, active] = [await loadOrders(this.store), await this.active()];
     const aheads = travellers.map((traveller) => {
@@ -68,8 +92,17 @@ export class Survey {
     const surveyed = new Map<Step, SurveyedStep>();
     for (const [cluster, here] of groupBy(steps, (step) => step.cluster)) {
       const placed = here.map((step) => ({ ...step, state: changes.get(step.change)! }));
-      const found = await this.inCluster(cluster, placed, stagesFrom(orders, cluster), scopeIn(cluster));
-      for (const [index, step] of here.entries()) surveyed.set(step, found[index]!);
+      const found = await this.inCluster(
+        cluster,
+        placed,
+        stagesFrom(orders, cluster),
+        reader ? scopeOf(reader, cluster) : { everything: true },
+      );
+      for (const [index, step] of here.entries())
+        surveyed.set(step, {
+          ...found[index]!,
+          error: reader && (await this.firstError(placed[index]!.state, reader)),
+        });
     }
 
     const all: Surveyed[] = [];
@@ -88,6 +121,15 @@ export class Survey {
       all.push({ ...traveller, steps: own, orders, circumstances, ahead: ahead && changes.get(ahead.change) });
     }
     return all;
+  }
+
+  private async firstError(change: ChangeState, reader: Actor): Promise<string | undefined> {
+    const { cluster, evaluation, waivers } = change;
+    if (reviewOf(change) !== 'blocked' || !evaluation?.report) return undefined;
+    const report = await this.reports.report(evaluation.report);
+    return discloseFindings(scopeOf(reader, cluster), report, viewOf(reader, change) === 'whole').find(
+      ({ severity, fingerprint }) => severity === 'error' && !waivers.some((it) => it.fingerprint === fingerprint),
+    )?.message;
   }
 
   private async originalOf({ reverts }: ChangeState): Promise<Traveller | undefined> {

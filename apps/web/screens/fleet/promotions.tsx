@@ -29,7 +29,7 @@ export function Promotions(): ReactNode {
             label="Find"
             value={search}
             onChange={(typed) => set({ search: typed })}
-            input={{ type: 'search', maxLength: 200, placeholder: 'Title, namespace or number' }}
+            input={{ type: 'search', maxLength: 200, placeholder: 'Title or namespace' }}
           />
         </div>
       </div>

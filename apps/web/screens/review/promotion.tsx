@@ -106,7 +106,7 @@ function Comparison({ source: { change, cluster, comparison } }: { source: Sourc
       <div className="tl-columns">
         {sides.map((side) => (
           <section key={side} className="tl-lines" aria-label={titles[side]}>
-            <h3>{titles[side]}</h3>
+            <h3 className="tl-muted">{titles[side]}</h3>
             <Effects effects={comparison[side]} />
           </section>
         ))}

@@ -6,9 +6,9 @@ import { STOP_WORDS } from '#wording';
 import { CommandOf } from '../../../core/api/index.ts';
 import { appendToPromotion, loadPromotion } from '../../../core/promotions/log.ts';
 import { loadOrders } from '../../../core/promotions/orders.ts';
-import { Projector } from '../../../platform/index.ts';
 import { requireView } from '../../changes/actions.ts';
 import { loadChange } from '../../changes/log.ts';
+import { promotionView } from '../queries/view.ts';
 import { maySteer } from '../rights.ts';
 import { Survey } from '../survey.ts';
 
@@ -19,7 +19,6 @@ export class SteerPromotion extends CommandOf<{ id: number; action: 'resume' | '
 export class SteerPromotionHandler implements ICommandHandler<SteerPromotion> {
   constructor(
     private readonly store: EventStore,
-    private readonly projector: Projector,
     private readonly survey: Survey,
   ) {}
 
@@ -31,7 +30,7 @@ export class SteerPromotionHandler implements ICommandHandler<SteerPromotion> {
       const promotionId = promotionIdOf(change);
       const promotion = await loadPromotion(work, promotionId);
       // One answer for both, since the second would tell of a cluster that the caller may not see.
-      if (!maySteer(caller, promotion)) {
+      if (!maySteer(caller, promotion) || !promotionView(caller, await this.survey.one(promotionId, promotion))) {
         const happened = `No order is carrying change ${id}, or it stands where you cannot edit its policies.`;
         throw new Refusal('conflict', 'not-in-order', happened, `See \`tierline promotion show ${id}\`.`);
       }
@@ -47,9 +46,7 @@ export class SteerPromotionHandler implements ICommandHandler<SteerPromotion> {
 
   /** The job would stop it again at once. A failure elsewhere is left to the job, since the caller may not see that cluster. */
   private async requireWayClear(id: number, state: PromotionState, cluster: string): Promise<void> {
-    await this.projector.caughtUp();
-    const [promotion] = await this.survey.of([{ ...(await this.survey.find(id))!, state }]);
-    const move = nextMove(state, promotion!.circumstances!);
+    const move = nextMove(state, (await this.survey.one(id, state)).circumstances!);
     const event = move.kind === 'record' ? move.event : undefined;
     if (event?.type !== 'PromotionStopped' || event.cluster !== cluster) return;
     const happened = `It is still stopped in ${cluster}: ${STOP_WORDS[event.cause]}.`;

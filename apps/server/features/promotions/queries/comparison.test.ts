@@ -4,7 +4,14 @@ import { compare } from './comparison.ts';
 const pair = { from: 'blog/site', to: 'shop/web' };
 const shown = (opened, more = {}) => ({
   findings: [],
-  impact: { opened, closed: [], truncated: false, byNamespace: { opened: [], closed: [], truncated: false }, ...more },
+  impact: {
+    opened,
+    closed: [],
+    breaks: [],
+    truncated: false,
+    byNamespace: { opened: [], closed: [], truncated: false },
+    ...more,
+  },
 });
 
 it('keeps only the ports that differ, and counts what has become sure', () => {

@@ -21,8 +21,9 @@ export function compare(here: Shown, there: Shown): PromotionComparison {
   const impacts = [here.impact, there.impact];
   // A connection that is missing from a list that was cut short may be there all the same.
   const byNamespace = impacts.some(({ truncated }) => truncated);
-  const isCut = ({ moreBreaks, potential, byNamespace: rows }: Impact): boolean =>
-    Boolean(moreBreaks) || potential?.omitted !== undefined || (byNamespace && rows.truncated);
+  // Version 0.1.0 recorded neither breaks nor a potential.
+  const isCut = ({ breaks, moreBreaks, potential, byNamespace: rows }: Impact): boolean =>
+    !breaks || Boolean(moreBreaks) || potential?.omitted !== undefined || (byNamespace && rows.truncated);
   return {
     here: effectsOnlyOf(here, there, byNamespace),
     there: effectsOnlyOf(there, here, byNamespace),

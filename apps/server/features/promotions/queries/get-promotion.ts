@@ -35,7 +35,7 @@ export class GetPromotionHandler implements IQueryHandler<GetPromotion> {
     if (!viewOf(caller, change)) throw unknownChange(id);
     if (!isParty(caller, change)) return { targets: [] };
     const traveller = await this.survey.find(promotionIdOf(change));
-    const [promotion] = await this.survey.of(traveller ? [traveller] : [], (cluster) => scopeOf(caller, cluster));
+    const [promotion] = await this.survey.of(traveller ? [traveller] : [], caller);
     return {
       promotion: promotion && promotionView(caller, promotion),
       targets: await this.targets(caller, change, promotion),

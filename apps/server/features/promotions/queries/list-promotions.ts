@@ -29,7 +29,7 @@ export class ListPromotionsHandler implements IQueryHandler<ListPromotions> {
     let before = readCursor(query, z.int32());
     while (found.length <= query.limit) {
       const rows = await this.candidates(caller, clusters, query, before);
-      for (const promotion of await this.survey.of(rows.map(travellerIn), (cluster) => scopeOf(caller, cluster))) {
+      for (const promotion of await this.survey.of(rows.map(travellerIn), caller)) {
         const view = promotionView(caller, promotion);
         if (view && (query.status ?? view.status) === view.status) found.push({ id: promotion.id, view });
       }

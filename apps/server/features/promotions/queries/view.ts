@@ -1,6 +1,6 @@
 import type { Promotion, PromotionStep } from '#contracts';
-import type { Actor, Move, Stop } from '#domain';
-import { nextMove, orderOf, promotionStatus, reviewOf, scopeOf, seesCluster, stagesFrom } from '#domain';
+import type { Actor, Move, PromotionState, Stop } from '#domain';
+import { nextMove, orderOf, promotionStatus, resumesByItself, reviewOf, scopeOf, stagesFrom } from '#domain';
 import { sentence, STOP_WORDS } from '#wording';
 import { seesPolicy } from '../../../core/access/disclosure.ts';
 import { isParty } from '../../../core/access/involvement.ts';
@@ -18,104 +18,105 @@ const WAYS_ON: Readonly<Record<Stop['cause'], string>> = {
   refused: 'Once that is mended, resuming tries again.',
 };
 
+const NO_AGENT = 'No agent has reported on this cluster. Run one, or say in the order that it has none.';
+
 /**
- * A promotion without the clusters in which the caller has no part in it. Nothing if that leaves only the change that
- * it began as, since its mere presence would tell of the other clusters.
+ * A promotion without the clusters in which the caller has no part in it. A member gets nothing if that leaves only
+ * the change that it began as, since its mere presence would tell of the other clusters.
  */
 export function promotionView(caller: Actor, promotion: Surveyed): Promotion | undefined {
-  const { state, steps, orders, circumstances } = promotion;
-  const { at, stop, ended } = state;
-  const stepOf = (cluster: string): SurveyedStep | undefined => steps.find((step) => step.cluster === cluster);
-  const ownChange = (step?: SurveyedStep): SurveyedStep | undefined => (step?.inPlace ? undefined : step);
-  const sees = (cluster: string): boolean => {
-    const step = ownChange(stepOf(cluster));
-    if (step) return isParty(caller, step.state);
-    return seesCluster(caller, cluster) && state.policies.some((it) => seesPolicy(scopeOf(caller, cluster), it));
-  };
+  const { state, steps } = promotion;
+  const clusters = routeOf(promotion).filter((cluster) => hasPartIn(caller, promotion, cluster));
+  const first = steps.find(({ cluster, inPlace }) => !inPlace && clusters.includes(cluster));
+  if (!first) return undefined;
+  if (clusters.length === 1 && first === steps[0] && !scopeOf(caller, first.cluster).everything) return undefined;
 
-  const ahead = at === undefined || ended ? [] : stagesFrom(orders, at).map(({ cluster }) => cluster);
-  const ordered = orderOf(orders, at ?? '')?.stages.map(({ cluster }) => cluster) ?? [];
-  const clusters = [...new Set([...steps.map(({ cluster }) => cluster), ...ahead])].filter(sees);
-  if (clusters.every((cluster) => ordered.includes(cluster)))
-    clusters.sort((a, b) => ordered.indexOf(a) - ordered.indexOf(b));
-  const first = steps.find((step) => !step.inPlace && sees(step.cluster));
-  const seesAll = scopeOf(caller, first?.cluster ?? '').everything && ordered.every((it) => seesCluster(caller, it));
-  if (!first || (clusters.length === 1 && first === steps[0] && !(seesAll && at !== undefined))) return undefined;
-
-  const move = circumstances && nextMove(state, circumstances);
-  const views = clusters.map((cluster): PromotionStep => {
-    const step = stepOf(cluster);
-    const stopped = !ended && stop?.cluster === cluster ? stop : undefined;
-    const now = step
-      ? stepView(caller, promotion, step, cluster === at ? move : undefined)
-      : { state: 'ahead' as const };
-    if (!stopped || now.state === stopped.cause) return { cluster, ...now };
-    // A refusal may name any of its policies.
-    return {
-      cluster,
-      ...now,
-      state: stopped.cause,
-      detail: maySee(caller, promotion, cluster) ? stopped.detail : undefined,
-    };
-  });
-
-  const standsIn = stop?.cluster ?? at;
-  const isKnown = standsIn === undefined || clusters.includes(standsIn);
-  const status = promotionStatus(state);
-  const isFinal = stop?.cause === 'reverted' && stop.cluster === steps[0]!.cluster;
-  const actions = [
-    ...((status === 'stopped' || status === 'cancelled') && !isFinal && !(status === 'stopped' && goesOnByItself(stop!))
-      ? (['resume'] as const)
-      : []),
-    ...(status === 'stopped' || status === 'under-way' ? (['cancel'] as const) : []),
-  ];
-  const here = views.find(({ cluster }) => cluster === standsIn);
+  const views = clusters.map((cluster) => stepView(caller, promotion, cluster));
+  const here = views.find(({ cluster }) => cluster === (state.stop?.cluster ?? state.at));
+  const isKnown = here !== undefined || state.at === undefined;
   return {
     change: first.change,
     title: first.state.proposal.title,
-    ...(isKnown && { status, detail: standingWords(promotion, here, isFinal) }),
+    ...(isKnown && { status: promotionStatus(state), detail: standingWords(state, here) }),
     steps: views,
-    actions: isKnown && maySteer(caller, state) ? actions : [],
+    actions: isKnown && maySteer(caller, state) ? actionsOf(state) : [],
   };
 }
 
-function goesOnByItself({ cause }: Stop): boolean {
-  return cause === 'blocked' || cause === 'conflict';
+/** The clusters that it has been to and those that lie ahead. Any that are outside its order come first. */
+function routeOf({ state: { steps, at, ended }, orders }: Surveyed): string[] {
+  const ahead = at === undefined || ended ? [] : stagesFrom(orders, at);
+  const ordered = orderOf(orders, at ?? '')?.stages.map(({ cluster }) => cluster) ?? [];
+  const clusters = new Set([...steps, ...ahead].map(({ cluster }) => cluster));
+  return [...clusters].sort((a, b) => ordered.indexOf(a) - ordered.indexOf(b));
 }
 
-function maySee(caller: Actor, { state }: Surveyed, cluster: string): boolean {
-  return state.policies.every((policy) => seesPolicy(scopeOf(caller, cluster), policy));
+function hasPartIn(caller: Actor, { state, steps }: Surveyed, cluster: string): boolean {
+  const step = steps.find((it) => it.cluster === cluster && !it.inPlace);
+  return step ? isParty(caller, step.state) : state.policies.some((it) => seesPolicy(scopeOf(caller, cluster), it));
 }
 
-function stepView(
+function stepView(caller: Actor, promotion: Surveyed, cluster: string): PromotionStep {
+  const { state, steps, circumstances } = promotion;
+  const step = steps.find((it) => it.cluster === cluster);
+  const move = circumstances && cluster === state.at ? nextMove(state, circumstances) : undefined;
+  const view: PromotionStep = step
+    ? { cluster, change: step.inPlace ? undefined : step.change, ...progressOf(caller, promotion, step, move) }
+    : { cluster, state: 'ahead' };
+  const { stop, ended, policies } = state;
+  if (ended || stop?.cluster !== cluster || stop.cause === view.state) return view;
+  // A refusal may name any of its policies.
+  const seesAll = policies.every((policy) => seesPolicy(scopeOf(caller, cluster), policy));
+  return { ...view, state: stop.cause, detail: seesAll ? stop.detail : undefined };
+}
+
+function progressOf(
   caller: Actor,
   { ahead }: Surveyed,
-  { change: id, inPlace, arrived, revertedBy, state, uptake, delivery }: SurveyedStep,
+  { inPlace, arrived, revertedBy, state, uptake, delivery, error }: SurveyedStep,
   move: Move | undefined,
-): Omit<PromotionStep, 'cluster'> {
-  const change = inPlace ? undefined : id;
-  if (revertedBy) return { change, state: 'reverted', detail: `Change ${revertedBy} reverted it.` };
-  if (!uptake) return { change, state: 'refused', detail: 'The cluster has been deleted.' };
-  if (!arrived) return { change, state: reviewOf(state) };
-  if (move?.kind === 'wait' && move.for === 'soak')
-    return { change, state: 'soaking', soaksUntil: move.until.toISOString() };
+): Omit<PromotionStep, 'cluster' | 'change'> {
+  if (revertedBy) return { state: 'reverted', detail: `Change ${revertedBy} reverted it.` };
+  if (!uptake) return { state: 'refused', detail: 'The cluster has been deleted.' };
+  if (!arrived) return { state: reviewOf(state), detail: error };
+  if (move?.kind === 'wait' && move.for === 'soak') return { state: 'soaking', soaksUntil: move.until.toISOString() };
   if (move?.kind === 'wait' && move.for === 'turn') {
     const other = ahead && isParty(caller, ahead) ? `change ${ahead.id}` : 'another change';
-    return { change, state: 'queued', detail: `It waits for ${other}, which edited the same policy before it.` };
+    return { state: 'queued', detail: `It waits for ${other}, which edited the same policy before it.` };
   }
-  if (uptake === 'in-force') {
-    if (!delivery?.enforcement) return { change, state: 'delivered', detail: 'No agent says whether it is enforced.' };
-    return { change, state: uptake, detail: inPlace && 'The cluster already had it.' };
+  if (uptake !== 'in-force') {
+    const lacksAgent =
+      !delivery?.enforcement && !delivery?.heldBack && (delivery?.export?.state ?? 'exported') === 'exported';
+    return { state: uptake, detail: lacksAgent ? NO_AGENT : delivery?.detail };
   }
-  const noAgent = !delivery?.enforcement && 'No agent has reported on this cluster. Run one, or mark it as without.';
-  return { change, state: uptake, detail: [delivery?.detail, move && noAgent].filter(Boolean).join(' ') || undefined };
+  const isConfirmed = delivery?.state === 'enforced' || delivery?.state === 'present';
+  const unconfirmed = isConfirmed ? undefined : 'No agent has confirmed it.';
+  return { state: isConfirmed ? uptake : 'delivered', detail: inPlace ? 'The cluster already had it.' : unconfirmed };
 }
 
-function standingWords({ state }: Surveyed, here: PromotionStep | undefined, isFinal: boolean): string | undefined {
+function isRevertedAtStart({ stop, steps }: PromotionState): boolean {
+  return stop?.cause === 'reverted' && stop.cluster === steps[0]!.cluster;
+}
+
+function actionsOf(state: PromotionState): Promotion['actions'] {
+  const resume = isRevertedAtStart(state) ? [] : (['resume'] as const);
+  switch (promotionStatus(state)) {
+    case 'under-way':
+      return ['cancel'];
+    case 'stopped':
+      return resumesByItself(state.stop!) ? ['cancel'] : [...resume, 'cancel'];
+    case 'cancelled':
+      return [...resume];
+    default:
+      return [];
+  }
+}
+
+function standingWords(state: PromotionState, here: PromotionStep | undefined): string | undefined {
   const { stop, ended } = state;
   if (ended?.outcome === 'cancelled') return sentence(`Cancelled by ${ended.by}${ended.text ? `: ${ended.text}` : ''}`);
   if (ended) return ended.outcome === 'left-order' ? 'Its cluster is no longer in an order.' : undefined;
   if (!stop) return here?.detail;
-  const wayOn = isFinal ? 'It holds up no other change.' : WAYS_ON[stop.cause];
+  const wayOn = isRevertedAtStart(state) ? 'It holds up no other change.' : WAYS_ON[stop.cause];
   return [`Stopped in ${stop.cluster}: ${STOP_WORDS[stop.cause]}.`, here?.detail, wayOn].filter(Boolean).join(' ');
 }
