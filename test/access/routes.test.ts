@@ -127,7 +127,7 @@ it.each(['member', 'agent', 'collector'])(
   },
 );
 
-const NARROWED = /^GET \/api\/v1\/(clusters|updates|audit.*|fleet.*)$/;
+const NARROWED = /^GET \/api\/v1\/(clusters|updates|audit.*|orders|promotions|policy-differences)$/;
 const NUMBERED = { changes: 'unknown-change', 'access-requests': 'unknown-request', grants: 'unknown-grant' };
 
 function answerAboutOther({ name, path, roles }, role) {

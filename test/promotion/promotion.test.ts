@@ -150,7 +150,7 @@ describe('in an order', () => {
     const [error] = inStage.findings.filter(({ severity }) => severity === 'error');
     expect(error.message).toContain('apart');
     expect(stopped.detail).toContain(error.message);
-    expect(JSON.stringify(await stage.shopDev.get('/promotions'))).toMatch(/^(?!.*apart).*"stopped"/);
+    expect((await stage.shopDev.get('/promotions')).items).toMatchObject([{ steps: [{ cluster: stage.name }] }]);
     const { here, there, incomplete } = (await admin.get(`/changes/${inStage.id}/promotion`)).source.comparison;
     expect(here.opened).toEqual([{ from: 'blog/comments', to: 'shop/web', ports: { TCP: '80' } }]);
     expect(here.findings).toContainEqual(error);

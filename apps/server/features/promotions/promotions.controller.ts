@@ -94,6 +94,7 @@ export class PromotionsController {
     allow: 'read',
     query: PromotionQuery,
     returns: PromotionPage,
+    keepsToOwnClusters: true,
   })
   listPromotions(@Caller() caller: Actor, @Query() query: PromotionQuery): Promise<Page<Promotion>> {
     return this.queries.execute(new ListPromotions({ caller, query }));
@@ -104,6 +105,7 @@ export class PromotionsController {
     allow: 'read',
     query: DifferenceQuery,
     returns: PolicyDifferencePage,
+    keepsToOwnClusters: true,
   })
   listPolicyDifferences(@Caller() caller: Actor, @Query() query: DifferenceQuery): Promise<Page<PolicyDifference>> {
     return this.queries.execute(new ListDifferences({ caller, query }));
@@ -113,6 +115,7 @@ export class PromotionsController {
     summary: 'List the orders of clusters, with only the clusters that you may see',
     allow: 'read',
     returns: PromotionOrders,
+    keepsToOwnClusters: true,
   })
   async listOrders(@Caller() caller: Actor): Promise<PromotionOrders> {
     const items = (await loadOrders(this.store)).map(({ name, stages }) => {
