@@ -1,13 +1,14 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { Thread } from '../../apps/server/core/analysis/pool/thread.ts';
 import { costlyChange } from '../../bench/changes.ts';
 import { createCluster } from '../git/cluster.ts';
 import { Remote } from '../git/remote.ts';
 import { movableClock } from '../requests/clock.ts';
 import { files, INVENTORY, newCluster, pod, policy, refusal } from '../review/fixture.ts';
-import { startServer, type TestServer, until } from '../support/index.ts';
+import { startServer, tempDir, type TestServer, until } from '../support/index.ts';
 
 let server: TestServer;
 let clock: Awaited<ReturnType<typeof movableClock>>;
@@ -121,10 +122,14 @@ describe('with time enough again', () => {
   });
 });
 
-it('stops a task that fills its heap, and nothing else', async () => {
-  const thread = new Thread({} as never, 64);
-  const module = 'data:text/javascript,export default { run() { for (let list; ; ) list = { list }; } }';
-  const running = thread.run({ module, input: undefined, cacheBytes: 0 }, () => {});
-  await expect(running).rejects.toThrow('The analysis ran out of memory: its budget is 64 MB.');
-  await thread.stop();
+it('stops a task that fills its heap, and not its process', async () => {
+  const script = `
+    const { Thread } = await import('${new URL('../../dist/apps/server/core/analysis/pool/thread.js', import.meta.url).href}');
+    const thread = new Thread({}, 64);
+    const module = 'data:text/javascript,export default { run() { for (let list; ; ) list = { list }; } }';
+    await thread.run({ module, cacheBytes: 0 }, () => {}).catch((error) => console.log(error.message));
+    await thread.stop();`;
+  const dir = await tempDir({ 'fill.mjs': script });
+  const { stdout } = await promisify(execFile)(process.execPath, ['fill.mjs'], { cwd: dir });
+  expect(stdout).toBe('The analysis ran out of memory: its budget is 64 MB.\n');
 });

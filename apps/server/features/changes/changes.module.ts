@@ -16,6 +16,7 @@ import { LiveCaveats } from './live-caveats.ts';
 import { Bases } from './evaluation/bases.ts';
 import { Cancellations } from './evaluation/cancellations.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
+import { Presents } from './evaluation/presents.ts';
 import { Validities } from './evaluation/validities.ts';
 import { EvaluateNew, EvaluateStale } from './jobs/evaluate.ts';
 import { ExpireChanges } from './jobs/expire.ts';
@@ -46,6 +47,7 @@ import { Removals } from './removals.ts';
     LiveCaveats,
     Bases,
     Cancellations,
+    Presents,
     Validities,
     Evaluator,
     PlacementRecorder,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Draft } from '#contracts';
 import type { Actor, ChangeContent, Handover, PolicyEdit, Scope } from '#domain';
 import { CHANGE_LIMITS, handoverOf, Refusal, scopeOf } from '#domain';
+import { memo } from '#engine';
 import { Database, type Rows } from '#event-store';
 import { exportPath, hashOf, parsePolicyId, type Policy, policyId, readManifests, writePolicy } from '#manifests';
 import { listed, ownerWords } from '#wording';
@@ -31,6 +32,9 @@ export interface Intent extends Pick<ReadDraft, 'kept'> {
 /** Turns what an author sends into edits against a revision. It stores nothing. */
 @Injectable()
 export class Drafts {
+  /** A revision's files are read once to merge them, and again to make its edits. */
+  private readonly parsed = new WeakMap<object, ReturnType<typeof readManifests>>();
+
   constructor(
     private readonly db: Database,
     private readonly revisions: Revisions,
@@ -55,7 +59,7 @@ export class Drafts {
       files.reduce((sum, { content }) => sum + Buffer.byteLength(content), 0),
       'bytes',
     );
-    const { policies, faults } = readManifests(files, { policiesOnly: true });
+    const { policies, faults } = memo(this.parsed, files, () => readManifests(files, { policiesOnly: true }));
     const faulty = new Set(faults.map(({ policy }) => policy));
     const readable = new Map(policies.map((policy) => [policyId(policy), policy]));
     const written = new Set([...readable.keys(), ...faulty]);

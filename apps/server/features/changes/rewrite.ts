@@ -7,8 +7,11 @@ type Files = ChangeContent['files'];
 const BEFORE_MARKER = /^(?=---(?:\s|$))/m;
 
 /** Replaces, removes or adds the given policies. Documents that hold none of them keep their text and comments. */
-export function rewrite(files: Files, replacements: ReadonlyMap<string, Policy | undefined>): Files[number][] {
-  if (replacements.size === 0) return [...files];
+export function rewrite(
+  files: Files[number][],
+  replacements: ReadonlyMap<string, Policy | undefined>,
+): Files[number][] {
+  if (replacements.size === 0) return files;
   const found = new Set<string>();
   const rewriteDocument = (name: string, content: string): string => {
     const { policies, faults } = readManifests([{ name, content }], { policiesOnly: true });

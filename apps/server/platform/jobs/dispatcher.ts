@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobHandler, OwedJob } from './job.ts';
 import type { Routes } from './routes.ts';
 
 const SWEEP_MS = 5000;
 /** Work can fall due again while its last job still holds the id, so a list that is not empty is offered again soon. */
-const BUSY_MS = 500;
+const BUSY_MS = 600;
+const PACE_MS = { awaited: 100, other: 500 };
+/** So many rounds may come ahead of the pace, so that a quiet server never waits for it. */
+const BURST = 4;
 /** Between sweeps, the tail of a long list is offered only once. */
 const ALWAYS_OFFERED = 20;
 /** A worker takes such jobs from the queue before their turn has come, so a long line must not fill its hands. */
@@ -15,6 +19,7 @@ const LOWEST_PRIORITY = 2 ** 21 - 1;
 export class Dispatcher {
   private offered = new Set<string>();
   private nextSweep = 0;
+  private nextRound = -Infinity;
 
   constructor(private readonly routes: Routes) {}
 
@@ -25,6 +30,7 @@ export class Dispatcher {
 
   /** Gives the milliseconds until it should be called again. */
   async dispatch(): Promise<number> {
+    await this.keepPace();
     if (Date.now() >= this.nextSweep) {
       this.offered.clear();
       this.nextSweep = Date.now() + SWEEP_MS;
@@ -46,6 +52,14 @@ export class Dispatcher {
     }
     this.offered = new Set(owed.map(({ id }) => id));
     return owed.length > 0 ? BUSY_MS : SWEEP_MS;
+  }
+
+  /** On a busy server, nearly every batch of events wakes every kind of job. */
+  private async keepPace(): Promise<void> {
+    const pace = this.routes.handler.awaited ? PACE_MS.awaited : PACE_MS.other;
+    const now = performance.now();
+    this.nextRound = Math.max(this.nextRound + pace, now - BURST * pace);
+    if (this.nextRound > now) await sleep(this.nextRound - now);
   }
 }
 

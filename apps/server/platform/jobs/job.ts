@@ -17,6 +17,8 @@ export interface JobHandler<Data = unknown> {
   readonly name: string;
   /** The types of event after which `owed` is asked at once, rather than at the next sweep. */
   readonly wakeOn: readonly string[];
+  /** Someone is waiting for these jobs, so even a busy server asks for them ten times a second, and not twice. */
+  readonly awaited?: boolean;
   /** Jobs at a time in each process. The default is 1. */
   readonly concurrency?: number;
   /** With this, all of a cluster's jobs go to one worker, which so holds only its share of the models. */

@@ -16,7 +16,6 @@ import { HEARTBEAT_MS, Roster } from './roster.ts';
 import { queueName, Routes } from './routes.ts';
 import { Slots } from './slots.ts';
 
-const DISPATCH_PACE_MS = 100;
 const DRAIN_TIMEOUT_MS = 15_000;
 const ROSTER_POLL_MS = 1000;
 /** BullMQ's own limit for jobs that take turns. Most of these only wait, and `Slots` says how many work. */
@@ -82,8 +81,8 @@ export class Jobs {
     await this.queues.disconnect();
   }
 
-  private repeat(name: string, step: () => Promise<number>, pace?: number): Loop {
-    const loop = new Loop(name, this.log, step, pace);
+  private repeat(name: string, step: () => Promise<number>): Loop {
+    const loop = new Loop(name, this.log, step);
     this.loops.push(loop);
     loop.start();
     return loop;
@@ -114,7 +113,7 @@ export class Jobs {
     const routes = new Routes(handler, this.queues);
     await routes.follow(workers);
     const dispatcher = new Dispatcher(routes);
-    const loop = this.repeat(`Queueing ${handler.name} jobs`, () => dispatcher.dispatch(), DISPATCH_PACE_MS);
+    const loop = this.repeat(`Queueing ${handler.name} jobs`, () => dispatcher.dispatch());
     this.projector.onAdvance((events) => {
       if (events.some(({ event }) => handler.wakeOn.includes(event.type))) loop.wake();
     });

@@ -1,18 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import {
-  type Basis,
-  basisOf,
-  type ChangeState,
-  hasFailed,
-  isCurrent,
-  type Present,
-  tenancy,
-  type TrafficBasis,
-} from '#domain';
-import { Database, EventStore, type Rows } from '#event-store';
-import { Placements } from '../../../core/revisions/placements.ts';
-import { type RevisionFacts, Revisions } from '../../../core/revisions/revisions.ts';
-import { Traffic } from '../../../core/traffic/traffic.ts';
+import { type Basis, basisOf, type ChangeState, hasFailed, isCurrent, type Present, type TrafficBasis } from '#domain';
+import { Database, type Rows } from '#event-store';
+import type { RevisionFacts } from '../../../core/revisions/revisions.ts';
+import { Presents } from './presents.ts';
 
 export type BesideLog = Pick<Present, 'traffic' | 'placement'>;
 
@@ -34,56 +24,53 @@ export interface Freshness {
 export class Bases {
   constructor(
     private readonly db: Database,
-    private readonly store: EventStore,
-    private readonly revisions: Revisions,
-    private readonly traffic: Traffic,
-    private readonly placements: Placements,
+    private readonly presents: Presents,
   ) {}
 
-  async present(cluster: string): Promise<Present> {
-    return this.presentAt(await this.revisions.facts(await this.revisions.resolve(cluster)));
-  }
-
   /** Nothing while the change has no evaluation. */
-  async of({ id, evaluation, evaluations }: ChangeState): Promise<Basis | undefined> {
-    if (!evaluation) return undefined;
-    const [row] = await this.db.lookUp<Pick<Rows.Recheck, 'basis'>>`
-      SELECT basis FROM rechecks WHERE change = ${id} AND evaluations = ${evaluations}`;
-    return row ? (JSON.parse(row.basis) as Basis) : basisOf(evaluation);
+  async of(change: ChangeState): Promise<Basis | undefined> {
+    return (await this.ofAll([change])).get(change);
   }
 
   /** Notes that the change's evaluation came out the same on another basis. */
   async note({ id: change, evaluations }: ChangeState, on: Basis): Promise<void> {
-    const note = { evaluations, basis: JSON.stringify(on) };
-    await this.db.recheck.upsert({ where: { change }, create: { change, ...note }, update: note });
+    await this.db.$executeRaw`
+      INSERT INTO rechecks (change, evaluations, basis) VALUES (${change}, ${evaluations}, ${JSON.stringify(on)})
+      ON CONFLICT (change) DO UPDATE SET evaluations = excluded.evaluations, basis = excluded.basis`;
   }
 
-  async freshness(change: ChangeState, head: RevisionFacts): Promise<Freshness> {
-    const basis = change.outcome || hasFailed(change) ? undefined : await this.of(change);
-    if (!basis)
+  /** Of changes in one cluster, in their order. */
+  async freshness(changes: readonly ChangeState[], head: RevisionFacts): Promise<Freshness[]> {
+    const followed = changes.filter((change) => change.evaluation && !change.outcome && !hasFailed(change));
+    const [bases, present] = await Promise.all([
+      this.ofAll(followed),
+      followed.length > 0 ? this.presents.of(head.cluster) : undefined,
+    ]);
+    return changes.map((change) => {
+      const { evaluatedAt, evaluation } = change;
+      const basis = bases.get(change);
+      if (!basis || !present)
+        return { evaluatedAt, workedOutAt: evaluation?.revision, stale: false, traffic: evaluation?.traffic };
+      const stale = !isCurrent(basis, { ...present, revision: head.revision, shapedAt: head.shapedAt });
       return {
-        evaluatedAt: change.evaluatedAt,
-        workedOutAt: change.evaluation?.revision,
-        stale: false,
-        traffic: change.evaluation?.traffic,
+        evaluatedAt: stale ? basis.revision : head.revision,
+        workedOutAt: basis.revision,
+        stale,
+        traffic: basis.traffic,
       };
-    const stale = !isCurrent(basis, await this.presentAt(head));
-    return {
-      evaluatedAt: stale ? basis.revision : head.revision,
-      workedOutAt: basis.revision,
-      stale,
-      traffic: basis.traffic,
-    };
+    });
   }
 
-  private async presentAt({ cluster, revision, shapedAt }: RevisionFacts): Promise<Present> {
-    const [tenants, beside] = await Promise.all([this.store.load(tenancy, cluster), this.besideLog(cluster)]);
-    return { revision, shapedAt, tenants, ...beside };
-  }
-
-  /** The parts of the present that are in no stream. */
-  async besideLog(cluster: string): Promise<BesideLog> {
-    const [traffic, placement] = await Promise.all([this.traffic.present(cluster), this.placements.pending(cluster)]);
-    return { traffic: traffic?.basis, placement: placement?.serial };
+  private async ofAll(changes: readonly ChangeState[]): Promise<Map<ChangeState, Basis>> {
+    const evaluated = changes.filter(({ evaluation }) => evaluation);
+    if (evaluated.length === 0) return new Map();
+    const rows = await this.db.lookUp<Rows.Recheck>`
+      SELECT * FROM rechecks WHERE change = ANY(${evaluated.map(({ id }) => id)})`;
+    return new Map(
+      evaluated.map((change) => {
+        const row = rows.find((it) => it.change === change.id && it.evaluations === change.evaluations);
+        return [change, row ? (JSON.parse(row.basis) as Basis) : basisOf(change.evaluation!)];
+      }),
+    );
   }
 }

@@ -18,7 +18,6 @@ import { PlacementRecorder } from '../../../core/clusters/commands/record-placem
 import { Grants } from '../../../core/grants/grants.ts';
 import { BLOBS } from '../../../core/upcasters.ts';
 import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
-import { Traffic } from '../../../core/traffic/traffic.ts';
 import { Log, SYSTEM } from '../../../platform/index.ts';
 import { conflictsOf, type Drafted, editsOf } from '../drafts.ts';
 import { decideOnChange } from '../log.ts';
@@ -26,6 +25,7 @@ import { Removals } from '../removals.ts';
 import { Bases } from './bases.ts';
 import { Cancellations } from './cancellations.ts';
 import evaluateTask, { type Evaluated } from './evaluate.task.ts';
+import { type ClusterPresent, Presents } from './presents.ts';
 import { Validities } from './validities.ts';
 
 export interface Examination extends Omit<Evaluated, 'completed'> {
@@ -49,7 +49,7 @@ export class Evaluator {
     private readonly bases: Bases,
     private readonly cancellations: Cancellations,
     private readonly validities: Validities,
-    private readonly traffic: Traffic,
+    private readonly presents: Presents,
     private readonly placement: PlacementRecorder,
     private readonly log: Log,
   ) {}
@@ -57,14 +57,13 @@ export class Evaluator {
   /** Everything that a review shows. It stores nothing. */
   async examine(
     cluster: string,
-    { revision, tenants, traffic: seen, placement }: Present,
+    { revision, tenants, trafficRef: traffic, placement }: ClusterPresent,
     { content, edits }: Drafted,
     authors: readonly string[],
     scheduling: Scheduling,
     change?: ChangeState,
   ): Promise<Examination> {
     const at = { cluster, revision };
-    const traffic = seen && (await this.traffic.ref(cluster));
     const { settings } = await this.revisions.facts(at);
     const { approvalRules: rules = [] } = settings;
     const { byHand, ...grants } = await this.grants.around(cluster, edits, change, rules.length > 0);
@@ -101,7 +100,7 @@ export class Evaluator {
     const { id, cluster } = change;
     const last = await this.bases.of(change);
     if (last?.readsPlacement) await this.placement.record(cluster);
-    const present = await this.bases.present(cluster);
+    const present = await this.presents.existing(cluster);
     if (last && isCurrent(last, present)) return;
 
     const evaluated = await this.cancellations
@@ -118,7 +117,7 @@ export class Evaluator {
   async evaluate(
     change: ChangeState,
     last: Basis | undefined,
-    present: Present,
+    present: ClusterPresent,
     scheduling: Scheduling,
   ): Promise<Finished> {
     const { cluster, version, proposal } = change;

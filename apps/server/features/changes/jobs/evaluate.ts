@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { type Basis, isCurrent, ownerOf, type Present, TENANCY_EVENTS } from '#domain';
+import { type Basis, isCurrent, ownerOf, TENANCY_EVENTS } from '#domain';
 import { Database, EventStore, Prisma } from '#event-store';
 import type { Lane } from '../../../core/analysis/analysis.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { Job, type JobHandler, type OwedJob } from '../../../platform/index.ts';
-import { Bases } from '../evaluation/bases.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
+import { Presents } from '../evaluation/presents.ts';
 import { loadChange } from '../log.ts';
 
 interface Open {
@@ -37,7 +37,7 @@ abstract class Evaluate implements JobHandler<Owed> {
   constructor(
     private readonly db: Database,
     private readonly store: EventStore,
-    private readonly bases: Bases,
+    private readonly presents: Presents,
     private readonly evaluator: Evaluator,
   ) {}
 
@@ -50,9 +50,7 @@ abstract class Evaluate implements JobHandler<Owed> {
         ON rechecks.change = id AND rechecks.evaluations = changes.evaluations AND status <> 'evaluating'
       WHERE ${this.condition}
       ORDER BY id`;
-    const present = new Map<string, Present>();
-    for (const cluster of new Set(open.map((it) => it.cluster)))
-      present.set(cluster, await this.bases.present(cluster));
+    const present = await this.presents.ofAll([...new Set(open.map(({ cluster }) => cluster))]);
 
     return (
       open
@@ -89,6 +87,7 @@ abstract class Evaluate implements JobHandler<Owed> {
 export class EvaluateNew extends Evaluate {
   readonly name = 'evaluate';
   readonly concurrency = 12;
+  readonly awaited = true;
   readonly wakeOn = ['ChangeSubmitted', 'ChangeRevised', 'EvaluationRequested', 'ClusterRestored'];
   protected readonly lane = 'light';
   protected readonly condition = Prisma.sql`status = 'evaluating'`;

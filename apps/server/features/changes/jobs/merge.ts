@@ -1,10 +1,11 @@
 import { statusOf } from '#domain';
-import { Database, EventStore } from '#event-store';
+import { Database, EventStore, type Rows } from '#event-store';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { loadCluster } from '../../../core/clusters/log.ts';
 import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
 import { Bases } from '../evaluation/bases.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
+import { Presents } from '../evaluation/presents.ts';
 import { reconsider } from '../evaluation/reconsider.ts';
 import { loadChange } from '../log.ts';
 import { Merger } from '../merger.ts';
@@ -18,6 +19,7 @@ interface Owed {
 export class MergeApproved implements JobHandler<Owed> {
   readonly name = 'merge';
   readonly concurrency = 8;
+  readonly awaited = true;
   readonly wakeOn = [
     'ChangeApproved',
     'ChangeEvaluated',
@@ -34,15 +36,13 @@ export class MergeApproved implements JobHandler<Owed> {
     private readonly projector: Projector,
     private readonly evaluator: Evaluator,
     private readonly bases: Bases,
+    private readonly presents: Presents,
     private readonly merger: Merger,
   ) {}
 
   async owed(): Promise<OwedJob<Owed>[]> {
-    const approved = await this.db.change.findMany({
-      where: { status: 'approved' },
-      select: { id: true, cluster: true, streamVersion: true },
-      orderBy: { updatedAt: 'asc' },
-    });
+    const approved = await this.db.lookUp<Pick<Rows.Change, 'id' | 'cluster' | 'streamVersion'>>`
+      SELECT id, cluster, stream_version FROM changes WHERE status = 'approved' ORDER BY updated_at`;
     return approved.map(({ id, cluster, streamVersion }) => ({
       id: `${id}.${streamVersion}`,
       data: { change: id, cluster },
@@ -77,8 +77,8 @@ export class MergeApproved implements JobHandler<Owed> {
       await loadCluster(work, name);
       const change = await reconsider(work, id);
       // Read last: what arrives after this arrived as the change merged.
-      const besideLog = await this.bases.besideLog(name);
-      await this.merger.merge(work, change, await this.bases.of(change), besideLog);
+      const { traffic, placement } = await this.presents.of(name);
+      await this.merger.merge(work, change, await this.bases.of(change), { traffic, placement });
     });
   }
 }

@@ -70,11 +70,12 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
     const changes = listed.map(({ change }) => change);
     const exports = await exportsOf(this.db, cluster, changes, scope);
     const enforcements = await this.enforcements.of(head, changes, scope);
+    const freshnesses = await this.bases.freshness(changes, head);
     const items: ChangeSummary[] = [];
-    for (const { row, change } of listed) {
+    for (const [index, { row, change }] of listed.entries()) {
       const report = change.evaluation?.report ? await this.reports.report(change.evaluation.report) : undefined;
       const [exported, enforcement] = [exports.get(row.id), enforcements.get(row.id)];
-      const freshness = await this.bases.freshness(change, head);
+      const freshness = freshnesses[index]!;
       const summary = summaryOf(caller, { row, change, report, head, freshness, exported, enforcement });
       items.push(query.allFindings ? summary : { ...summary, findings: gravest(summary.findings) });
     }

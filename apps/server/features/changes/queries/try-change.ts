@@ -6,8 +6,8 @@ import { discloseFindings, discloseImpact } from '../../../core/access/disclosur
 import { schedulingOf } from '../../../core/analysis/revision-queries.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Drafts } from '../drafts.ts';
-import { Bases } from '../evaluation/bases.ts';
 import { Evaluator } from '../evaluation/evaluator.ts';
+import { Presents } from '../evaluation/presents.ts';
 import { LiveCaveats } from '../live-caveats.ts';
 import { requirementViews, withShortfalls } from './requirements.ts';
 import { rivalsOf, withFreePriorities } from './rivals.ts';
@@ -30,14 +30,14 @@ export class TryChangeHandler implements IQueryHandler<TryChange> {
     private readonly db: Database,
     private readonly revisions: Revisions,
     private readonly drafts: Drafts,
-    private readonly bases: Bases,
+    private readonly presents: Presents,
     private readonly evaluator: Evaluator,
     private readonly liveCaveats: LiveCaveats,
   ) {}
 
   async execute({ caller, cluster, draft }: TryChange): Promise<DryRun> {
     const drafted = await this.drafts.read(caller, cluster, draft);
-    const present = await this.bases.present(cluster);
+    const present = await this.presents.existing(cluster);
     const at = { cluster, revision: present.revision };
     const scope = scopeOf(caller, cluster);
     const scheduling = schedulingOf('light', { caller, cluster });

@@ -2,7 +2,7 @@ import { type AccessRequestClosed, accessRequests, changes, grantOfRequest, gran
 import { Database, EventStore, type Work } from '#event-store';
 import { appendToGrant } from '../../../core/grants/log.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
-import { Job, type JobHandler, type OwedJob, SYSTEM } from '../../../platform/index.ts';
+import { Job, type JobHandler, type OwedJob, Projector, SYSTEM } from '../../../platform/index.ts';
 import { loadChange } from '../../changes/log.ts';
 import { Exceptions } from '../exceptions.ts';
 
@@ -10,21 +10,27 @@ import { Exceptions } from '../exceptions.ts';
 @Job()
 export class RecordEarlierGrants implements JobHandler<{ requests: number[] }> {
   readonly name = 'record-grant';
-  readonly wakeOn = ['ClusterRestored'];
+  readonly wakeOn = [];
+  /** This version records a grant with its request, so once none is missing, none will be. */
+  private isDone = false;
 
   constructor(
     private readonly db: Database,
     private readonly store: EventStore,
     private readonly revisions: Revisions,
     private readonly exceptions: Exceptions,
+    private readonly projector: Projector,
   ) {}
 
   async owed(): Promise<OwedJob<{ requests: number[] }>[]> {
+    if (this.isDone) return [];
+    await this.projector.caughtUp();
     const rows = await this.db.lookUp<{ cluster: string; requests: number[] }>`
       SELECT asked.cluster, array_agg(asked.id ORDER BY asked.id) AS requests
       FROM access_requests AS asked LEFT JOIN changes ON changes.id = change
       WHERE (outcome = 'granted' OR status = 'merged') AND NOT EXISTS (SELECT FROM grants WHERE id = asked.id)
       GROUP BY asked.cluster`;
+    this.isDone = rows.length === 0;
     return rows.map(({ cluster, requests }) => ({ id: cluster, data: { requests } }));
   }
 

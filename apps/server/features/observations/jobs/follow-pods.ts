@@ -29,6 +29,10 @@ export class FollowPods implements JobHandler<{ cluster: string }> {
     return rows.map(({ cluster }) => ({ id: cluster, data: { cluster } }));
   }
 
+  clusterOf({ cluster }: { cluster: string }): string {
+    return cluster;
+  }
+
   async run({ cluster }: { cluster: string }): Promise<void> {
     const watch = await this.db.watch.findUnique({ where: { cluster } });
     if (!watch) return;
