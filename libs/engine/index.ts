@@ -25,7 +25,7 @@ export { explain, type Explanation, type Touch } from './explain/explain.ts';
 export { outsideExposure, type Exposure } from './explain/exposure.ts';
 export { describeAddresses, describeSelection, policyInWords, type PolicyInWords } from './explain/words.ts';
 export type { Half } from './impact/differences.ts';
-export { keepsExisting } from './impact/existing.ts';
+export { arrivalsIn, keepsExisting, wholeName } from './impact/existing.ts';
 export { editBetween, Impact, propose } from './impact/impact.ts';
 export { widenedByRelabelling } from './impact/relabelling.ts';
 export {

@@ -26,6 +26,7 @@ export function describeReport(townOf: () => Town) {
     let town: Town;
     let first, second, relabelled, third;
     const path = (query = {}, format = '') => withQuery(`${BASE}/report${format}`, { namespace: 'bank', ...query });
+    const isAssessed = async () => !(await town.admin.get(`${BASE}/revisions`)).items.some((it) => it.assessing);
     const rowsFrom = async (from, query?) =>
       (await town.admin.get(path(query))).connections.filter((it) => it.from === from);
 
@@ -37,7 +38,6 @@ export function describeReport(townOf: () => Town) {
       relabelled = await town.update(...inventory({ partner: 'yes' }));
       await town.merge(town.admin, 'Less', doors(partners(443), outside('192.0.2.0/25'), shop(81)));
       third = await town.merge(town.admin, 'Again', doors(partners(443), outside('192.0.2.0/24'), shop(80, 81)));
-      const isAssessed = async () => !(await town.admin.get(`${BASE}/revisions`)).items.some((it) => it.assessing);
       await until(isAssessed, 'the assessments');
     });
 
@@ -132,6 +132,26 @@ export function describeReport(townOf: () => Town) {
         ingress: [{ written: origin }],
         since: origin,
       });
+    });
+
+    it('dates what an update opened for a newcomer without a search, and what it opened to the outside', async () => {
+      const exit = { podSelector: labelled({ exit: 'yes' }), policyTypes: ['Egress'] };
+      await town.merge(
+        town.admin,
+        'Exit',
+        np('bank', 'exit', { ...exit, egress: [{ to: outside('192.0.2.0/24').from }] }),
+      );
+      const arrived = await town.update(...inventory({}), deployment('shop', 'till'));
+      const others = inventory({}).filter(({ metadata }) => metadata.name !== 'safe');
+      const labelledAt = await town.update(
+        ...others,
+        deployment('shop', 'till'),
+        deployment('bank', 'safe', { exit: 'yes' }),
+      );
+      await until(isAssessed, 'the assessments');
+      const [newcomer] = await rowsFrom('shop/till', { searchSeconds: 0 });
+      expect([newcomer.since.revision, newcomer.since.orEarlier]).toEqual([arrived, undefined]);
+      expect(await rowsFrom('bank/safe')).toMatchObject([{ to: '192.0.2.0/24', since: { revision: labelledAt } }]);
     });
 
     it('has rules but no approvers on files', async () => {

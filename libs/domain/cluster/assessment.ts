@@ -5,6 +5,8 @@ export interface Assessment {
   readonly report?: string;
   /** It flags nothing, so its impact and findings are worked out only when someone asks. */
   readonly deferred?: true;
+  /** With `deferred`: the workloads and nodes that it brought. It opened only connections of theirs. */
+  readonly arrivals?: readonly string[];
   readonly opensBetweenExisting: boolean;
   readonly breaksGuarantee: boolean;
   /** Given where nothing but policies changed. `canOpen` is for any pod that could exist, or the outside. */

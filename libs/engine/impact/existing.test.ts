@@ -35,8 +35,8 @@ it('is never proved where a comparison finds a connection that opens or closes',
         const isKept = keepsExisting(model, compile(after));
         outcomes.add(isKept);
         if (!isKept) continue;
-        expect(compare(before, after).opensBetweenExisting()).toBe(false);
-        expect(compare(after, before).opensBetweenExisting()).toBe(false);
+        expect(compare(before, after).opensBetweenExisting('all')).toBe(false);
+        expect(compare(after, before).opensBetweenExisting('all')).toBe(false);
       }
     }),
     RUNS,

@@ -5,9 +5,9 @@ import { memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { Bitset } from '../sets/bitset.ts';
 import type { Term } from '../terms/term.ts';
-import type { EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
+import type { Endpoint, EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
 
-/** A term, cut down to the workloads that two models share. */
+/** A term, cut down to the endpoints that two models share. */
 interface SharedTerm {
   readonly term: Term;
   readonly sources: EndpointSet;
@@ -15,7 +15,7 @@ interface SharedTerm {
 }
 
 /**
- * Proves that nothing opens or closes between the workloads that both models have: the same terms take in the same of
+ * Proves that nothing opens or closes between the endpoints that both models have: the same terms take in the same of
  * them, in the same order. Where it gives false, only a comparison can tell.
  */
 export function keepsExisting(before: Model, after: Model): boolean {
@@ -25,7 +25,20 @@ export function keepsExisting(before: Model, after: Model): boolean {
   return was.length === is.length && was.every((term, i) => actsAlike(term, is[i]!));
 }
 
-/** For each side, the number of the pair that each of its shared workloads is in, by index. */
+/** The workloads and nodes that only the later model has, by name. */
+export function arrivalsIn(before: Model, after: Model): string[] {
+  const namesIn = ({ topology }: Model): Set<string> =>
+    new Set([...topology.workloads, ...topology.nodes].map(wholeName));
+  const earlier = namesIn(before);
+  return [...namesIn(after)].filter((name) => !earlier.has(name));
+}
+
+/** An endpoint's id, or its workload's if it is a single pod. */
+export function wholeName(endpoint: Endpoint): string {
+  return endpoint.type === 'workload' ? endpoint.workload : endpoint.id;
+}
+
+/** For each side, the number of the pair that each of its shared endpoints is in, by index. */
 function pairsOf(before: Model, after: Model): Record<'before' | 'after', Map<number, number>> | undefined {
   const pairs = { before: new Map<number, number>(), after: new Map<number, number>() };
   const earlier = new Set(before.topology.workloads.map(nameOf));
@@ -36,6 +49,13 @@ function pairsOf(before: Model, after: Model): Record<'before' | 'after', Map<nu
     if (was?.type !== 'workload' || was.workload !== is.workload) return undefined;
     if (was.families.join() !== is.families.join()) return undefined;
     if (was.ports !== is.ports && !isDeepStrictEqual(was.ports, is.ports)) return undefined;
+    pairs.before.set(was.index, is.index);
+    pairs.after.set(is.index, is.index);
+  }
+  for (const is of [...after.topology.nodes, ...after.topology.ranges]) {
+    const was = before.topology.find(is.id);
+    if (!was && is.type === 'node') continue;
+    if (was?.families.join() !== is.families.join()) return undefined;
     pairs.before.set(was.index, is.index);
     pairs.after.set(is.index, is.index);
   }

@@ -61,11 +61,9 @@ export class Impact {
     return !this.opened.filter({ touching: this.after.topology.allRanges }).isEmpty;
   }
 
-  /** Whether a connection opens, or may, between workloads that both sides have. */
-  opensBetweenExisting(): boolean {
-    const existing = this.standIns.before
-      .widened(this.before.topology.allWorkloads)
-      .and(this.after.topology.allWorkloads);
+  /** Whether a connection opens, or may, between workloads that both sides have; or between endpoints of any type. */
+  opensBetweenExisting(among: 'allWorkloads' | 'all' = 'allWorkloads'): boolean {
+    const existing = this.standIns.before.widened(this.before.topology[among]).and(this.after.topology[among]);
     return !this.opened.filter({ from: existing, to: existing }).isEmpty;
   }
 

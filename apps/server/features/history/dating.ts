@@ -1,15 +1,16 @@
 // Since when connections have been open. It goes by verdicts, so it finds a relabelling as it finds a merge.
-import { Counterparts, type DecidedLink, groupBy, groupOf, memo, type Model, type PortSet } from '#engine';
+import { Counterparts, type DecidedLink, groupBy, groupOf, memo, type Model, type PortSet, wholeName } from '#engine';
 
 export const ANYWHERE = '*';
 
-/** A revision that may have opened connections, between these namespaces. */
+/** A revision that may have opened connections, between these namespaces or of what it brought. */
 export interface Opening {
   readonly revision: number;
   /** The last one before it that did more than move pods. */
   readonly previous: number;
   readonly sources: readonly string[];
   readonly destinations: readonly string[];
+  readonly arrivals: readonly string[];
 }
 
 /** Some of a link's ports, which have been open from this revision on. */
@@ -49,12 +50,21 @@ export async function dateLinks(
   };
   const all = links.map((link): Undated => ({ link, ports: link.ports, openAt: history.revision }));
   const byEnds = groupBy(all, ({ link }) => `${groupOf(link.from[0])} ${groupOf(link.to[0])}`);
-  let left: Undated[][] = [...byEnds.values()];
+  const groups = [...byEnds.values()];
+  const [bySource, byDestination] = (['from', 'to'] as const).map((end) =>
+    groupBy(all, ({ link }) => wholeName(link[end][0])),
+  );
   let finished = true;
 
   for (const opening of history.openings) {
-    const { revision, previous } = opening;
-    const concerned = left.filter(([first]) => mayHaveOpened(opening, first!.link)).flat();
+    const { revision, previous, arrivals, sources } = opening;
+    // Nothing was open before its end existed, and that takes no model to tell.
+    for (const undated of arrivals.flatMap((name) => [bySource!, byDestination!].flatMap((it) => it.get(name) ?? [])))
+      settle(undated, undated.ports, revision);
+    if (sources.length === 0) continue;
+    const concerned = groups
+      .filter(([first]) => mayHaveOpened(opening, first!.link))
+      .flatMap((group) => group.filter(({ ports }) => !ports.isEmpty));
     if (concerned.length === 0) continue;
     finished &&= history.hasTimeLeft();
     const earlier = finished ? await history.modelAt(previous) : undefined;
@@ -74,9 +84,8 @@ export async function dateLinks(
       }
       undated.openAt = previous;
     }
-    left = left.map((group) => group.filter(({ ports }) => !ports.isEmpty)).filter((group) => group.length > 0);
   }
-  for (const undated of left.flat()) settle(undated, undated.ports, undated.openAt, true);
+  for (const undated of all) settle(undated, undated.ports, undated.openAt, true);
   return { stretches, finished };
 }
 

@@ -6,12 +6,15 @@ import { BLOBS } from '../../core/upcasters.ts';
 import { Projects } from '../../platform/index.ts';
 import { ANYWHERE } from './dating.ts';
 
+type Ends = Record<'sources' | 'destinations', string[]>;
+
+const NOWHERE: Ends = { sources: [], destinations: [] };
 const MOST_NAMED = 100;
 
 @Projects()
 export class OpeningsProjection implements Projection<ClusterEvent | RevisionAssessed> {
   readonly name = 'openings';
-  readonly version = 1;
+  readonly version = 2;
 
   constructor(private readonly blobs: Blobs) {}
 
@@ -21,22 +24,20 @@ export class OpeningsProjection implements Projection<ClusterEvent | RevisionAss
 
   async apply(tx: Transaction, { event }: Recorded<ClusterEvent | RevisionAssessed>): Promise<void> {
     if (event.type !== 'PoliciesMerged' && event.type !== 'RevisionAssessed') return;
-    const { report } = event.type === 'PoliciesMerged' ? event : event.assessment;
-    if (!report) return;
+    const { report, arrivals } = event.type === 'PoliciesMerged' ? { report: event.report } : event.assessment;
+    if (!report && !arrivals) return;
+    const ends = report ? await this.endsIn(tx, report) : NOWHERE;
+    const { cluster, revision } = event;
+    await tx.opening.create({ data: { cluster, revision, ...ends, arrivals: [...(arrivals ?? [])] } });
+  }
+
+  private async endsIn(tx: Transaction, report: string): Promise<Ends> {
     const { hash, total } = (await this.blobs.get<Report>(BLOBS.report, report, tx)).impact;
-    const ends =
-      total.opened === 0
-        ? { sources: [], destinations: [] }
-        : endsOf((await this.blobs.get<Impact>(BLOBS.impact, hash, tx)).byNamespace);
-    await tx.opening.create({ data: { cluster: event.cluster, revision: event.revision, ...ends } });
+    return total.opened === 0 ? NOWHERE : endsOf((await this.blobs.get<Impact>(BLOBS.impact, hash, tx)).byNamespace);
   }
 }
 
-function endsOf({
-  opened,
-  truncated,
-  byDestination,
-}: Impact['byNamespace']): Record<'sources' | 'destinations', string[]> {
+function endsOf({ opened, truncated, byDestination }: Impact['byNamespace']): Ends {
   // Version 0.1.0 kept nothing of the rows that it cut.
   if (truncated && !byDestination) return { sources: [ANYWHERE], destinations: [ANYWHERE] };
   const whole = byDestination?.opened;

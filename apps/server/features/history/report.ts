@@ -90,11 +90,11 @@ export class ReportOnNamespaceHandler implements IQueryHandler<ReportOnNamespace
         SELECT number, cause, lag(number) OVER (ORDER BY number) AS previous FROM revisions
         WHERE cluster = ${cluster} AND number <= ${last} AND shaped_at = number
       )
-      SELECT number AS revision, previous,
+      SELECT number AS revision, previous, coalesce(arrivals, '{}') AS arrivals,
         coalesce(sources, ${anywhere}::text[]) AS sources, coalesce(destinations, ${anywhere}::text[]) AS destinations
       FROM shaping LEFT JOIN openings ON cluster = ${cluster} AND revision = number
       WHERE cause IN ('merge', 'inventory', 'adopted', 'settings')
-        AND (revision IS NULL OR (sources || destinations) && ${wanted}::text[])
+        AND (revision IS NULL OR arrivals <> '{}' OR (sources || destinations) && ${wanted}::text[])
       ORDER BY number DESC`;
   }
 

@@ -60,7 +60,8 @@ export class AssessRevisions implements JobHandler<RevisionRef> {
         turn: 'assess',
         cluster: at.cluster,
       });
-      if (!assessed) return { deferred: true, opensBetweenExisting: false, breaksGuarantee: false };
+      if ('arrivals' in assessed)
+        return { deferred: true, ...assessed, opensBetweenExisting: false, breaksGuarantee: false };
       const { opensBetweenExisting, ofPolicies, ...report } = assessed;
       const breaks = report.findings.some(breaksGuarantee);
       return { report: await this.reports.save(report), opensBetweenExisting, ofPolicies, breaksGuarantee: breaks };

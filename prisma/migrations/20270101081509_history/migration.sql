@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "openings" ADD COLUMN     "arrivals" TEXT[];
