@@ -99,7 +99,7 @@ export class Projector {
   }
 
   /** Resolves once the read tables show the log up to `position`, which by default is its end. */
-  async caughtUp(position?: number): Promise<void> {
+  async caughtUp(position?: number, patienceMs = CATCH_UP_TIMEOUT_MS): Promise<void> {
     const waiter = { position: position ?? (await this.store.head()), resolve: (): void => {} };
     if (waiter.position <= this.position) return;
     const reached = new Promise<void>((resolve) => (waiter.resolve = resolve));
@@ -107,7 +107,7 @@ export class Projector {
     // With no projections there are no notifications, and a lost connection drops some.
     if (this.waiters.size === 1) this.following.wake();
     try {
-      await withTimeout(reached, CATCH_UP_TIMEOUT_MS, () => new ReadTablesBehind());
+      await withTimeout(reached, patienceMs, () => new ReadTablesBehind());
     } catch (behind) {
       const outage = await withTimeout(this.storage.outage(), POLL_MS, () => behind as Error);
       throw new ReadTablesBehind(outage === 'full');

@@ -35,7 +35,12 @@ export interface RouteSpec {
   readonly status?: number;
   /** The handler waits for the read tables itself. A second wait would be for other callers' commands. */
   readonly waitsItself?: boolean;
+  /** How long the answer waits for the read tables, where that may take longer than for other commands. */
+  readonly patienceMs?: number;
 }
+
+/** For a route that takes all of a cluster. 150,000 pods with Helm's and Istio's labels are 112 MiB without policies. */
+export const WHOLE_CLUSTER = { bodyLimit: 256 * MIB, patienceMs: 120_000 } satisfies Partial<RouteSpec>;
 
 export interface DeclaredRoute extends RouteSpec {
   readonly method: Method;

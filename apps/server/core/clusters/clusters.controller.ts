@@ -20,7 +20,7 @@ import {
 import type { Actor } from '#domain';
 import { Analysis } from '../analysis/analysis.ts';
 import { AskedBy, type Asker } from '../analysis/revision-queries.ts';
-import { Caller, Context, MIB, type RequestContext, Route } from '../api/index.ts';
+import { Caller, Context, WHOLE_CLUSTER, type RequestContext, Route } from '../api/index.ts';
 import { Projector } from '../../platform/index.ts';
 import { CreateCluster } from './commands/create-cluster.ts';
 import { ImportInventory } from './commands/import-inventory.ts';
@@ -88,7 +88,7 @@ export class ClustersController {
     summary: "Replace a cluster's inventory",
     allow: 'report',
     body: InventoryImport,
-    bodyLimit: 128 * MIB,
+    ...WHOLE_CLUSTER,
     returns: InventoryImported,
   })
   importInventory(
@@ -103,7 +103,7 @@ export class ClustersController {
     summary: "Replace a cluster's inventory from manifests",
     allow: 'administer',
     body: FileImport,
-    bodyLimit: 128 * MIB,
+    ...WHOLE_CLUSTER,
     returns: FilesImported,
   })
   async importFiles(

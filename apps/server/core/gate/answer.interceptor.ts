@@ -2,7 +2,7 @@ import { type CallHandler, type ExecutionContext, Injectable, type NestIntercept
 import type { FastifyRequest } from 'fastify';
 import { concatMap, type Observable } from 'rxjs';
 import { isQuery } from './gate.ts';
-import type { Rule } from '../access/rules.ts';
+import type { RouteSpec } from '../api/index.ts';
 import { Authenticator } from '../identity/authenticator.ts';
 import { Projector } from '../../platform/index.ts';
 
@@ -19,15 +19,15 @@ export class AnswerInterceptor implements NestInterceptor {
     const { spec } = request.routeOptions.config;
     return next.handle().pipe(
       concatMap(async (answer: unknown) => {
-        if (spec && !spec.waitsItself && !isQuery(request, spec.allow)) await this.settle(spec.allow);
+        if (spec && !spec.waitsItself && !isQuery(request, spec.allow)) await this.settle(spec);
         if (answer === undefined || spec?.produces) return answer;
         return spec?.returns?.parse(answer);
       }),
     );
   }
 
-  private async settle(rule: Rule): Promise<void> {
-    await this.projector.caughtUp();
+  private async settle({ allow: rule, patienceMs }: RouteSpec): Promise<void> {
+    await this.projector.caughtUp(undefined, patienceMs);
     // Such commands can take access away. The authenticator hears of that by itself, but only just after the answer.
     if (rule === 'administer' || rule === 'signed-in') this.authenticator.forget();
   }

@@ -14,7 +14,7 @@ import { type Actor, scopeOf } from '#domain';
 import { AskedBy, type Asker } from '../../core/analysis/revision-queries.ts';
 import { GetChange } from '../changes/queries/get-change.ts';
 import { Revisions } from '../../core/revisions/revisions.ts';
-import { Caller, Context, MIB, type RequestContext, Route } from '../../core/api/index.ts';
+import { Caller, Context, WHOLE_CLUSTER, type RequestContext, Route } from '../../core/api/index.ts';
 import { Projector } from '../../platform/index.ts';
 import { AdoptDrift } from './commands/adopt-drift.ts';
 import { RecordReport } from './commands/record-report.ts';
@@ -35,7 +35,7 @@ export class ObservationsController {
     summary: 'Report the inventory, the live policies and their status',
     allow: 'report',
     body: AgentReport,
-    bodyLimit: 128 * MIB,
+    ...WHOLE_CLUSTER,
     returns: ReportReceipt,
   })
   recordReport(

@@ -9,7 +9,7 @@ import { decideOnCluster, loadCluster } from '../../../core/clusters/log.ts';
 import { NamespaceOwners } from '../../../core/clusters/ownership/namespace-owners.ts';
 import { type LastPlacement, newPlacementName, Placements } from '../../../core/revisions/placements.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
-import { CommandOf } from '../../../core/api/index.ts';
+import { CommandOf, WHOLE_CLUSTER } from '../../../core/api/index.ts';
 import { Projector } from '../../../platform/index.ts';
 import { Contacts } from '../../../core/live/contacts.ts';
 import { type Unrecorded, unrecordedIn } from './unrecorded.ts';
@@ -78,7 +78,7 @@ export class RecordReportHandler implements ICommandHandler<RecordReport> {
       return currentOf(work, cluster, update ? undefined : (moved?.name ?? name));
     });
     // Until the tables hold a first report, every merged policy would seem to be missing.
-    await this.projector.caughtUp(position);
+    await this.projector.caughtUp(position, WHOLE_CLUSTER.patienceMs);
     if (moved && !(await this.placements.add({ cluster, serial: serial + 1, revision: state.revision }, moved)))
       throw gap();
     return result;
