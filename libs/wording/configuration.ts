@@ -52,7 +52,34 @@ export function effectLists(effects: Effects): EffectList[] {
   ];
 }
 
-export function stepCounts(steps: readonly { readonly action: string }[]): string {
-  const count = (action: string): string => `${steps.filter((step) => step.action === action).length} to ${action}`;
-  return ['add', 'change', 'remove'].map(count).join(', ');
+const DONE = { add: 'added', change: 'changed', remove: 'removed' } as const;
+
+interface Step {
+  readonly action: keyof typeof DONE;
+}
+
+export function stepCounts(steps: readonly Step[], applied: boolean): string {
+  const count = (action: string): number => steps.filter((step) => step.action === action).length;
+  return Object.entries(DONE)
+    .map(([action, done]) => `${count(action)} ${applied ? done : `to ${action}`}`)
+    .join(', ');
+}
+
+export function subjectInWords({
+  kind,
+  name,
+  clusters,
+}: {
+  kind: string;
+  name: string;
+  clusters: readonly string[];
+}): string {
+  return `${kind} ${name}${clusters.length > 0 ? ` (${clusters.join(', ')})` : ''}`;
+}
+
+export function fieldInWords(
+  { action }: Step,
+  { field, before, after }: { field: string; before?: string; after?: string },
+): string {
+  return `${field}: ${action === 'change' ? `${before ?? 'none'} -> ${after ?? 'none'}` : (after ?? before)}`;
 }

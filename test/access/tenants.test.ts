@@ -166,6 +166,29 @@ tenants: [{ name: shop, namespaces: [blog], patterns: ['car*'] }, { name: blog, 
     });
   });
 
+  it("keeps people's roles, groups and the order of clusters, but never takes its own admin's role", async () => {
+    const people = (roles, groups) => `
+clusters: [east, west]
+tenants: [{ name: shop, namespaces: [shop], members: [newcomer], groups: [shoppers] }]
+orders: [{ name: fleet, stages: [{ cluster: east, soak: 1h }, { cluster: west }] }]
+users: [{ name: kim, roles: [${roles}], groups: [${groups}] }]`;
+    const members = async () => (await server.admin.get('/clusters/west/tenants/shop')).members;
+    expect(titles(await apply(people('reviewer', 'shoppers')))).toEqual(
+      expect.arrayContaining(['add user kim', 'add user newcomer', 'add order fleet']),
+    );
+    expect(await members()).toEqual(['newcomer', 'kim']);
+    const kim = await server.user('kim', 'reviewer');
+    expect((await apply(people('reviewer@east', ''))).steps).toMatchObject([
+      { name: 'kim', fields: [{ before: '[reviewer]', after: '[reviewer@east]' }, { field: 'groups' }] },
+    ]);
+    expect([await members(), await refusal(kim, '/me', {}, 'GET')]).toEqual([['newcomer'], 'token-revoked']);
+    expect((await apply(await exported(), { prune: true })).steps).toEqual([]);
+
+    expect((await send(people('viewer', ''), { prune: true })).body.code).toBe('self-demotion');
+    expect((await send(people('viewer@north', ''))).body.problems).toMatchObject([{ line: 5, field: 'users[0]' }]);
+    expect(await exported()).toContain('roles: [reviewer@east]');
+  });
+
   it.each([
     ['- { name: b, namespace: [x] }', 'tenants[1].namespace', 'no such field'],
     ['- { name: a }', 'tenants[1].name', 'already states a'],

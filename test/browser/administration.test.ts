@@ -74,6 +74,30 @@ describeInBrowser('administration', () => {
     await theirs.waitForURL('**/sign-in?next=*');
   });
 
+  it('makes tenants by a rule, reports a conflict, and removes the rule through the file', async () => {
+    const { name, path, admin } = await newCluster(server);
+    const page = await visit(admin, `${path}/settings`);
+    const dialog = page.getByRole('dialog');
+    await fillIn(page, 'Add a rule', { Name: 'zones', Label: 'security' }, 'Preview');
+    await expectText(dialog, '2 namespaces taken from a tenant');
+    await expectAccessible(page);
+    await press(dialog, 'Save');
+    await expectText(
+      page.getByRole('region', { name: 'Namespaces in conflict' }),
+      'internal and shop would each own it',
+    );
+
+    await openTab(page, 'File');
+    await page.getByLabel('tierline.yaml').fill(`{ clusters: [${name}], tenantRules: [] }`);
+    await page.getByLabel('Remove what its sections lack').check();
+    await press(page, 'Preview');
+    await expectText(page.getByRole('list', { name: 'Steps' }), 'tenant rule zones');
+    await expectAccessible(page);
+    await press(page, 'Apply');
+    await expectText(page.getByRole('region', { name: 'Applied' }), '1 removed');
+    expect((await admin.get(`${path}/tenants/shop`)).namespaces).toEqual(['shop']);
+  });
+
   it('saves gates and labels without losing either, and shows them in the audit trail', async () => {
     const { path, admin } = await newCluster(server);
     const page = await visit(admin, `${path}/settings?tab=labels`, { refusals: [400] });

@@ -1,7 +1,7 @@
 import { readOneFile } from '#analysis';
 import type { ConfigurationEffects, ConfigurationPlan, ConfigurationStep } from '#contracts';
 import { textOf } from '#manifests';
-import { effectLists, stepCounts } from '#wording';
+import { effectLists, fieldInWords, stepCounts, subjectInWords } from '#wording';
 import { connect } from '../client/index.ts';
 import type { Output } from '../terminal/options.ts';
 import { print } from '../terminal/output.ts';
@@ -33,16 +33,10 @@ export async function exportFile({ cluster, output }: Output & { cluster?: strin
   print(output, exported, ({ content }) => content.trimEnd().split('\n'));
 }
 
-function titleOf({ kind, name, clusters }: ConfigurationPlan['kept'][number]): string {
-  return `${kind} ${name}${clusters.length > 0 ? ` (${clusters.join(', ')})` : ''}`;
-}
-
 function stepLines(step: ConfigurationStep): string[] {
   const [colour, sign] = SIGNS[step.action];
-  const fields = step.fields.map(({ field, before, after }) =>
-    plain(`${field}: ${step.action === 'change' ? `${before ?? 'none'} -> ${after ?? 'none'}` : (after ?? before)}`),
-  );
-  return [styled(colour, `${sign} ${titleOf(step)}`), ...indented(indented(fields))];
+  const fields = step.fields.map((field) => plain(fieldInWords(step, field)));
+  return [styled(colour, `${sign} ${subjectInWords(step)}`), ...indented(indented(fields))];
 }
 
 function effectLines(effects: ConfigurationEffects): string[] {
@@ -55,11 +49,16 @@ function effectLines(effects: ConfigurationEffects): string[] {
 }
 
 function keptLines({ kept }: ConfigurationPlan): string[] {
-  return kept.length > 0 ? ['Not in the file, and kept unless you give --prune:', ...indented(kept.map(titleOf))] : [];
+  return kept.length > 0
+    ? ['Not in the file, and kept unless you give --prune:', ...indented(kept.map(subjectInWords))]
+    : [];
 }
 
 function closingLines({ applied, steps, effects, digest }: ConfigurationPlan): string[] {
   if (steps.length + effects.length === 0) return ['Nothing to change.'];
-  if (applied) return [`Applied: ${stepCounts(steps)}.`];
-  return [`${stepCounts(steps)}. Nothing was changed.`, `To apply just this, replace --dry-run by --digest ${digest}`];
+  if (applied) return [`Applied: ${stepCounts(steps, applied)}.`];
+  return [
+    `${stepCounts(steps, applied)}. Nothing was changed.`,
+    `To apply just this, replace --dry-run by --digest ${digest}`,
+  ];
 }

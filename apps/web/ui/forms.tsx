@@ -133,7 +133,12 @@ export function TextField({ value, input, suggestions, ...field }: TextFieldProp
   );
 }
 
-export function ProseField({ value, code, ...field }: FieldProps<string> & { code?: boolean }): ReactNode {
+export function ProseField({
+  value,
+  code,
+  rows = 3,
+  ...field
+}: FieldProps<string> & { code?: boolean; rows?: number }): ReactNode {
   if (use(ReadOnly)) return <Fact {...field}>{value && code ? <code>{value.trimEnd()}</code> : value}</Fact>;
   return (
     <Field {...field}>
@@ -143,7 +148,7 @@ export function ProseField({ value, code, ...field }: FieldProps<string> & { cod
           isRequired={required}
           className={code ? 'tl-mono' : undefined}
           spellCheck={!code}
-          rows={3}
+          rows={rows}
           resizeOrientation="vertical"
           value={value}
           onChange={(_, typed) => field.onChange(typed)}

@@ -7,6 +7,7 @@ const IN_THE_DASHBOARD: Readonly<Record<string, { remedy: string; field?: string
   'change-blocked': { remedy: 'Its findings say why. Have it revised, or the findings waived.' },
   'cluster-exists': { remedy: 'Choose another name.', field: 'name' },
   'empty-inventory': { remedy: 'Choose the whole cluster at once. Policies alone are proposed in the editor.' },
+  'member-by-group': { remedy: 'Take them out of the group, or remove the user under Users.', field: 'members' },
   'namespace-taken': { remedy: 'Edit that tenant first, and take the namespace away.', field: 'namespaces' },
   'no-drift': { remedy: 'The Drift page lists what differs now.' },
   'no-live-picture': { remedy: 'An admin can start the agent, as the Drift page describes.' },

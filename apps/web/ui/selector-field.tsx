@@ -11,11 +11,13 @@ interface Props {
   on: keyof typeof LABELS;
   value: string;
   path?: string;
+  /** Where an empty selector does not mean all. */
+  placeholder?: string;
   onChange: (value: string) => void;
 }
 
 /** A selector in kubectl's notation, with the cluster's own labels offered for its last term. */
-export function SelectorField({ help, on, value, path, onChange }: Props): ReactNode {
+export function SelectorField({ help, on, value, path, placeholder, onChange }: Props): ReactNode {
   const { name: cluster } = useCluster();
   const [, earlier = '', last = ''] = /^(.*,\s*)?(.*)$/.exec(value) ?? [];
   const search = useSettled(last.slice(0, 100)) || undefined;
@@ -32,7 +34,7 @@ export function SelectorField({ help, on, value, path, onChange }: Props): React
       onChange={onChange}
       help={help}
       suggestions={data?.[on].flatMap(({ key, values }) => values.slice(0, 20).map((one) => `${earlier}${key}=${one}`))}
-      input={{ placeholder: `All ${on}s`, title: 'Such as env=prod, tier in (web, api), !legacy' }}
+      input={{ placeholder: placeholder ?? `All ${on}s`, title: 'Such as env=prod, tier in (web, api), !legacy' }}
     />
   );
 }

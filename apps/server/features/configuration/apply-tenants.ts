@@ -10,8 +10,6 @@ import {
   removeTenantRule,
   tenancy,
   tenantRules,
-  unknownUser,
-  users,
   without,
 } from '#domain';
 import type { NamespaceOwners } from '../../core/clusters/ownership/namespace-owners.ts';
@@ -42,14 +40,7 @@ export async function applyTenants(application: Application, owners: NamespaceOw
     for (const name of dropped) await edit(name, (now) => removalsFor({ members: [] }, now));
     // All removals come first, so that a namespace can move between two tenants in either order.
     for (const { entry } of stated ?? []) await edit(entry.name, (now) => removalsFor(entry, now));
-    for (const { path, entry } of stated ?? []) {
-      for (const [i, user] of (entry.members ?? []).entries()) {
-        await file.at([...path, 'members', i], async () => {
-          if (!(await work.load(users, user)).exists) throw unknownUser(user);
-        });
-      }
-      await file.at(path, () => edit(entry.name, () => additionsOf(entry)));
-    }
+    for (const { path, entry } of stated ?? []) await file.at(path, () => edit(entry.name, () => additionsOf(entry)));
   });
 
   // A removed rule has left its tenants that have guarantees, and taken those of which the file states only the name.

@@ -1,11 +1,26 @@
 // What a server holds, in the file's terms. The export writes these, and a plan is their difference before and after.
 import type { ConfigurationStep } from '#contracts';
-import type { ClusterState, Tenant } from '#domain';
-import { clusters, isStated, listedBy, namedMembersOf, tenancy, tenantRules, VALUE } from '#domain';
+import type { ClusterState, HeldRole, Tenant, User } from '#domain';
+import {
+  CLUSTER_ROLES,
+  clusters,
+  groupsOf,
+  heldRoles,
+  isClusterRole,
+  isStated,
+  listedBy,
+  namedMembersOf,
+  roleName,
+  tenancy,
+  tenantRules,
+  users,
+  VALUE,
+} from '#domain';
 import type { Guarantee } from '#checks';
 import { ascending, groupBy } from '#engine';
-import type { Work } from '#event-store';
+import type { Database, Work } from '#event-store';
 import { canonicalJson } from '#manifests';
+import { loadOrders } from '../../core/promotions/orders.ts';
 
 export type Reader = Pick<Work, 'load'>;
 
@@ -51,6 +66,39 @@ export async function clusterEntries(from: Reader, cluster: string): Promise<Ent
     }),
     ...clusterGuarantees(state).map(({ name, ...fields }) => entry('guarantee', name, fields, cluster)),
   ];
+}
+
+/** The others come with a tenant, or with an agent's token. */
+export function statedRolesOf(user: User): HeldRole[] {
+  return heldRoles(user).filter(({ role }) => role === 'admin' || isClusterRole(role));
+}
+
+/** Those who have a role or a group that a file can state. What single sign-on gives is the provider's to keep. */
+export function statedUsers(db: Database): Promise<{ name: string }[]> {
+  const stated = [
+    { roles: { hasSome: ['admin', ...CLUSTER_ROLES] } },
+    { clusterRoles: { isEmpty: false } },
+    { groups: { isEmpty: false } },
+  ];
+  return db.user.findMany({
+    where: { singleSignOn: false, OR: stated },
+    select: { name: true },
+    orderBy: { name: 'asc' },
+  });
+}
+
+export async function userEntries(from: Reader, names: Iterable<string>): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (const name of names) {
+    const user = await from.load(users, name);
+    const fields = { roles: statedRolesOf(user).map(roleName).sort(), groups: groupsOf(user).sort() };
+    if (user.exists) entries.push(entry('user', name, fields));
+  }
+  return entries;
+}
+
+export async function orderEntries(from: Reader): Promise<Entry[]> {
+  return (await loadOrders(from)).map(({ name, stages }) => entry('order', name, { stages }));
 }
 
 const KINDS: readonly Entry['kind'][] = [

@@ -42,6 +42,11 @@ export class StatedFile {
     );
   }
 
+  /** Everyone whom a tenant names. */
+  members(): string[] {
+    return [...new Set(this.value.tenants?.flatMap(({ members = [] }) => members))];
+  }
+
   /** Takes a step for what stands at `path`. */
   async at<Result>(path: FieldPath, step: () => Promise<Result>): Promise<Result> {
     try {

@@ -10,16 +10,18 @@ const SECTIONS = {
   guarantees: 'guarantee',
 } as const satisfies Record<string, Entry['kind']>;
 
+const SERVER_SECTIONS = { users: 'user', orders: 'order' } as const satisfies Record<string, Entry['kind']>;
+
 /** An entry's own lists and maps stand on one line each. */
 const STYLE = { flowLevel: 3, lineWidth: -1, noRefs: true };
 
 /** What is the same in several clusters is written once. Empty sections are written too, so that the file keeps them. */
-export function writeConfiguration(entries: readonly Entry[]): string {
+export function writeConfiguration(entries: readonly Entry[], { isWhole }: { isWhole: boolean }): string {
   const all = entries.filter(({ kind }) => kind === 'cluster').map(({ name }) => name);
   const limitedTo = (clusters: readonly string[]): object =>
     clusters.length === 0 || clusters.length === all.length ? {} : { clusters };
   const joined = acrossClusters(entries);
-  const sections = Object.entries(SECTIONS).map(([section, wanted]) => ({
+  const sections = Object.entries({ ...SECTIONS, ...(isWhole && SERVER_SECTIONS) }).map(([section, wanted]) => ({
     [section]: joined
       .filter(({ kind }) => kind === wanted)
       .map(({ name, clusters, fields }) => ({ name, ...limitedTo(clusters), ...fields })),

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ownerWords } from '#wording';
+import { moveInWords, ownerWords } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { Notice } from '../../ui/states.tsx';
 import { Stepwise } from '../../ui/stepwise.tsx';
@@ -9,14 +9,14 @@ type Outcome = Schemas['FilesImported'];
 
 const NAMES_SHOWN = 10;
 
-export function removesSomething({ removed }: Outcome): boolean {
-  return Object.values(removed ?? {}).some((names) => names.length > 0);
+export function removesSomething({ removed, moves = [] }: Outcome): boolean {
+  return Object.values(removed ?? {}).some((names) => names.length > 0) || moves.some(({ from }) => from);
 }
 
 /** Whether an import takes something away, or does not take all that it was given. */
 function hasLosses(outcome: Outcome): boolean {
-  const { leftOut, othersPolicies = [] } = outcome;
-  return leftOut.length + othersPolicies.length > 0 || removesSomething(outcome);
+  const { leftOut, othersPolicies = [], conflicts = [] } = outcome;
+  return leftOut.length + othersPolicies.length + conflicts.length > 0 || removesSomething(outcome);
 }
 
 /** What an import removes and leaves out. It reads the same before and after. */
@@ -36,6 +36,12 @@ export function ImportEffects({ outcome }: { outcome: Outcome }): ReactNode {
         noun="policy"
         plural="policies"
         fate="out of the export, and so pruned, until the namespace is back"
+      />
+      <Names names={outcome.moves?.map(moveInWords)} noun="namespace" fate="with a new owner" />
+      <Names
+        names={outcome.conflicts?.map(({ namespace }) => namespace)}
+        noun="namespace"
+        fate="in conflict, and so no tenant’s"
       />
       <Names names={lapsed} noun="guarantee" fate="out of force until the namespace is back" />
       <Names

@@ -1,4 +1,3 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { Button } from '@patternfly/react-core';
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
@@ -8,7 +7,7 @@ import { Copyable } from '../../ui/copyable.tsx';
 import { CheckField, Dialog } from '../../ui/forms.tsx';
 import { Failure } from '../../ui/states.tsx';
 import { ImportEffects, removesSomething } from './import-effects.tsx';
-import { ManifestPicker, pathOf } from './manifest-picker.tsx';
+import { ManifestPicker, pathOf, textOf } from './manifest-picker.tsx';
 
 const INVENTORY =
   'namespaces,nodes,pods,services,serviceaccounts,endpointslices,deployments,statefulsets,daemonsets,cronjobs';
@@ -17,20 +16,6 @@ const DECLARED =
 const NETWORKS = 'userdefinednetworks,clusteruserdefinednetworks';
 const POLICIES = 'networkpolicies,adminnetworkpolicies,baselineadminnetworkpolicies,egressfirewalls';
 const MAX_MIB = 100;
-
-/** PowerShell writes `oc get > file` as UTF-16. A byte that cannot be read must not silently become another label. */
-async function textOf(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = getBOMEncoding(bytes) ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    const line = new TextDecoder(encoding).decode(bytes).split('\uFFFD', 1)[0]!.split('\n').length;
-    throw new Error(
-      `${pathOf(file)}:${line}: This line is not valid ${encoding.toUpperCase()}. Save the file as UTF-8.`,
-    );
-  }
-}
 
 /** Both ways to give a cluster its inventory: a command, or files from this computer. */
 export function Import({ onImported }: { onImported: (outcome: Schemas['FilesImported']) => void }): ReactNode {

@@ -1,3 +1,4 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { Button } from '@patternfly/react-core';
 import { type ReactNode, useRef, useState } from 'react';
 import { counted, listed } from '#wording';
@@ -7,6 +8,20 @@ const MANIFEST = /\.(?:ya?ml|json)$/i;
 /** Within its folder if one was chosen, since two folders may each have a file of one name. */
 export function pathOf(file: File): string {
   return file.webkitRelativePath || file.name;
+}
+
+/** PowerShell writes `oc get > file` as UTF-16. A byte that cannot be read must not silently become another label. */
+export async function textOf(file: File): Promise<string> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = getBOMEncoding(bytes) ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    const line = new TextDecoder(encoding).decode(bytes).split('\uFFFD', 1)[0]!.split('\n').length;
+    throw new Error(
+      `${pathOf(file)}:${line}: This line is not valid ${encoding.toUpperCase()}. Save the file as UTF-8.`,
+    );
+  }
 }
 
 /** The files that `-f FOLDER` would read. */

@@ -10,6 +10,7 @@ import { GrantsToSeeTo } from '../grants/list.tsx';
 import { RequestsWithAdmins } from '../requests/list.tsx';
 import { IsolationBehind } from '../settings/isolation.tsx';
 import { LapsedGuarantees } from '../settings/lapsed-guarantees.tsx';
+import { TenantConflicts } from '../settings/tenant-conflicts.tsx';
 import { Delivery } from './delivery.tsx';
 import { Figures } from './figures.tsx';
 import { CurrentFindings, FindingCaveats } from './findings.tsx';
@@ -79,6 +80,7 @@ export function Overview(): ReactNode {
           </div>
           <Guarantees />
           <LapsedGuarantees first={3} />
+          <TenantConflicts first={3} />
           <CurrentFindings />
           <FindingCaveats />
           <div className="tl-columns">

@@ -1,6 +1,7 @@
 import { Button, Label } from '@patternfly/react-core';
 import type { UseMutationResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { readSelector } from '#wording';
 import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
@@ -12,6 +13,16 @@ import { Panel } from '../../ui/screen.tsx';
 /** Names typed with commas, spaces or new lines between them. */
 export function names(text: string): string[] {
   return [...new Set(text.split(/[\s,]+/).filter(Boolean))];
+}
+
+/** A group's name may hold a space, so only commas part them. */
+export function groupNames(text: string): string[] {
+  return [...new Set(text.split(',').map((name) => name.trim()))].filter(Boolean);
+}
+
+/** Nothing for an empty field. */
+export function typedSelector(text: string): Schemas['NewTenant']['selector'] {
+  return text.trim() ? (readSelector(text) as Schemas['NewTenant']['selector']) : undefined;
 }
 
 /** A form's values: `saved`, overlaid with the fields that have been edited. */

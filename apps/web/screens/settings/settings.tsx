@@ -3,6 +3,7 @@ import type { ComponentType, ReactNode } from 'react';
 import { type Rule, useMe } from '../../api/session.ts';
 import { Screen, Tabbed } from '../../ui/screen.tsx';
 import { ApprovalRules } from './approval-rules.tsx';
+import { Configuration } from './configuration.tsx';
 import { Deletion } from './deletion.tsx';
 import { Gates } from './gates.tsx';
 import { Git } from './git.tsx';
@@ -27,6 +28,7 @@ const TABS: { key: string; title: string; rule: Rule; Content: ComponentType }[]
   { key: 'users', title: 'Users', rule: 'read-all', Content: Users },
   { key: 'tokens', title: 'Tokens', rule: 'read', Content: Tokens },
   { key: 'webhooks', title: 'Webhooks', rule: 'administer', Content: Webhooks },
+  { key: 'file', title: 'File', rule: 'administer', Content: Configuration },
   { key: 'deletion', title: 'Deletion', rule: 'administer', Content: Deletion },
 ];
 

@@ -1,21 +1,23 @@
 import { SearchInput } from '@patternfly/react-core';
-import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { byName, listed } from '#wording';
+import { matchInWords } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
-import { getAll, useCommand } from '../../api/queries.ts';
+import { usePages } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
-import { Dialog, ProseField, TextField } from '../../ui/forms.tsx';
+import { useSettled } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
-import { Empty, Loaded } from '../../ui/states.tsx';
-import { Stepwise } from '../../ui/stepwise.tsx';
-import { DataTable } from '../../ui/table.tsx';
-import { names, Opener, Removal, useFields } from './parts.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { QueryTable } from '../../ui/table.tsx';
+import { Opener, Removal } from './parts.tsx';
+import { TenantConflicts } from './tenant-conflicts.tsx';
+import { EditTenant, Losses, NewTenant, RenameTenant } from './tenant-dialogs.tsx';
 import { UnknownNamespaces } from './tenant-namespaces.tsx';
+import { TenantRules } from './tenant-rules.tsx';
 
 type Tenant = Schemas['Tenant'];
 
 const NAMES_SHOWN = 8;
+const PAGE = 30;
 
 function some(all: readonly string[]): string {
   const rest = all.length - NAMES_SHOWN;
@@ -23,29 +25,21 @@ function some(all: readonly string[]): string {
 }
 
 export function Tenants(): ReactNode {
-  const { name: cluster } = useCluster();
-  const mayEdit = useMay('administer');
-  const [search, setSearch] = useState('');
-  const query = useQuery(getAll('/clusters/{cluster}/tenants', { path: { cluster } }));
-  const matches = ({ name, namespaces, members }: Tenant): boolean =>
-    [name, ...namespaces, ...members].some((it) => it.includes(search.trim()));
-  const actions = (tenant: Tenant): ReactNode => (
+  return (
     <>
-      <Opener words="Edit" subject={tenant.name}>
-        {(close) => <EditTenant tenant={tenant} onClose={close} />}
-      </Opener>
-      <Opener words="Rename" subject={tenant.name}>
-        {(close) => <RenameTenant tenant={tenant} onClose={close} />}
-      </Opener>
-      <Removal
-        subject={`tenant ${tenant.name}`}
-        consequence={<Losses tenant={tenant} />}
-        remove={() =>
-          api.DELETE('/clusters/{cluster}/tenants/{tenant}', { params: { path: { cluster, tenant: tenant.name } } })
-        }
-      />
+      <TenantConflicts first={5} />
+      {useMay('read-all') && <TenantRules />}
+      <TenantList />
     </>
   );
+}
+
+function TenantList(): ReactNode {
+  const { name: cluster } = useCluster();
+  const mayEdit = useMay('administer');
+  const [typed, setTyped] = useState('');
+  const search = useSettled(typed.trim().slice(0, 200)) || undefined;
+  const query = usePages('/clusters/{cluster}/tenants', { path: { cluster }, query: { search, limit: PAGE } });
   return (
     <Panel
       flush
@@ -53,161 +47,85 @@ export function Tenants(): ReactNode {
       summary="A tenant is a team. Its members see and edit only what is in its namespaces."
       actions={
         <>
-          {(query.data?.length ?? 0) > 10 && (
-            <div>
-              <SearchInput
-                aria-label="Filter the tenants"
-                placeholder="Filter"
-                value={search}
-                onChange={(_, typed) => setSearch(typed)}
-              />
-            </div>
-          )}
+          <div>
+            <SearchInput
+              aria-label="Find tenants"
+              placeholder="Tenant, namespace or member"
+              value={typed}
+              onChange={(_, text) => setTyped(text)}
+            />
+          </div>
           {mayEdit && <Opener words="Add a tenant">{(close) => <NewTenant onClose={close} />}</Opener>}
         </>
       }
     >
-      <Loaded
+      <QueryTable
         query={query}
+        label="Tenants"
         empty={
-          <Empty title="There is no tenant yet">Until there is, admins and reviewers look after every namespace.</Empty>
+          search ? (
+            <Empty title="Nothing matches" />
+          ) : (
+            <Empty title="There is no tenant yet">
+              Until there is, admins and reviewers look after every namespace.
+            </Empty>
+          )
         }
-      >
-        {(tenants) => (
-          <Stepwise items={tenants.filter(matches).sort((a, b) => byName(a.name, b.name))} first={30}>
-            {(rows) => (
-              <DataTable
-                label="Tenants"
-                rows={rows}
-                keyOf={({ name }) => name}
-                columns={{
-                  Name: ({ name }) => <strong>{name}</strong>,
-                  Namespaces: (it) => (
-                    <>
-                      {some(it.namespaces)}
-                      <UnknownNamespaces names={it.namespaces} />
-                    </>
-                  ),
-                  Members: (it) => some(it.members),
-                }}
-                actions={mayEdit ? actions : undefined}
-              />
-            )}
-          </Stepwise>
-        )}
-      </Loaded>
+        keyOf={({ name }) => name}
+        columns={{
+          Name: ({ name }) => <strong>{name}</strong>,
+          Namespaces: (tenant) => <Namespaces tenant={tenant} />,
+          Members: (tenant) => <Members tenant={tenant} />,
+        }}
+        actions={mayEdit ? (tenant) => <Actions tenant={tenant} /> : undefined}
+      />
     </Panel>
   );
 }
 
-function Losses({ tenant: { cluster, name } }: { tenant: Tenant }): ReactNode {
-  const guarantees = useQuery(getAll('/clusters/{cluster}/guarantees', { path: { cluster } }));
+function Namespaces({ tenant }: { tenant: Tenant }): ReactNode {
+  const { namespaces, listed = namespaces, origins = [] } = tenant;
+  const rules = origins.map(
+    ({ rule, value, vacant }) => `rule ${rule} for ${value}${vacant ? ', now on no namespace' : ''}`,
+  );
+  const reasons = [matchInWords(tenant), ...rules].filter(Boolean);
   return (
     <>
-      <p>Its members lose their access to its namespaces. Its policies stay.</p>
-      <Loaded query={guarantees}>
-        {(all) => {
-          const own = all.filter(({ tenant }) => tenant === name).map((it) => it.name);
-          return (
-            own.length > 0 && <p>Its guarantees end, and do not pass to a later tenant of this name: {listed(own)}.</p>
-          );
-        }}
-      </Loaded>
+      {some(namespaces)}
+      {reasons.length > 0 && <p className="tl-muted tl-small">By {reasons.join(' or ')}</p>}
+      {listed.length > 0 && <UnknownNamespaces names={listed} />}
     </>
   );
 }
 
-function NewTenant({ onClose }: { onClose: () => void }): ReactNode {
-  const { name: cluster } = useCluster();
-  const { fields, bind } = useFields({ name: '', namespaces: '' });
-  const body = { name: fields.name.trim(), namespaces: names(fields.namespaces) };
-  const command = useCommand(
-    () => api.POST('/clusters/{cluster}/tenants', { params: { path: { cluster } }, body }),
-    onClose,
-  );
+function Members({ tenant: { members, groups = [], origins = [] } }: { tenant: Tenant }): ReactNode {
+  const all = [...new Set([...groups, ...origins.flatMap((origin) => origin.groups)])];
   return (
-    <Dialog title="Add a tenant" confirm="Add" command={command} onClose={onClose}>
-      <TextField label="Name" required {...bind('name')} />
-      <ProseField
-        label="Namespaces"
-        required
-        help={
-          <>
-            With commas or spaces between them.
-            <UnknownNamespaces names={body.namespaces} />
-          </>
-        }
-        {...bind('namespaces')}
-      />
-    </Dialog>
+    <>
+      {some(members)}
+      {all.length > 0 && <p className="tl-muted tl-small">Everyone in {all.join(' or ')}</p>}
+    </>
   );
 }
 
-function RenameTenant({
-  tenant: { cluster, name: tenant },
-  onClose,
-}: {
-  tenant: Tenant;
-  onClose: () => void;
-}): ReactNode {
-  const [name, setName] = useState(tenant);
-  const command = useCommand(
-    () =>
-      api.POST('/clusters/{cluster}/tenants/{tenant}/rename', {
-        params: { path: { cluster, tenant } },
-        body: { name: name.trim() },
-      }),
-    onClose,
-  );
+function Actions({ tenant }: { tenant: Tenant }): ReactNode {
+  const path = { cluster: tenant.cluster, tenant: tenant.name };
+  const isRuled = tenant.origins?.some(({ vacant }) => !vacant);
   return (
-    <Dialog
-      title={`Rename tenant ${tenant}`}
-      description={`Its members, guarantees, approvals and history follow. A sign-in group for ${cluster}/${tenant} still leads to it, until another tenant takes that name.`}
-      confirm="Rename"
-      command={command}
-      onClose={onClose}
-    >
-      <TextField label="New name" path="name" required value={name} onChange={setName} />
-    </Dialog>
-  );
-}
-
-function EditTenant({ tenant, onClose }: { tenant: Tenant; onClose: () => void }): ReactNode {
-  // Only the difference from what this dialog showed is sent, so that another admin's edit is not undone.
-  const [shown] = useState(tenant);
-  const { fields, bind } = useFields({ namespaces: shown.namespaces.join(', '), members: shown.members.join(', ') });
-  const without = (these: readonly string[], those: readonly string[]): string[] =>
-    these.filter((it) => !those.includes(it));
-  const command = useCommand(() => {
-    const [namespaces, members] = [names(fields.namespaces), names(fields.members)];
-    return api.PATCH('/clusters/{cluster}/tenants/{tenant}', {
-      params: { path: { cluster: shown.cluster, tenant: shown.name } },
-      body: {
-        addNamespaces: without(namespaces, shown.namespaces),
-        removeNamespaces: without(shown.namespaces, namespaces),
-        addMembers: without(members, shown.members),
-        removeMembers: without(shown.members, members),
-      },
-    });
-  }, onClose);
-  return (
-    <Dialog title={`Edit tenant ${shown.name}`} confirm="Save" command={command} onClose={onClose}>
-      <ProseField
-        label="Namespaces"
-        help={
-          <>
-            With commas or spaces between them. The tenant’s guarantees on one that you take away lapse until it is
-            given back.
-            <UnknownNamespaces names={names(fields.namespaces)} />
-          </>
-        }
-        {...bind('namespaces')}
-      />
-      <ProseField
-        label="Members"
-        help="Users’ names. To add someone new, issue them a member’s token."
-        {...bind('members')}
-      />
-    </Dialog>
+    <>
+      <Opener words="Edit" subject={tenant.name}>
+        {(close) => <EditTenant tenant={tenant} onClose={close} />}
+      </Opener>
+      <Opener words="Rename" subject={tenant.name}>
+        {(close) => <RenameTenant tenant={tenant} onClose={close} />}
+      </Opener>
+      {!isRuled && (
+        <Removal
+          subject={`tenant ${tenant.name}`}
+          consequence={<Losses tenant={tenant} />}
+          remove={() => api.DELETE('/clusters/{cluster}/tenants/{tenant}', { params: { path } })}
+        />
+      )}
+    </>
   );
 }

@@ -1,5 +1,5 @@
 // A tenant's members follow its groups from both sides: when the tenant's groups change, and when a user's do.
-import { followGroupsOf, groupsOfTenant, tenancy, type Tenant, users } from '#domain';
+import { followGroupsOf, groupsOf, groupsOfTenant, tenancy, type Tenant, users } from '#domain';
 import { groupBy } from '#engine';
 import type { Database, Work } from '#event-store';
 import type { Projector } from '../../../platform/index.ts';
@@ -42,14 +42,25 @@ export async function admitGroupMembers(reach: Reach, cluster: string, tenants: 
   reach.work.append(tenancy, cluster, events);
 }
 
-/** For a user whose groups may have changed. A deleted cluster follows too, in case it is restored. */
-export async function joinTenantsOf(reach: Reach, user: string): Promise<void> {
+/**
+ * For users whose groups may have changed. A deleted cluster follows too, in case it is restored. `created` are the
+ * clusters that this work may have made, which no table lists yet.
+ */
+export async function joinTenantsOf(
+  reach: Reach,
+  names: readonly string[],
+  created: readonly string[] = [],
+): Promise<void> {
+  if (names.length === 0) return;
   await takeTurn(reach);
-  const groups = (await reach.work.load(users, user)).groups.map(({ group }) => group);
-  for (const { name: cluster } of await reach.db.cluster.findMany({ select: { name: true } })) {
-    await reach.work.decide(tenancy, cluster, (tenants) =>
-      tenants.flatMap((tenant) => followGroupsOf(cluster, tenant, user, groups)),
-    );
+  const listed = await reach.db.cluster.findMany({ select: { name: true } });
+  for (const user of names) {
+    const groups = groupsOf(await reach.work.load(users, user));
+    for (const cluster of new Set([...listed.map(({ name }) => name), ...created])) {
+      await reach.work.decide(tenancy, cluster, (tenants) =>
+        tenants.flatMap((tenant) => followGroupsOf(cluster, tenant, user, groups)),
+      );
+    }
   }
 }
 

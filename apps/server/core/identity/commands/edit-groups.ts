@@ -18,7 +18,7 @@ export class EditGroupsHandler implements ICommandHandler<EditGroups> {
   async execute({ context, user, edit }: EditGroups): Promise<void> {
     await this.store.execute(context, async (work) => {
       await work.decide(users, user, (state) => editGroups(state, user, edit, context.caller));
-      await joinTenantsOf({ work, db: this.db, projector: this.projector }, user);
+      await joinTenantsOf({ work, db: this.db, projector: this.projector }, [user]);
     });
   }
 }

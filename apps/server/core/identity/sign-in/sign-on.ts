@@ -4,6 +4,7 @@ import { Database, EventStore } from '#event-store';
 import { Projector } from '../../../platform/index.ts';
 import { joinTenantsOf, leadsToTenant } from '../../clusters/ownership/group-members.ts';
 import { followGroups } from '../../tenants/memberships.ts';
+import { Authenticator } from '../authenticator.ts';
 import { expiryAfter } from '../lifetime.ts';
 import { newTokenId } from '../secrets.ts';
 import { entitlementsOf, type GroupMap, sessionRole } from './groups.ts';
@@ -28,6 +29,7 @@ export class SignOnHandler implements ICommandHandler<SignOn> {
     private readonly store: EventStore,
     private readonly db: Database,
     private readonly projector: Projector,
+    private readonly authenticator: Authenticator,
   ) {}
 
   async execute({ account, groups, requestId, asRole }: SignOn): Promise<string> {
@@ -45,7 +47,7 @@ export class SignOnHandler implements ICommandHandler<SignOn> {
       if (state.subject === undefined) return false;
       await work.decide(users, user, (before) => recordGroups(before, user, account.groups));
       await followGroups(work, user, tenants);
-      await joinTenantsOf(reach, user);
+      await joinTenantsOf(reach, [user]);
       if (!role) return false;
       const grant = {
         tokenId,
@@ -58,6 +60,8 @@ export class SignOnHandler implements ICommandHandler<SignOn> {
       return true;
     });
     await this.projector.caughtUp(position);
+    // Their other tokens may just have lost a role or a tenant.
+    this.authenticator.forget();
     if (admitted) return tokenId;
     throw new Refusal(
       'forbidden',
