@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CheckSettings, Guarantee } from '#checks/schema';
 import { CLUSTER_ROLES, SYSTEM_USER } from '#domain';
+import { ApprovalRule } from './approval-rules.ts';
 import { ReviewSettings } from './clusters.ts';
 import { GroupName, Name, UserName } from './names.ts';
 import { PromotionOrder } from './promotion-orders.ts';
@@ -40,6 +41,7 @@ const StatedTenant = z.strictObject({
 const Sections = z.strictObject({
   clusters: z.array(Name, 'List the clusters that the file is for, such as [dev, prod]').max(100),
   gates: z.array(Gate).max(1000).optional(),
+  approvalRules: z.array(ApprovalRule.safeExtend(FOR_SOME)).max(1000).optional(),
   tenantRules: z
     .array(z.strictObject({ name: Name, ...FOR_SOME, ...TENANT_RULE_FIELDS }))
     .max(1000)

@@ -18,16 +18,18 @@ const withCart = (team, address = '10.128.0.9') => [
 ];
 
 describe('tenants by label', () => {
-  it("moves a relabelled namespace with the agent's report, and its open change to the new owner", async () => {
+  it("moves a relabelled namespace with the agent's report, and its grant and open change to the new owner", async () => {
     const cluster = await newCluster(server, { inventory: withCart('shop') });
     const { name, path, admin, shopDev, shopLead, blogDev, submit, act, rest } = cluster;
-    await admin.patch(`${path}/settings`, { review: { tenantApprovals: 2 } });
     expect(await admin.put(`${path}/tenant-rules/teams`, TEAMS)).toMatchObject({
       created: [],
       moves: [{ namespace: 'cart', to: 'shop' }],
     });
     const guarantee = { name: 'private', expect: 'never', from: { namespace: 'blog' }, to: { namespace: 'cart' } };
     await shopDev.post(`${path}/guarantees?tenant=shop`, guarantee);
+    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+    await cluster.merge(shopDev, [policy('cart/for-a-day', 'api', { from: ['shop/web', 80] })], { expiresAt });
+    await admin.patch(`${path}/settings`, { review: { tenantApprovals: 2 } });
     const { id } = await submit(shopDev, [policy('cart/closed', 'api')]);
     expect((await act(shopLead, id, 'approve')).needs).toMatchObject([{ tenant: 'shop', missing: 1 }]);
 
@@ -41,6 +43,8 @@ describe('tenants by label', () => {
     expect(await rest(id)).toMatchObject({ approvals: [], needs: [{ tenant: 'blog', missing: 2 }] });
     expect(await refusal(shopLead, `/changes/${id}/approve`)).not.toContain('not refused');
     expect((await shopDev.get(`${path}/guarantees`)).items).toEqual([]);
+    expect((await blogDev.get(`${path}/grants`)).items).toMatchObject([{ until: expiresAt }]);
+    expect((await shopLead.get(`${path}/grants`)).items).toEqual([]);
 
     expect((await cluster.reimport(withCart('shop'))).moves).toEqual([{ namespace: 'cart', from: 'blog', to: 'shop' }]);
     expect((await shopDev.get(`${path}/guarantees`)).items).toMatchObject([{ name: 'private' }]);
@@ -98,6 +102,9 @@ gates:
   - clusters: [prod]
     review: { platformApprovals: 2 }
     checks: { systemNamespaces: [], lifelines: { dns: null } }
+approvalRules:
+  - { name: pci, group: security, into: { matchLabels: { pci: 'true' } } }
+  - { name: neighbours, clusters: [prod], otherTenants: true }
 tenantRules:
   - { name: teams, label: team, groups: ['team-{value}'] }
 tenants:
@@ -109,7 +116,12 @@ guarantees:
   it('sets up several clusters as previewed, and exports what changes nothing', async () => {
     const preview = await apply(FLEET, { dryRun: true });
     expect(titles(preview)).toEqual(
-      expect.arrayContaining(['add cluster dev', 'add tenant rule teams dev,prod', 'add guarantee apart prod']),
+      expect.arrayContaining([
+        'add cluster dev',
+        'add approval rule pci dev,prod',
+        'add tenant rule teams dev,prod',
+        'add guarantee apart prod',
+      ]),
     );
     expect(await refusal(server.admin, '/clusters/dev', {}, 'GET')).toBe('unknown-cluster');
     expect(await apply(FLEET, { digest: preview.digest })).toEqual({ ...preview, applied: true });

@@ -19,7 +19,9 @@ export function readChecked<Value>(file: SourceFile, schema: z.ZodType<Value>, r
     line: lineOf(path),
     field: formatPath(path),
   });
-  const parsed = schema.safeParse(value ?? {});
+  const parsed = schema.safeParse(value ?? {}, {
+    error: ({ input }) => (input === undefined ? 'Is required' : undefined),
+  });
   if (parsed.success) return { value: parsed.data, placeOf };
 
   const problems = parsed.error.issues.flatMap((issue) => {

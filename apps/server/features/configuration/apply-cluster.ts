@@ -1,5 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { clusters, createCluster, DEFAULT_SETTINGS, putGuarantee, removeGuarantee, updateSettings } from '#domain';
+import {
+  clusters,
+  createCluster,
+  DEFAULT_SETTINGS,
+  putGuarantee,
+  removeGuarantee,
+  updateSettings,
+  withApprovalRule,
+  withoutApprovalRule,
+} from '#domain';
 import { decideOnCluster, loadCluster } from '../../core/clusters/log.ts';
 import type { Application } from './application.ts';
 import { clusterGuarantees } from './entries.ts';
@@ -26,6 +35,22 @@ export async function applyGates({ work, file }: Application, cluster: string): 
     ),
   };
   await decideOnCluster(work, cluster, (state) => updateSettings(state, patch));
+}
+
+export async function applyApprovalRules(application: Application, cluster: string): Promise<void> {
+  const { work, file } = application;
+  const stated = file.entriesFor('approvalRules', cluster)?.map(({ entry }) => entry);
+  if (!stated) return;
+  const held = (await loadCluster(work, cluster)).settings.approvalRules ?? [];
+  const dropped = application.surplus({ kind: 'approval rule', cluster }, held, stated);
+  await file.at(['approvalRules'], () =>
+    decideOnCluster(work, cluster, (state) => {
+      const rest = dropped.reduce((rules, name) => withoutApprovalRule(rules, name), held);
+      return updateSettings(state, {
+        approvalRules: stated.reduce((rules, rule) => withApprovalRule(rules, rule), rest),
+      });
+    }),
+  );
 }
 
 export async function applyGuarantees(application: Application, cluster: string): Promise<void> {

@@ -8,7 +8,7 @@ import { joinTenantsOf } from '../../core/clusters/ownership/group-members.ts';
 import { NamespaceOwners } from '../../core/clusters/ownership/namespace-owners.ts';
 import { Projector } from '../../platform/index.ts';
 import { Application } from './application.ts';
-import { applyGates, applyGuarantees, ensureCluster } from './apply-cluster.ts';
+import { applyApprovalRules, applyGates, applyGuarantees, ensureCluster } from './apply-cluster.ts';
 import { applyOrders } from './apply-orders.ts';
 import { applyTenants } from './apply-tenants.ts';
 import { applyUsers, createMembers, requireStillAdmin } from './apply-users.ts';
@@ -57,6 +57,7 @@ export class ApplyConfigurationHandler implements ICommandHandler<ApplyConfigura
     for (const cluster of clusters) {
       // The tenants come after the gates, which say what the platform's namespaces are.
       await applyGates(application, cluster);
+      await applyApprovalRules(application, cluster);
       await applyTenants(application, this.owners, cluster);
       await applyGuarantees(application, cluster);
     }

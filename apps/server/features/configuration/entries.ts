@@ -1,9 +1,10 @@
 // What a server holds, in the file's terms. The export writes these, and a plan is their difference before and after.
 import type { ConfigurationStep } from '#contracts';
-import type { ClusterState, HeldRole, Tenant, User } from '#domain';
+import type { ClusterSettings, ClusterState, HeldRole, Tenant, User } from '#domain';
 import {
   CLUSTER_ROLES,
   clusters,
+  DEFAULT_SETTINGS,
   groupsOf,
   heldRoles,
   isClusterRole,
@@ -47,15 +48,24 @@ export function hasEntry(tenant: Tenant): boolean {
   return !tenant.origins || isStated(tenant);
 }
 
+function gateEntries({ review, checks, approvalRules = [] }: ClusterSettings, cluster: string): Entry[] {
+  return [
+    entry('gates', 'review', review, cluster),
+    // An empty list of system namespaces is not the default one, so here nothing is left out.
+    { kind: 'gates', name: 'checks', cluster, fields: { ...checks } },
+    ...approvalRules.map(({ name, ...fields }) => entry('approval rule', name, fields, cluster)),
+  ];
+}
+
 export async function clusterEntries(from: Reader, cluster: string): Promise<Entry[]> {
   const state = await from.load(clusters, cluster);
-  if (!state || state.deleted) return [];
+  if (state?.deleted) return [];
+  // A cluster starts with the default gates, so a plan that creates it names only how they differ.
+  if (!state) return gateEntries(DEFAULT_SETTINGS, cluster);
   const [tenants, { rules }] = [await from.load(tenancy, cluster), await from.load(tenantRules, cluster)];
   return [
     entry('cluster', cluster, {}),
-    entry('gates', 'review', state.settings.review, cluster),
-    // An empty list of system namespaces is not the default one, so here nothing is left out.
-    { kind: 'gates', name: 'checks', cluster, fields: { ...state.settings.checks } },
+    ...gateEntries(state.settings, cluster),
     ...rules.map(({ name, label, selector, tenant, groups }) =>
       entry('tenant rule', name, { label, selector, tenant: tenant === VALUE ? undefined : tenant, groups }, cluster),
     ),

@@ -7,7 +7,7 @@ import { unstorableField } from '../../platform/http/storable.ts';
 const SEE = 'See "The configuration file" in docs/configuration.md.';
 const UNTOUCHED = 'Correct it and try again. Nothing was changed.';
 
-type ClusterSection = 'gates' | 'tenantRules' | 'tenants' | 'guarantees';
+type ClusterSection = 'gates' | 'approvalRules' | 'tenantRules' | 'tenants' | 'guarantees';
 
 /** An entry of a section, with where it stands in the file. */
 export interface Stated<Section extends ClusterSection> {

@@ -5,6 +5,7 @@ import { groupBy } from '#engine';
 import { acrossClusters, type Entry } from './entries.ts';
 
 const SECTIONS = {
+  approvalRules: 'approval rule',
   tenantRules: 'tenant rule',
   tenants: 'tenant',
   guarantees: 'guarantee',

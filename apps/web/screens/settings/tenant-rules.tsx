@@ -37,7 +37,7 @@ export function TenantRules(): ReactNode {
   return (
     <Panel
       flush
-      title="Rules"
+      title="Tenant rules"
       summary="A rule makes a tenant for each value of a namespace label, later ones too."
       actions={mayEdit && <Opener words="Add a rule">{(close) => <RuleDialog taken={taken} onClose={close} />}</Opener>}
     >

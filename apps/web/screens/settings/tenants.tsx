@@ -1,13 +1,11 @@
-import { SearchInput } from '@patternfly/react-core';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { matchInWords } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
-import { usePages } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
-import { useSettled } from '../../ui/forms.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { QueryTable } from '../../ui/table.tsx';
+import { DataTable } from '../../ui/table.tsx';
 import { Opener, Removal } from './parts.tsx';
 import { TenantConflicts } from './tenant-conflicts.tsx';
 import { EditTenant, Losses, NewTenant, RenameTenant } from './tenant-dialogs.tsx';
@@ -27,7 +25,7 @@ function some(all: readonly string[]): string {
 export function Tenants(): ReactNode {
   return (
     <>
-      <TenantConflicts first={5} />
+      <TenantConflicts first={3} />
       {useMay('read-all') && <TenantRules />}
       <TenantList />
     </>
@@ -37,48 +35,35 @@ export function Tenants(): ReactNode {
 function TenantList(): ReactNode {
   const { name: cluster } = useCluster();
   const mayEdit = useMay('administer');
-  const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim().slice(0, 200)) || undefined;
-  const query = usePages('/clusters/{cluster}/tenants', { path: { cluster }, query: { search, limit: PAGE } });
   return (
     <Panel
       flush
       title="Tenants"
       summary="A tenant is a team. Its members see and edit only what is in its namespaces."
-      actions={
-        <>
-          <div>
-            <SearchInput
-              aria-label="Find tenants"
-              placeholder="Tenant, namespace or member"
-              value={typed}
-              onChange={(_, text) => setTyped(text)}
-            />
-          </div>
-          {mayEdit && <Opener words="Add a tenant">{(close) => <NewTenant onClose={close} />}</Opener>}
-        </>
-      }
+      actions={mayEdit && <Opener words="Add a tenant">{(close) => <NewTenant onClose={close} />}</Opener>}
     >
-      <QueryTable
-        query={query}
-        label="Tenants"
+      <PagedList
+        of="tenants"
+        path="/clusters/{cluster}/tenants"
+        params={{ path: { cluster }, query: { limit: PAGE } }}
         empty={
-          search ? (
-            <Empty title="Nothing matches" />
-          ) : (
-            <Empty title="There is no tenant yet">
-              Until there is, admins and reviewers look after every namespace.
-            </Empty>
-          )
+          <Empty title="There is no tenant yet">Until there is, admins and reviewers look after every namespace.</Empty>
         }
-        keyOf={({ name }) => name}
-        columns={{
-          Name: ({ name }) => <strong>{name}</strong>,
-          Namespaces: (tenant) => <Namespaces tenant={tenant} />,
-          Members: (tenant) => <Members tenant={tenant} />,
-        }}
-        actions={mayEdit ? (tenant) => <Actions tenant={tenant} /> : undefined}
-      />
+      >
+        {(tenants) => (
+          <DataTable
+            label="Tenants"
+            rows={tenants}
+            keyOf={({ name }) => name}
+            columns={{
+              Name: ({ name }) => <strong>{name}</strong>,
+              Namespaces: (tenant) => <Namespaces tenant={tenant} />,
+              Members: (tenant) => <Members tenant={tenant} />,
+            }}
+            actions={mayEdit ? (tenant) => <Actions tenant={tenant} /> : undefined}
+          />
+        )}
+      </PagedList>
     </Panel>
   );
 }
