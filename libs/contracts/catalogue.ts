@@ -11,6 +11,7 @@ export type CatalogueQuery = z.infer<typeof CatalogueQuery>;
 
 export const NamespaceQuery = CatalogueQuery.extend({
   own: z.stringbool().optional().describe('Only those that the caller may look into'),
+  names: z.string().max(10_000).optional().describe('Only these, separated by commas'),
 });
 export type NamespaceQuery = z.infer<typeof NamespaceQuery>;
 

@@ -54,6 +54,7 @@ export const GuaranteePage = pageOf(GuaranteeStatus);
 
 export const GuaranteeQuery = PageQuery.extend({
   search: searchIn('their name or tenant'),
+  clusterWide: z.stringbool().optional().describe('Only those of no tenant'),
   worstFirst: z.stringbool().optional().describe('Begin with those that are broken, as merged or live'),
   ...AtRevisionOrLive.shape,
   tenant: Name.optional(),

@@ -71,8 +71,8 @@ function warning(title: string, lines: readonly string[]): Content {
 function section({ title, connections, none }: ReportSection, isDated: boolean): Markup {
   const header = ['From', 'To', 'Ports', 'Egress rule', 'Ingress rule', ...(isDated ? ['Open since'] : [])];
   const row = (it: ReportedConnection): Content[] => [
-    it.from,
-    it.to,
+    end(it.from),
+    end(it.to),
     noted(reportedPorts(it), reasonWords(it)),
     side(it.egress),
     side(it.ingress),
@@ -80,6 +80,11 @@ function section({ title, connections, none }: ReportSection, isDated: boolean):
   ];
   const body = connections.length > 0 ? table('connections', header, connections.map(row)) : markup`<p>${none}</p>`;
   return markup`<h2>${title}</h2>\n${body}\n`;
+}
+
+/** A long name breaks after its namespace. */
+function end(id: string): Content {
+  return id.split(/(?<=\/)/).map((part) => markup`${part}<wbr>`);
 }
 
 function side(rules: readonly AttributedRule[]): Content {

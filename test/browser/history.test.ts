@@ -62,7 +62,7 @@ describeInBrowser('history', () => {
     await expectText(page.getByRole('heading'), /^1 pair$/);
     await expectAccessible(page);
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Printable file').click()]);
-    expect(await readFile(await download.path(), 'utf8')).toMatch(/What reaches zone-03[^]*shop\/web/);
+    expect(await readFile(await download.path(), 'utf8')).toMatch(/What reaches zone-03[^]*shop\/<wbr>web/);
 
     await Promise.all(Array.from({ length: 11 }, (_, i) => server.user(`auditor-${i}`, 'viewer')));
     await page.goto(`${PROD}/settings?tab=users`);

@@ -7,10 +7,10 @@ type Query = Sliced<NamespaceQuery & WithTenants>;
 
 export default defineRevisionTask(import.meta.url, ({ model, view }, query: Query): Namespace[] => {
   const matches = containing(query.search);
-  const found = view.inventory.namespaces.filter(
-    ({ name }) =>
-      matches(name) && name === (query.namespace ?? name) && (!query.own || seesNamespace(view.scope, name)),
-  );
+  const wanted = query.names?.split(',');
+  const found = view.inventory.namespaces
+    .filter(({ name }) => matches(name) && name === (query.namespace ?? name) && (wanted?.includes(name) ?? true))
+    .filter(({ name }) => !query.own || seesNamespace(view.scope, name));
   return slice(found, query).map(({ name, labels }) => {
     if (!seesNamespace(view.scope, name)) return { name };
     const tenant = query.tenants.find(({ namespaces }) => namespaces.includes(name))?.name;

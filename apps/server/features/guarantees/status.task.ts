@@ -41,6 +41,7 @@ function resultsOf(viewed: ViewedRevision, query: Query): GuaranteeResult[] {
   const matches = containing(query.search);
   return guaranteesOf(viewed, query.tenants)
     .filter(({ name, tenant }) => name === (query.name ?? name) && tenant === (query.tenant ?? tenant))
+    .filter(({ tenant }) => !query.clusterWide || tenant === undefined)
     .filter(({ name, tenant = '' }) => matches(name) || matches(tenant));
 }
 

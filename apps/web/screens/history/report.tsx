@@ -114,7 +114,7 @@ function Part({ asked, onFind }: { asked: Asked; onFind: (search: string | undef
         flush
         title={pairs ?? 'Connections'}
         summary={report && scopeWords(report)}
-        actions={<FindField placeholder="Namespace or workload" value={asked.search} onChange={onFind} />}
+        actions={<FindField placeholder="Either end" value={asked.search} onChange={onFind} />}
       >
         <Loaded query={{ ...query, ...more }}>
           {(shown) =>
@@ -132,6 +132,11 @@ function Part({ asked, onFind }: { asked: Asked; onFind: (search: string | undef
 }
 
 function Connections({ connections, revision }: Schemas['NamespaceReport']): ReactNode {
+  const end = (id: string): ReactNode => (
+    <span className="tl-unbroken">
+      <EndpointLink id={id} revision={revision} />
+    </span>
+  );
   const side = (rules: Row['egress']): ReactNode =>
     rules.length > 0 ? (
       rules.map((rule, index) => <AttributedRule key={index} rule={rule} revision={revision} />)
@@ -144,8 +149,8 @@ function Connections({ connections, revision }: Schemas['NamespaceReport']): Rea
       rows={connections}
       keyOf={(row) => [row.from, row.to, reportedPorts(row)].join()}
       columns={{
-        From: ({ from }) => <EndpointLink id={from} revision={revision} />,
-        To: ({ to }) => <EndpointLink id={to} revision={revision} />,
+        From: ({ from }) => end(from),
+        To: ({ to }) => end(to),
         Ports: (row) => (
           <>
             {reportedPorts(row)}

@@ -119,10 +119,11 @@ function Lag({ status: { label, waiting, problem, change } }: { status: Status }
 function GuaranteeOffer({ status: { label, mode, guarantee } }: { status: Status }): ReactNode {
   const { name: cluster } = useCluster();
   const enabled = useMay('administer') && mode === 'deny';
-  const { data: stated } = useQuery({ ...getAll('/clusters/{cluster}/guarantees', { path: { cluster } }), enabled });
-  const isStated = stated?.some(
-    (it) => !it.tenant && (it.guarantee.differentIn === label || it.name === guarantee?.name),
-  );
+  const { data: stated } = useQuery({
+    ...getAll('/clusters/{cluster}/guarantees', { path: { cluster }, query: { clusterWide: 'true' } }),
+    enabled,
+  });
+  const isStated = stated?.some((it) => it.guarantee.differentIn === label || it.name === guarantee?.name);
   if (!enabled || !guarantee || isStated !== false) return null;
   return (
     <Opener words="Guarantee it" subject={`for the label ${label}`}>

@@ -14,13 +14,13 @@ type Tenant = Schemas['Tenant'];
 type Claims = Record<'namespaces' | 'selector' | 'patterns' | 'groups', string>;
 
 export function Losses({ tenant: { cluster, name } }: { tenant: Tenant }): ReactNode {
-  const guarantees = useQuery(getAll('/clusters/{cluster}/guarantees', { path: { cluster } }));
+  const guarantees = useQuery(getAll('/clusters/{cluster}/guarantees', { path: { cluster }, query: { tenant: name } }));
   return (
     <>
       <p>Its members lose their access to its namespaces. Its policies stay.</p>
       <Loaded query={guarantees}>
         {(all) => {
-          const own = all.filter(({ tenant }) => tenant === name).map((it) => it.name);
+          const own = all.map((it) => it.name);
           return (
             own.length > 0 && <p>Its guarantees end, and do not pass to a later tenant of this name: {listed(own)}.</p>
           );
