@@ -247,7 +247,7 @@ describeInBrowser('administration', () => {
     const page = await visit(admin, `${path}/settings`, { colorScheme: 'dark' });
     await page.getByRole('tab', { name: 'Webhooks' }).waitFor();
     const tabs = await page.getByRole('tab').allInnerTexts();
-    expect(tabs).toHaveLength(11);
+    expect(tabs).toHaveLength(13);
     for (const tab of tabs) {
       await openTab(page, tab);
       await page.getByRole('tabpanel', { name: tab }).getByRole('heading').first().waitFor();
