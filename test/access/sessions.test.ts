@@ -112,6 +112,7 @@ describe('the stream of updates', () => {
   it("tells of a change, without content, only in the caller's clusters, and ends with the session", async () => {
     const member = await signedIn('shop-dev', 'member', { tenant: 'shop' });
     const viewer = await signedIn('watcher');
+    const toProdViewer = await listen((await signedIn('prod-watcher', 'viewer', { cluster: 'prod' })).browser);
     const [toMember, toViewer] = [await listen(member.browser), await listen(viewer.browser)];
 
     for (const count of [1, 2, 3]) {
@@ -119,6 +120,7 @@ describe('the stream of updates', () => {
       await until(() => toViewer.text.split('changed').length > count, 'the viewer to hear');
     }
     expect(toMember.text).not.toContain('changed');
+    expect(toProdViewer.text).not.toContain('changed');
 
     await admin.patch('/clusters/prod/tenants/shop', { addNamespaces: ['shop-jobs'] });
     await until(() => toMember.text.endsWith('event: changed\ndata: {}\n\n'), 'the member to hear');

@@ -124,6 +124,10 @@ it('holds an access request to a rule, and also its extension and a copy of its 
   const grant = `/grants/${request.id}`;
   await shopDev.post(`${grant}/extend`, { until: null });
   expect((await reviewer.post(`${grant}/answer-extension`, { outcome: 'granted' })).until).toBeDefined();
-  const officer = await join(await user('officer', 'reviewer'));
-  expect((await officer.post(`${grant}/answer-extension`, { outcome: 'granted' })).until).toBeUndefined();
+  await admin.post(`${path}/tenants`, { name: 'audit', namespaces: ['audit'] });
+  const officer = await user('officer', 'member', 'audit');
+  expect((await officer.get(`${path}/grants`)).items).toEqual([]);
+  expect((await (await join(officer)).get(`${path}/grants`)).items).toMatchObject([{ id: request.id }]);
+  await officer.post(`${grant}/answer-extension`, { outcome: 'granted' });
+  expect((await admin.get(grant)).until).toBeUndefined();
 });

@@ -91,6 +91,8 @@ export interface GrantState extends Omit<GrantMade, 'type' | 'holding' | 'keepin
   readonly asked: number;
   /** The one that awaits an answer. */
   readonly extension?: Extension;
+  /** What the rules asked of its last extension. Those whom they asked still see the grant once they have answered. */
+  readonly lastRuled?: readonly RuleRequirement[];
   /** Those who approved its present end, if that is an extension's. */
   readonly extendedBy?: readonly string[];
   /** Its holder has been told of its present end. */
@@ -117,7 +119,11 @@ function changedBy(event: Exclude<GrantEvent, GrantMade>, grant: GrantState): Pa
       return { holdings: [...grant.holdings, event.holding] };
     case 'GrantExtensionAsked': {
       const { by, until, text, ruled } = event;
-      return { asked: asked + 1, extension: { number: asked + 1, by, until, text, ruled, approvals: [] } };
+      return {
+        asked: asked + 1,
+        lastRuled: ruled,
+        extension: { number: asked + 1, by, until, text, ruled, approvals: [] },
+      };
     }
     case 'GrantExtensionApproved':
       return { extension: extension && { ...extension, approvals: withApproval(extension.approvals, event.approval) } };

@@ -6,6 +6,6 @@ import { unknownGrant } from '../../core/grants/log.ts';
 export function requireVisible(caller: Actor, grant: GrantState): GrantState {
   const scope = scopeOf(caller, grant.cluster);
   if (scope.everything || grant.namespaces.some((namespace) => scope.namespaces.has(namespace))) return grant;
-  if (isAsked(caller, grant.cluster, grant.extension?.ruled ?? [])) return grant;
+  if (isAsked(caller, grant.cluster, grant.lastRuled ?? [])) return grant;
   throw unknownGrant(grant.id);
 }

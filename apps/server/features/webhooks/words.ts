@@ -73,6 +73,7 @@ const WORDS: { readonly [Type in keyof NoticeData]: (data: NoticeData[Type]) => 
       'has a request to extend it',
       extension && `${extension.by} asks to keep it ${lasting(extension.until)}.`,
       extension?.reason,
+      missingApprovals({ needs: extension?.ruled ?? [] }),
     ),
   'grant.ended': ({ ended, ...it }) =>
     ended?.cause === 'revoked'
@@ -146,7 +147,7 @@ function ofGrant(data: GrantData, happened: string, ...lines: Words['lines']): W
   };
 }
 
-function missingApprovals({ needs }: ChangeData): string | false {
+function missingApprovals({ needs }: Pick<ChangeData, 'needs'>): string | false {
   const each = needs.map(
     (need) =>
       `${counted(need.count, 'approval')} from ${approversOf(need)}${'rule' in need ? ` (rule ${need.rule})` : ''}`,

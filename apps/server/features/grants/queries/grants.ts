@@ -2,7 +2,8 @@ import { type IQueryHandler, QueryHandler } from '@nestjs/cqrs';
 import { z } from 'zod';
 import type { Grant, GrantDetails, GrantQuery, Page } from '#contracts';
 import { type Actor, type GrantEvent, grants, type GrantState, scopeOf, seesNamespace, SYSTEM_USER } from '#domain';
-import { Database, EventStore, type Recorded } from '#event-store';
+import { Database, EventStore, type Prisma, type Recorded } from '#event-store';
+import { isAsked } from '../../../core/access/involvement.ts';
 import type { Asker } from '../../../core/analysis/revision-queries.ts';
 import { containing } from '../../../core/analysis/revision-task.ts';
 import { QueryOf, readCursor, toPage } from '../../../core/api/index.ts';
@@ -87,7 +88,6 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
         ? undefined
         : await this.db.tenant.findUnique({ where: { cluster_name: { cluster, name: tenant } } });
     const filters = [
-      scope.everything ? undefined : [...scope.namespaces],
       owner === null ? [] : owner?.namespaces.filter((it) => seesNamespace(scope, it)),
       namespace === undefined ? undefined : [namespace],
     ];
@@ -97,7 +97,10 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
         id: { gt: requestsAfter, lt: readCursor(query, z.int32()) },
         ...(ended !== undefined && { endedAt: ended ? { not: null } : null }),
         pressing: soon,
-        AND: filters.flatMap((hasSome) => (hasSome ? { namespaces: { hasSome } } : [])),
+        AND: [
+          await this.involving(caller, cluster),
+          ...filters.flatMap((hasSome) => (hasSome ? { namespaces: { hasSome } } : [])),
+        ],
       },
       orderBy: { id: 'desc' },
       // What is searched is inside each grant's state, beside much that a tenant may not know.
@@ -105,6 +108,15 @@ export class ListGrantsHandler implements IQueryHandler<ListGrants> {
     });
     const page = toPage(search ? rows.filter((row) => mentions(grantIn(row), search)) : rows, query, ({ id }) => id);
     return { ...page, items: await this.views.of({ caller, cluster }, page.items) };
+  }
+
+  /** Their own grants, and those whose extension waits for them. A grant is pressing while an extension waits. */
+  private async involving(caller: Actor, cluster: string): Promise<Prisma.GrantWhereInput> {
+    const scope = scopeOf(caller, cluster);
+    if (scope.everything) return {};
+    const pressing = (await this.db.grant.findMany({ where: { cluster, pressing: true } })).map(grantIn);
+    const asking = pressing.filter(({ extension }) => isAsked(caller, cluster, extension?.ruled ?? []));
+    return { OR: [{ namespaces: { hasSome: [...scope.namespaces] } }, { id: { in: asking.map(({ id }) => id) } }] };
   }
 }
 
