@@ -67,9 +67,11 @@ server:
   # Replaces the servers with one idle pod, in which to run restore, rebuild or token recover.
   maintenance: false
 
+  # The limit has room for the cache of models and one analysis that uses its whole heap. If you lower it, lower
+  # TIERLINE_MODEL_CACHE_MB and TIERLINE_ANALYSIS_HEAP_MB too, so that a costly change is stopped and not the pod.
   resources:
     requests: { cpu: 250m, memory: 1Gi }
-    limits: { memory: 3Gi }
+    limits: { memory: 5Gi }
   # What differs from that for api, projector or worker.
   resourcesOf:
     projector:

@@ -1,7 +1,9 @@
+import { createServer } from 'node:http';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { INVENTORY, namespace, newCluster, policy, STARTING_POLICIES, text } from '../review/fixture.ts';
 import { Caller, startServer, type TestServer } from '../support/index.ts';
+import { listening } from '../support/proxy.ts';
 import { describeInBrowser, expectAccessible, expectText, press, visit } from './support/index.ts';
 
 async function fillIn(page: Page, opener: string, fields: Record<string, string>, confirm: string) {
@@ -136,6 +138,22 @@ describeInBrowser('administration', () => {
     await openTab(page, 'Audit trail');
     await expectText(page.getByRole('row'), /admin.*settings/i);
     await expectAccessible(page);
+  });
+
+  it('adds a webhook for Slack, and tells from a test that its channel is gone', async () => {
+    const port = await listening(createServer((_, response) => response.writeHead(410).end('channel_is_archived')));
+    const { path, admin } = await newCluster(server);
+    const page = await visit(admin, `${path}/settings?tab=webhooks`);
+    await press(page, 'Add a webhook');
+    const dialog = page.getByRole('dialog');
+    await dialog.getByRole('textbox', { name: 'Name' }).fill('chat');
+    await dialog.getByLabel('Format').selectOption('Slack');
+    await dialog.getByLabel('Address').fill(`http://127.0.0.1:${port}/services/T1/B1/token`);
+    await press(dialog, 'Add');
+    await expectText(page.getByRole('row'), /chat.*Slack/);
+    await press(page, 'Send a test');
+    await expectText(page.getByRole('row'), /Failed.*channel_is_archived/);
+    await expectText(page.getByRole('main'), 'It is sent nothing until a test gets through');
   });
 
   it('shows a reviewer the settings as text, with nothing to edit', async () => {

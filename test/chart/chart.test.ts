@@ -127,7 +127,12 @@ describe.skipIf(lacksHelm)('the chart', () => {
     };
     expect(configs).toMatchObject({
       api: { ...common, roles: new Set(['api']), oidc: { clientId: 'tierline' }, git: { sshKeyFile: undefined } },
-      projector: { ...common, roles: new Set(['projector']), redisUrl: SECRETS.url },
+      projector: {
+        ...common,
+        roles: new Set(['projector']),
+        redisUrl: SECRETS.url,
+        sentinels: { addresses: [{ host: 'redis-0.data' }, { host: 'redis-1.data' }], password: expect.any(String) },
+      },
       worker: {
         ...common,
         git: { sshKeyFile: expect.any(String), environment: { GIT_SSL_CAINFO: expect.any(String) } },

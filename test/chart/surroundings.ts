@@ -21,7 +21,7 @@ const ANYWHERE = [
     status: { addresses: [{ type: 'InternalIP', address: '10.0.0.10' }] },
   },
   workload('data/postgres', { app: 'postgres' }, [5432]),
-  workload('data/redis', { app: 'redis' }, [6379]),
+  workload('data/redis', { app: 'redis' }, [6379], [26379]),
   workload('tierline/stranger', { app: 'stranger' }, [8080]),
 ];
 

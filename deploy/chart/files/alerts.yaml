@@ -21,6 +21,13 @@
   annotations:
     summary: '{{ $labels.pod }} cannot read its database.'
     description: Its /readyz says why.
+- alert: TierlineNoWorkers
+  expr: max by (namespace) (tierline_workers{OWN}) == 0
+  for: 5m
+  labels: { severity: critical }
+  annotations:
+    summary: No worker of Tierline takes jobs, so no change is evaluated, merged or exported.
+    description: A worker's /readyz says whether it reaches the queue.
 # Prometheus has a label `job` of its own, and renames the metric's.
 - alert: TierlineJobsFailing
   expr: max by (namespace, exported_job) (max_over_time(tierline_queue_jobs{OWN,state="retrying"}[5m])) > 0

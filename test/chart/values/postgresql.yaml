@@ -9,6 +9,8 @@ server:
   replicas: { projector: 1, worker: 3 }
   redis:
     url: { secret: tierline-redis, key: url }
+    sentinels: [redis-0.data, 'redis-1.data:26379']
+    sentinelPassword: { secret: tierline-redis, key: sentinel-password }
   oidc:
     issuer: https://sso.example.com/realms/staff
     clientId: tierline
@@ -45,7 +47,7 @@ networkPolicy:
             podSelector: { matchLabels: { app: redis } },
           },
         ]
-      ports: [{ port: 6379 }]
+      ports: [{ port: 6379 }, { port: 26379 }]
 pod:
   annotations: { example.com/team: platform }
   nodeSelector: { node-role.kubernetes.io/infra: '' }

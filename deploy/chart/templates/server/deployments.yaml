@@ -55,7 +55,8 @@ spec:
           # It listens once its migrations are applied.
           startupProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 120 }
           livenessProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 10, timeoutSeconds: 10, failureThreshold: 6 }
-          readinessProbe: { httpGet: { path: /readyz, port: http }, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 3 }
+          # It waits 5 s for the database and the queue before it answers.
+          readinessProbe: { httpGet: { path: /readyz, port: http }, periodSeconds: 10, timeoutSeconds: 8, failureThreshold: 2 }
           {{- else }}
           command: [tini, --, sleep, infinity]
           {{- end }}
