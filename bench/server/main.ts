@@ -9,9 +9,10 @@ import { measureFairness } from './fairness.ts';
 import { megabytes } from './load.ts';
 import { soak } from './memory.ts';
 import { measureStartup } from './startup.ts';
+import { measureTenants } from './tenants.ts';
 import { measureTraces } from './traces.ts';
 
-const USUAL = ['evaluation', 'traces', 'fairness', 'commands', 'startup'];
+const USUAL = ['evaluation', 'traces', 'fairness', 'commands', 'startup', 'tenants'];
 const TEAMS = 20;
 
 const program = new Command('npm run bench:server --')
@@ -50,6 +51,7 @@ if (parts.includes('evaluation') || parts.includes('traces')) {
 if (parts.includes('fairness')) await onLargeCluster(measureFairness);
 if (parts.includes('commands')) await Deployment.run(roles, {}, (it) => measureCommands(it, commands.map(Number)));
 if (parts.includes('startup')) await Deployment.run(roles, {}, (it) => measureStartup(it, events));
+if (parts.includes('tenants')) await Deployment.run(roles, {}, measureTenants);
 if (parts.includes('updates')) await onLargeCluster(measureUpdates);
 if (parts.includes('year')) await onLargeCluster(measureYear);
 if (parts.includes('fleet')) await Deployment.run(roles, {}, (it) => measureFleet(it, clusters, minutes));
