@@ -4,6 +4,7 @@ import {
   memo,
   overridersOf,
   peersOf,
+  type Direction,
   type Judgement,
   type Model,
   type Region,
@@ -13,7 +14,7 @@ import {
 } from '#engine/internal';
 import type { NetworkPolicy } from '#manifests';
 import { adminStripes, type Stripe } from '../admin-regions.ts';
-import { defineCheck, type FindingDraft } from '../check.ts';
+import { defineCheck, type CheckInput, type FindingDraft } from '../check.ts';
 import { flowsOfTerms } from '../flows/of-rules.ts';
 import { listed, ruleName, ruleOfPolicy } from '../words.ts';
 import { isNetwork, type Party, rulesOf, withheldPeers, type WrittenRule } from '../written.ts';
@@ -34,11 +35,12 @@ export const overriddenByAdmin = defineCheck({
     const { topology } = model;
     for (const direction of DIRECTIONS) {
       if (!model.rows[direction].terms.some(({ rule }) => rule.tier === 'admin')) continue;
+      const stripesIn = stripesByNamespace(input, direction);
       for (const policy of (adminTiers ? model.policies : input.policies).filter(isNetwork)) {
         if (!policy.subjects.intersects(subjects[direction])) continue;
         for (const { rule, path, peers, terms } of rulesOf(policy)) {
           if (rule.direction !== direction) continue;
-          const stripes = adminStripes(input, direction);
+          const stripes = stripesIn(policy.manifest.metadata.namespace);
           const decidersOf = (some: readonly Party[], own: readonly Term[]): Rule[] => {
             const today = decidersToday(topology, stripes, own);
             const isOpen = today.length === 0 && some.length > 0 && withheldPeers(topology, some).length > 0;
@@ -60,6 +62,17 @@ export const overriddenByAdmin = defineCheck({
     }
   },
 });
+
+/** A tenant isolation makes a stripe for each tenant, and an ingress rule can meet only those in its own namespace. */
+function stripesByNamespace(input: CheckInput, direction: Direction): (namespace: string) => readonly Stripe[] {
+  const known = new Map<string, Stripe[]>();
+  return (namespace) => {
+    const stripes = adminStripes(input, direction);
+    if (direction === 'egress') return stripes;
+    const own = input.model.topology.inNamespace(namespace);
+    return memo(known, namespace, () => stripes.filter(({ destinations }) => destinations.intersects(own)));
+  };
+}
 
 function isDeny({ action }: Rule): boolean {
   return action === 'Deny';
