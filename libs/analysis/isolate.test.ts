@@ -8,7 +8,7 @@ import { anp, banp, from, labelled, named, namespace, NODES, np, pod, read } fro
 import { spaces, SYSTEM, tcp } from '../checks/testing/cluster.ts';
 import { Naive } from '../engine/testing/naive.ts';
 import { RUNS } from '../engine/testing/random-cluster.ts';
-import { isolate, isolationStatuses, stateOfModel } from './index.ts';
+import { isolate, isolationStatuses, lint as lintState, stateOfModel } from './index.ts';
 
 const label = 'tenant';
 const ANY = spaces({ matchExpressions: [{ key: label, operator: 'Exists' }] });
@@ -198,6 +198,15 @@ it.each(['deny', 'pass', 'baseline'])(
     expect([reach('dns', 'a-a'), reach('a-a', 'metrics')]).toEqual(['false', 'false']);
   },
 );
+
+it('says that a namespace whose labels the input lacks is left out, as does the guarantee', () => {
+  const stray = [pod('stray/web', '10.128.0.60')];
+  const { caveats, guarantee } = run(['a', 'b'], [], {}, stray);
+  const linted = lintState(stateOfModel(modelWith(['a', 'b'], [np('closed', {}, 'a-a')], stray)), {
+    guarantees: [guarantee],
+  });
+  expect([caveats, linted.caveats]).toMatchObject([[{ code: 'no-namespace' }], [{ code: 'no-namespace' }]]);
+});
 
 it('names the grants that it cuts', () => {
   const grants = ['b-a', 'a-b'].map((home, id) => ({

@@ -76,7 +76,7 @@ export function isolate(state: State, options: IsolateOptions): Isolation {
       findings: reviewChange(impact, options).map(shownFinding),
     },
     // It is proved for any pod, and so does not miss workloads.
-    caveatsOf(state).filter(({ code }) => code !== 'no-workloads'),
+    caveatsOf({ ...state, policies: after.state.policies }).filter(({ code }) => code !== 'no-workloads'),
   );
 }
 

@@ -36,6 +36,7 @@ export async function runIsolate(options: IsolateOptions): Promise<void> {
   const answered = remote && (await fromServer(remote, options));
   const isolation = answered ?? (await fromFiles(options));
   const isBehind = isolation.put.length + isolation.delete.length > 0;
+  warnOfCaveats(isolation.caveats);
   for (const warning of isolationWarnings(isolation)) warn(warning);
   if (isolation.proof?.proved === false) warn(isolationVerdict(isolation));
   if (isolation.proof?.proved === false || (options.check && isBehind)) process.exitCode = EXIT_NEGATIVE;
@@ -72,9 +73,7 @@ async function fromServer(remote: Remote, options: IsolateOptions): Promise<Answ
     prune: prune?.toString(),
     remove: remove?.toString(),
   };
-  const isolation = await remote.get('/isolation/plan', query);
-  warnOfCaveats(isolation.caveats);
-  return isolation;
+  return remote.get('/isolation/plan', query);
 }
 
 async function fromFiles(options: IsolateOptions): Promise<Analysed> {

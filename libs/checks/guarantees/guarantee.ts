@@ -45,7 +45,9 @@ export function narrowed(end: GuaranteeEnd, ...requirements: readonly Requiremen
 }
 
 export function splitCriteriaOfGuarantees(guarantees: readonly Guarantee[]): Omit<SplitCriteria, 'portNames'> {
-  const ends = guarantees.flatMap(({ from, to }) => [from, to]);
+  const ends = guarantees.flatMap(({ from, to, differentIn: key }) =>
+    key ? [from, to].map((end) => narrowed(end, { key, operator: 'Exists' })) : [from, to],
+  );
   return {
     selections: ends.filter(({ cidrs, nodes }) => !cidrs && !nodes),
     addressSets: ends.filter(({ cidrs }) => cidrs).map(addressesOf),

@@ -9,8 +9,8 @@ export type Code = readonly number[];
 export type Codes = ReadonlyMap<string, Code>;
 
 /**
- * It is also how many of those policies a new tenant edits. It must never change, or every code would. Four takes at
- * most one policy more than the best number would, from 5 tenants to 3,000: 11 policies serve 330, and 14 serve 1,001.
+ * It is also how many of those policies a new tenant edits. It must never change, or every code would. With four, 11
+ * policies serve 330 tenants and 14 serve 1,001, while a handful of tenants need only 5.
  */
 const BITS_IN_A_CODE = 4;
 

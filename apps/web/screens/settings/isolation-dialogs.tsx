@@ -17,7 +17,7 @@ import { names, useFields } from './parts.tsx';
 type Query = operations['planIsolation']['parameters']['query'];
 
 export const MODES = {
-  deny: { title: 'Deny', help: 'No tenant reaches another, whatever its own policies say.' },
+  deny: { title: 'Deny', help: 'Flows between tenants are denied, whatever their own policies say.' },
   pass: {
     title: 'Pass, over a baseline',
     help: 'A tenant admits another only by a policy of its own. It always admits itself.',
