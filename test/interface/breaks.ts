@@ -134,7 +134,16 @@ function* tightenings(old, now, at: string): Generator<string> {
     const isTighter =
       (/^(min|exclusiveMin)/.test(key) && limit > (old[key] ?? -Infinity)) ||
       (/^(max|exclusiveMax)/.test(key) && limit < (old[key] ?? Infinity)) ||
-      (['pattern', 'format'].includes(key) && limit !== old[key]);
+      (key === 'pattern' && !onlyAllowsMore(old.pattern, limit)) ||
+      (key === 'format' && limit !== old.format);
     if (isTighter) yield `${at} has a stricter ${key}`;
   }
+}
+
+/** Whether a pattern is the old one, with signs added at the ends of its classes. */
+function onlyAllowsMore(old: string | undefined, now: string): boolean {
+  const [was, is] = [old ?? '', now].map((pattern) => pattern.split(/\[([^\]^]+)\]/));
+  const isKept = (part, i) =>
+    i % 2 === 1 ? is[i].startsWith(part) && !is[i].includes('-', part.length) : is[i] === part;
+  return was.length === is.length && was.every(isKept);
 }

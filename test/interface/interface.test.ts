@@ -49,6 +49,10 @@ describe('the comparison of APIs', () => {
     ['body.description is gone', ({ NewChange }) => delete NewChange.properties.description],
     ['body.files is newly required', ({ NewChange }) => NewChange.required.push('files')],
     ['body.title has a stricter maxLength', ({ NewChange }) => NewChange.properties.title.maxLength--],
+    [
+      'body.user has a stricter pattern',
+      ({ NewToken: { properties } }) => (properties.user.pattern = properties.user.pattern.replace('@', '')),
+    ],
     ['body.title can no longer be string', ({ NewChange }) => (NewChange.properties.title.type = 'integer')],
     ['body.kind lost difference', ({ AgentReport }) => AgentReport.oneOf.pop()],
   ])('finds that %s', (found, edit) => expect(breaksAfter(edit)).toContain(found));
