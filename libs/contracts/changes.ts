@@ -81,7 +81,7 @@ export const ApprovalRequirement = z
       .describe('What made the rule ask, by namespace. An end that is not confined by name is absent'),
     moreOpenings: z.boolean().optional(),
     tooFew: z.boolean().optional().describe('The group has too few users who could approve. Not given in lists'),
-    yours: z.boolean().describe("The caller's role or group counts towards it"),
+    yours: z.boolean().optional().describe('Given with a rule: whether it asks the caller'),
     later: z.boolean().optional().describe('It opens the outside only for workloads that are not deployed yet'),
     afterGrants: z.boolean().optional().describe('It is needed only for what opens once a grant has ended'),
     count: z.number().int(),

@@ -12,7 +12,7 @@ import { Enforcements } from '../../enforcement/enforcements.ts';
 import { actionsOpenTo } from '../actions.ts';
 import { stateOf } from '../changes.projection.ts';
 import { Bases } from '../evaluation/bases.ts';
-import { requirementViews } from './requirements.ts';
+import { wouldCount } from './requirements.ts';
 import { summaryOf } from './summary.ts';
 
 const FINDINGS_LISTED = 5;
@@ -101,10 +101,7 @@ function waitsFor(caller: Actor, change: ChangeState, { settings }: RevisionFact
   if (actions.includes('emergency-review')) return true;
   const [status, isObjectedTo] = [statusOf(change), change.objections.length > 0];
   if (change.author === caller.user) return status === 'blocked' || isObjectedTo;
-  if (status !== 'in-review' || isObjectedTo || !actions.includes('approve')) return false;
-  // A reviewer may approve any change, but that does nothing for one that only waits for a group.
-  const needs = requirementViews(caller, change.cluster, change.evaluation?.needs ?? [], change.approvals);
-  return needs.some(({ yours, missing }) => yours && missing > 0);
+  return status === 'in-review' && !isObjectedTo && actions.includes('approve') && wouldCount(caller, change);
 }
 
 /** An invalid policy comes first, since it also says that the impact is incomplete. */
