@@ -211,6 +211,22 @@ describe('in an order', () => {
     ]);
   });
 
+  it('takes back what was promoted ahead of the order by hand, merged or open', async () => {
+    const [dev, stage, prod, edge] = [await cluster(), await cluster(), await cluster(), await cluster()];
+    await order(dev, stage, prod, edge);
+    const { id } = await dev.merge(admin, [fromBlog]);
+    await reaches(admin, id, 'delivered in-review ahead ahead');
+    const hurried = await promote(admin, id, prod);
+    await prod.act(prod.reviewer, hurried.id, 'approve');
+    await promote(admin, id, edge);
+
+    const revert = await dev.act(admin, id, 'revert');
+    await dev.act(dev.reviewer, revert.id, 'approve');
+    await reaches(admin, id, 'reverted withdrawn delivered withdrawn', 'stopped');
+    const { change } = (await reaches(admin, revert.id, 'delivered delivered in-review ahead')).steps[2];
+    expect((await prod.rest(change)).reverts).toBe(hurried.id);
+  });
+
   it('sends a revert as far as the change went, passes a cluster that has the edit, and leaves a grant', async () => {
     const db = policy('shop/db', 'db');
     const [dev, stage, prod] = [await cluster(), await cluster(db), await cluster()];

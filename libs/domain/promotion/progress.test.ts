@@ -46,6 +46,7 @@ describe('the next move', () => {
     ['PromotionEnded completed', [arrived('prod', 1), advanced('prod')], {}],
     ['PromotionEnded completed', IN_DEV, { original: fold(OPEN_IN_STAGE) }],
     ['SoakBegan', IN_DEV, { original: fold(OPEN_IN_STAGE, arrived('stage', 2)) }],
+    ['SoakBegan', IN_DEV, { original: fold(OPEN_IN_STAGE, arrived('prod', 3)) }],
     ['PromotionStopped blocked', OPEN_IN_STAGE, { change: blocked }],
     ['PromotionStopped conflict', BLOCKED, { change: changeAfter(evaluated({ conflicts: ['P'] })) }],
     ['PromotionStopped withdrawn', BLOCKED, { change: changeAfter({ type: 'ChangeWithdrawn' }) }],
@@ -69,8 +70,8 @@ describe('resuming', () => {
     expect(move(resumed([...OPEN_IN_STAGE, stopped('stage', 'rejected')]))).toBe('promote to stage');
   });
 
-  it('undoes a cancellation', () => {
-    const cancelled = [...IN_DEV, ...cancelPromotion(fold(IN_DEV), { by: 'ana', text: '' })];
+  it('undoes a cancellation, and counts none of its time as soak', () => {
+    const cancelled = [...IN_DEV, soaked(60), ...cancelPromotion(fold(IN_DEV), { by: 'ana', text: '' })];
     expect([move(cancelled), move(resumed(cancelled))]).toEqual(['wait for people', 'SoakBegan']);
   });
 

@@ -36,7 +36,8 @@ export function nextMove(promotion: PromotionState, circumstances: Circumstances
   const { stop, at } = promotion;
   const step = stepIn(promotion, at!)!;
   const { cluster } = step;
-  const [stage, next] = stagesFrom(orders, cluster);
+  const [stage, ...later] = stagesFrom(orders, cluster);
+  const [next] = later;
   const record = (event: PromotionEvent): Move => ({ kind: 'record', event });
   if (!stage) return record({ type: 'PromotionEnded', cluster, outcome: 'left-order' });
 
@@ -49,8 +50,8 @@ export function nextMove(promotion: PromotionState, circumstances: Circumstances
   if (!step.arrived) return FOR_PEOPLE;
   if (uptake !== 'in-force') return { kind: 'wait', for: 'delivery' };
   if (!next) return record({ type: 'PromotionEnded', cluster, outcome: 'completed' });
-  // A revert goes only as far as what it reverts has gone.
-  if (behind === undefined && original?.at !== undefined && !stepIn(original, next.cluster)?.arrived)
+  // A revert goes only as far as what it reverts has gone, which by hand may be past a cluster that it never reached.
+  if (behind === undefined && original?.at !== undefined && !later.some((it) => stepIn(original, it.cluster)?.arrived))
     return record({ type: 'PromotionEnded', cluster, outcome: 'completed' });
   if (!step.soakingSince) return record({ type: 'SoakBegan', cluster, at: now.toISOString() });
 

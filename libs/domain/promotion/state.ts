@@ -95,8 +95,11 @@ export const promotions = {
         const steps = promotion.steps.filter((step) => step.cluster !== event.retry);
         return { ...promotion, steps, at: cluster, stop: undefined, ended: undefined };
       }
-      case 'PromotionEnded':
-        return { ...promotion, ended: { outcome: event.outcome, by: event.by, text: event.text } };
+      case 'PromotionEnded': {
+        const ended = { ...promotion, ended: { outcome: event.outcome, by: event.by, text: event.text } };
+        // Nothing watches it until it is resumed, so a failure in that time would count as soak.
+        return event.outcome === 'cancelled' ? amended(ended, cluster, { soakingSince: undefined }) : ended;
+      }
     }
   },
 };

@@ -1,5 +1,5 @@
 import type { PromotionEvent } from '#domain';
-import { nextMove, Refusal, stepIn, SYSTEM_USER } from '#domain';
+import { nextMove, Refusal, stagesFrom, stepIn, SYSTEM_USER } from '#domain';
 import { EventStore, type Work } from '#event-store';
 import { appendToPromotion, loadPromotion } from '../../core/promotions/log.ts';
 import { loadOrders } from '../../core/promotions/orders.ts';
@@ -78,11 +78,13 @@ export class AdvancePromotions implements JobHandler<{ promotion: number }> {
     return [advanced];
   }
 
-  /** Left open, it could merge after the revert has passed its cluster by. */
-  private async withdrawOpen(work: Work, { state }: Surveyed): Promise<void> {
+  /** Left open, one could merge after the revert has passed its cluster by. Those promoted ahead by hand count too. */
+  private async withdrawOpen(work: Work, { state, orders }: Surveyed): Promise<void> {
     const text = 'It was reverted in a cluster that it came through.';
-    await decideOnChange(work, stepIn(state, state.at!)!.change, ({ outcome }) =>
-      outcome ? [] : [{ type: 'ChangeWithdrawn', by: SYSTEM_USER, text }],
-    );
+    const steps = stagesFrom(orders, state.at!).flatMap(({ cluster }) => stepIn(state, cluster) ?? []);
+    for (const { change } of steps)
+      await decideOnChange(work, change, ({ outcome }) =>
+        outcome ? [] : [{ type: 'ChangeWithdrawn', by: SYSTEM_USER, text }],
+      );
   }
 }
