@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Basis, basisOf, type ChangeState, hasFailed, isCurrent, type Present, type TrafficBasis } from '#domain';
 import { Database, type Rows } from '#event-store';
-import type { RevisionFacts } from '../../../core/revisions/revisions.ts';
 import { Presents } from './presents.ts';
 
 export type BesideLog = Pick<Present, 'traffic' | 'placement'>;
@@ -40,20 +39,20 @@ export class Bases {
   }
 
   /** Of changes in one cluster, in their order. */
-  async freshness(changes: readonly ChangeState[], head: RevisionFacts): Promise<Freshness[]> {
+  async freshness(changes: readonly ChangeState[], cluster: string): Promise<Freshness[]> {
     const followed = changes.filter((change) => change.evaluation && !change.outcome && !hasFailed(change));
     const [bases, present] = await Promise.all([
       this.ofAll(followed),
-      followed.length > 0 ? this.presents.of(head.cluster) : undefined,
+      followed.length > 0 ? this.presents.of(cluster) : undefined,
     ]);
     return changes.map((change) => {
       const { evaluatedAt, evaluation } = change;
       const basis = bases.get(change);
       if (!basis || !present)
         return { evaluatedAt, workedOutAt: evaluation?.revision, stale: false, traffic: evaluation?.traffic };
-      const stale = !isCurrent(basis, { ...present, revision: head.revision, shapedAt: head.shapedAt });
+      const stale = !isCurrent(basis, present);
       return {
-        evaluatedAt: stale ? basis.revision : head.revision,
+        evaluatedAt: stale ? basis.revision : present.revision,
         workedOutAt: basis.revision,
         stale,
         traffic: basis.traffic,

@@ -65,7 +65,7 @@ export class GetChangeHandler implements IQueryHandler<GetChange> {
     const scope = scopeOf(caller, cluster);
     const enforcement = (await this.enforcements.of(head, [change], scope)).get(id);
     const exported = (await exportsOf(this.db, cluster, [change], scope)).get(id);
-    const freshness = (await this.bases.freshness([change], head))[0]!;
+    const freshness = (await this.bases.freshness([change], cluster))[0]!;
     const summary = summaryOf(caller, { row, change, report, head, freshness, exported, enforcement });
 
     const [whole, party] = [summary.view === 'whole', summary.view !== 'affected'];

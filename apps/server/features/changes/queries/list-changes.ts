@@ -70,7 +70,7 @@ export class ListChangesHandler implements IQueryHandler<ListChanges> {
     const changes = listed.map(({ change }) => change);
     const exports = await exportsOf(this.db, cluster, changes, scope);
     const enforcements = await this.enforcements.of(head, changes, scope);
-    const freshnesses = await this.bases.freshness(changes, head);
+    const freshnesses = await this.bases.freshness(changes, head.cluster);
     const items: ChangeSummary[] = [];
     for (const [index, { row, change }] of listed.entries()) {
       const report = change.evaluation?.report ? await this.reports.report(change.evaluation.report) : undefined;
