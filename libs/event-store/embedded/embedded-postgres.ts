@@ -35,7 +35,10 @@ export class EmbeddedPostgres {
     });
     worker.on('error', (error) => {
       this.crash = new DatabaseOutage(`The embedded database stopped: ${describeError(error)}`, { cause: error });
-      for (const socket of this.sockets.values()) socket.destroy(this.crash);
+      // The error can overtake the thread's last reply, which says why it stopped. All have come by the exit.
+      worker.once('exit', () => {
+        for (const socket of this.sockets.values()) socket.destroy(this.crash);
+      });
       if (onCrash) setTimeout(onCrash, LAST_ANSWERS_MS, this.crash);
     });
   }
