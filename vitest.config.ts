@@ -4,8 +4,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   ssr: { resolve: { conditions: ['@tierline/source', 'node'] } },
   test: {
-    // The default leaves a core free. On two cores that is one worker, which spends much of its time waiting for a server.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // The default leaves a core free, though a worker spends much of its time waiting for a server.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         extends: true,

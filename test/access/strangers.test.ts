@@ -130,7 +130,10 @@ async function answersTo(revisions, put, withAdminRules) {
   const content = { files: [], put, delete: [], before: [], unchanged: [] };
   const none = { grants: [], keeping: [] };
   const grants = { before: none, after: none };
-  const evaluated = await evaluate.run({ at: { cluster: 'town', revision: 1 }, content, tenants, grants }, models);
+  const evaluated = await evaluate.run(
+    { at: { cluster: 'town', revision: 1 }, content, tenants, grants, rules: [] },
+    models,
+  );
   const { topology } = revisions[1].model;
   const idsIn = (namespace) => [
     ...new Set<string>(topology.workloads.flatMap((it) => (it.namespace === namespace ? it.workload : []))),
