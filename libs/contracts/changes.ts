@@ -71,7 +71,7 @@ export const ApprovalRequirement = z
     rule: z.string().optional().describe('The approval rule that asks for it'),
     reason: z.string().optional().describe("The rule's own"),
     standsIn: z
-      .enum(['unnamed', 'too-many', 'no-members'])
+      .enum(['unnamed', 'future', 'too-many', 'no-members'])
       .optional()
       .describe('Why admins and reviewers answer for the tenants that the rule is about'),
     openings: z

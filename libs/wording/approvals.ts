@@ -24,6 +24,7 @@ interface Need {
 
 const STAND_INS = {
   unnamed: 'with namespaces that it does not name, which any team may have',
+  future: 'with a namespace that does not exist yet, which any team may get',
   'too-many': 'with more teams than can be asked',
   'no-members': 'with a team that has too few members to answer',
 };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { homesIn, potentialOf } from '#engine';
+import { potentialOf } from '#engine';
 import { anp, named, np, object, stateOf } from '../../engine/testing/manifests.ts';
 import { ruleRequirements } from './approval-rules.ts';
 
@@ -26,11 +26,7 @@ const among = (names) =>
 function needs(rule, added, { authors = ['shop-dev'], deleted = [] as string[] } = {}) {
   const state = stateOf(CLUSTER, 'kubernetes');
   const { opened } = potentialOf(state, { put: added ? stateOf([added], 'kubernetes').policies : [], delete: deleted });
-  return ruleRequirements(
-    { now: opened, afterGrants: [] },
-    { rules: [rule], tenants: TENANTS, authors },
-    homesIn(state),
-  );
+  return ruleRequirements({ now: opened, afterGrants: [] }, { rules: [rule], tenants: TENANTS, authors }, state);
 }
 
 describe('a rule for a group', () => {
@@ -90,6 +86,9 @@ describe('a rule for other tenants', () => {
     [ingress('shop', among('cards, blog, a, b, c, d')), ['too-many']],
     [ingress('shop', among('blog, empty')), ['blog', 'no-members']],
     [ingress('cards', inNamespace('shop')), []],
+    [ingress('shop', inNamespace('blog-next')), ['future']],
+    [egress('shop', among('blog, blog-next')), ['blog', 'future']],
+    [ingress('later', '{podSelector: {}}'), []],
   ])('asks the tenant at the other end, or else reviewers (%#)', (added, expected) => {
     expect(asked(added)).toEqual(expected);
   });

@@ -1,5 +1,5 @@
 // Who must approve a change for what it opens, beside the owners of what it edits.
-import { ascending, groupBy, type HomesOf, type PotentialEntry } from '#engine';
+import { ascending, groupBy, homesIn, type HomesOf, type PotentialEntry, type State } from '#engine';
 import { canonicalJson } from '#manifests';
 import type { ApprovalRule } from '../cluster/settings.ts';
 import { Refusal } from '../refusal.ts';
@@ -35,7 +35,8 @@ interface Hit extends Pick<Entry, 'ports'>, Readonly<Record<'from' | 'to', Homes
 type Placed = Hit & { readonly entry: Entry };
 
 /** An entry counts as a whole, whatever exceptions it has: a rule may ask once too often, but never too seldom. */
-export function ruleRequirements(opened: Opened, book: Rulebook, homesOf: HomesOf): RuleRequirement[] {
+export function ruleRequirements(opened: Opened, book: Rulebook, state: State): RuleRequirement[] {
+  const homesOf = homesIn(state);
   const place = (entries: readonly Entry[], afterGrants: boolean): Placed[] =>
     entries.map((entry) => ({
       entry,
@@ -46,7 +47,7 @@ export function ruleRequirements(opened: Opened, book: Rulebook, homesOf: HomesO
     }));
   const all = [...place(opened.now, false), ...place(opened.afterGrants, true)];
   return book.rules.flatMap((rule) =>
-    rule.group === undefined ? ofOtherTenants(rule, all, book) : ofGroup(rule, rule.group, all, homesOf),
+    rule.group === undefined ? ofOtherTenants(rule, all, book, state) : ofGroup(rule, rule.group, all, homesOf),
   );
 }
 
@@ -66,9 +67,16 @@ function ofGroup(rule: ApprovalRule, group: string, all: readonly Placed[], home
 }
 
 /** A tenant is not asked if one of its members wrote the change: it is then the one that asks. */
-function ofOtherTenants(rule: ApprovalRule, all: readonly Placed[], { tenants, authors }: Rulebook): RuleRequirement[] {
+function ofOtherTenants(
+  rule: ApprovalRule,
+  all: readonly Placed[],
+  { tenants, authors }: Rulebook,
+  { inventory }: State,
+): RuleRequirement[] {
   const owners = new Map(tenants.flatMap((tenant) => tenant.namespaces.map((it) => [it, tenant] as const)));
+  const existing = new Set(inventory.namespaces.map(({ name }) => name));
   const unnamed: Hit[] = [];
+  const future: Hit[] = [];
   const named: (Hit & { tenant: Tenant; namespace: string })[] = [];
   for (const it of all) {
     const [subjects, end] = it.entry.direction === 'ingress' ? [it.to, 'from' as const] : [it.from, 'to' as const];
@@ -77,6 +85,9 @@ function ofOtherTenants(rule: ApprovalRule, all: readonly Placed[], { tenants, a
     if (peers === 'any') unnamed.push(it);
     for (const namespace of peers === 'any' ? [] : peers) {
       const tenant = owners.get(namespace);
+      // A namespace that is yet to be made may go to any tenant, and by then the connection is open.
+      if (!tenant && !existing.has(namespace) && (subjects === 'any' || subjects.some((own) => own !== namespace)))
+        future.push({ ...it, [end]: [namespace] });
       if (!tenant || authors.some((author) => tenant.members.includes(author))) continue;
       if (subjects === 'any' || subjects.some((subject) => owners.get(subject) !== tenant))
         named.push({ ...it, [end]: [namespace], tenant, namespace });
@@ -86,9 +97,10 @@ function ofOtherTenants(rule: ApprovalRule, all: readonly Placed[], { tenants, a
   const byTenant = [...groupBy(named, ({ tenant }) => tenant)].sort(([a], [b]) => ascending(a.name, b.name));
   const isTooMany = byTenant.length > MAX_TENANTS_ASKED;
   const asked = byTenant.filter(([{ members }]) => !isTooMany && members.length >= rule.count);
-  const rest = [...unnamed, ...named.filter((it) => !asked.some(([tenant]) => tenant === it.tenant))];
+  const rest = [...unnamed, ...future, ...named.filter((it) => !asked.some(([tenant]) => tenant === it.tenant))];
   const whyNotAsked = isTooMany ? 'too-many' : 'no-members';
-  const standsIn = unnamed.length > 0 ? 'unnamed' : whyNotAsked;
+  const whyUnknown = unnamed.length > 0 ? 'unnamed' : 'future';
+  const standsIn = unnamed.length + future.length > 0 ? whyUnknown : whyNotAsked;
   return [
     ...asked.map(([{ name }, hits]): RuleRequirement => {
       const namespaces = [...new Set(hits.map(({ namespace }) => namespace))].sort();

@@ -76,7 +76,7 @@ export type RuleRequirement = {
   /** The owner of these namespaces is shown the change. */
   | { readonly kind: 'tenant'; readonly tenant: string; readonly namespaces: readonly string[] }
   /** Admins and reviewers stand in for tenants that cannot be asked. */
-  | { readonly kind: 'platform'; readonly standsIn: 'unnamed' | 'too-many' | 'no-members' }
+  | { readonly kind: 'platform'; readonly standsIn: 'unnamed' | 'future' | 'too-many' | 'no-members' }
 );
 
 /** Approvals that a change must collect. */

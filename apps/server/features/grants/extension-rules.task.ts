@@ -1,5 +1,5 @@
 import { onceEnded, type Rulebook, type RuleRequirement, ruleRequirements, type Undoing } from '#domain';
-import { type Edit, homesIn, potentialOf } from '#engine';
+import { type Edit, potentialOf } from '#engine';
 import type { Granted } from '#generators';
 import { policyId } from '#manifests';
 import { defineTask } from '../../core/analysis/task.ts';
@@ -27,5 +27,5 @@ export default defineTask(import.meta.url, async (input: Input, models): Promise
     now: potentialOf(state, removal).closed,
     afterGrants: potentialOf({ ...state, policies }, alone).opened,
   };
-  return ruleRequirements(opened, book, homesIn(state));
+  return ruleRequirements(opened, book, state);
 });

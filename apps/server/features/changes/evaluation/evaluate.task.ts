@@ -2,7 +2,7 @@ import { caveatsOfImpact, caveatsOfTraffic, withCaveats } from '#analysis';
 import type { Finding, Review } from '#checks';
 import type { ChangeContent, ChangeEffects, Rulebook, TrafficBasis, Undoing } from '#domain';
 import { ruleRequirements } from '#domain';
-import { besideImpact, homesIn, impactReadsPlacement, potentialOf, sumOfPotentials } from '#engine';
+import { besideImpact, impactReadsPlacement, potentialOf, sumOfPotentials } from '#engine';
 import { hashOf } from '#manifests';
 import type { StoredImpact } from '../../../core/access/disclosure.ts';
 import { proposeAt, reviewContent } from '../../../core/analysis/checking.ts';
@@ -68,7 +68,7 @@ export default defineTask(import.meta.url, async (input: Input, models): Promise
       potential,
       ownPotential,
       opensAfterGrants,
-      ruled: input.rules.length > 0 ? ruleRequirements(opened, input, homesIn(compiled.state)) : [],
+      ruled: input.rules.length > 0 ? ruleRequirements(opened, input, compiled.state) : [],
       opensOutsideToday: impact.opensOutside(),
       hasFindings: findings.length > 0,
     },
