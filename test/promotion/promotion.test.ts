@@ -248,7 +248,24 @@ describe('in an order', () => {
     const grant = await dev.merge(admin, [policy('blog/site', 'site')], { expiresAt: clock.inHours(100) });
     expect((await admin.get(`/changes/${grant.id}/promotion`)).promotion).toBeUndefined();
 
+    const deletion = () => refusal(admin, `${stage.path}?confirm=${stage.name}`, undefined, 'DELETE');
+    expect(await deletion()).toBe('cluster-in-order');
     await admin.delete(`/orders/from-${dev.name}`);
     await reaches(admin, known.id, 'delivered delivered in-review', 'left-order');
+    expect(await deletion()).toBe('not refused: 200');
+  });
+
+  it("leaves an access and a policy's owner in their own cluster", async () => {
+    const charted = marked(policy('blog/site', 'site'), MARKS.helm);
+    const [dev, prod] = [await cluster(CLOSED, charted), await cluster(CLOSED, charted)];
+    await order(dev, prod);
+    const flow = { from: 'blog/site', to: 'shop/web', port: 80, reason: 'Comments' };
+    const { request } = await dev.blogDev.post(`${dev.path}/access-requests`, flow);
+    const access = await dev.act(dev.reviewer, (await dev.rest(request.change)).id, 'approve');
+    const takeOver = await dev.merge(admin, [], { takeOver: ['NetworkPolicy/blog/site'] });
+    for (const { id } of [access, takeOver]) {
+      expect(await refused(admin, id, prod)).toBe('not-promotable');
+      expect(await admin.get(`/changes/${id}/promotion`)).toEqual({ targets: [] });
+    }
   });
 });

@@ -58,6 +58,18 @@ export function orderOf(orders: readonly PromotionOrder[], cluster: string): Pro
   return orders.find(({ stages }) => stages.some((stage) => stage.cluster === cluster));
 }
 
+/** Every change in its order would stop at a deleted cluster, and then flow into the next one to take its name. */
+export function requireInNoOrder(orders: readonly PromotionOrder[], cluster: string): void {
+  const { name } = orderOf(orders, cluster) ?? {};
+  if (name === undefined) return;
+  throw new Refusal(
+    'conflict',
+    'cluster-in-order',
+    `Cluster ${cluster} is in the order ${name}, whose changes would stop there. Nothing was deleted.`,
+    `Take it out with \`tierline order set ${name}\`, or delete the order.`,
+  );
+}
+
 /** The cluster's own stage and those after it; none if it is in no order. */
 export function stagesFrom(orders: readonly PromotionOrder[], cluster: string): Stage[] {
   const stages = orderOf(orders, cluster)?.stages ?? [];

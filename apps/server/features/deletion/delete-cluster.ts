@@ -8,11 +8,13 @@ import {
   OPEN_STATUSES,
   recordBreaches,
   Refusal,
+  requireInNoOrder,
   withdrawChange,
 } from '#domain';
 import { Database, EventStore } from '#event-store';
 import { CommandOf } from '../../core/api/index.ts';
 import { decideOnCluster, loadCluster } from '../../core/clusters/log.ts';
+import { loadOrders } from '../../core/promotions/orders.ts';
 import { Projector } from '../../platform/index.ts';
 import { decideOnChange } from '../changes/log.ts';
 
@@ -35,6 +37,7 @@ export class DeleteClusterHandler implements ICommandHandler<DeleteCluster> {
     const word = { actor: context.caller, text: `Cluster ${cluster} was deleted.` };
     const { result } = await this.store.execute(context, async (work) => {
       await loadCluster(work, cluster);
+      requireInNoOrder(await loadOrders(work), cluster);
       // Using up a number of each kind makes this race with every submission: the loser starts again and sees the other.
       const last = { change: await work.next('change'), request: await work.next('access-request') };
       await this.projector.caughtUp();
