@@ -25,7 +25,7 @@ export { explain, type Explanation, type Touch } from './explain/explain.ts';
 export { outsideExposure, type Exposure } from './explain/exposure.ts';
 export { describeAddresses, describeSelection, policyInWords, type PolicyInWords } from './explain/words.ts';
 export type { Half } from './impact/differences.ts';
-export { arrivalsIn, keepsExisting, wholeName } from './impact/existing.ts';
+export { arrivalsIn, keepsExisting } from './impact/existing.ts';
 export { editBetween, Impact, propose } from './impact/impact.ts';
 export { widenedByRelabelling } from './impact/relabelling.ts';
 export {
@@ -73,7 +73,7 @@ export { describeRanges } from './sets/addresses.ts';
 export { impactReadsPlacement, readsPlacement, shapeOf } from './shape.ts';
 export { splitCriteriaOf } from './terms/split-criteria.ts';
 export type { CompiledPolicy } from './terms/term.ts';
-export type { Endpoint, EndpointSet, WorkloadEndpoint } from './topology/endpoint.ts';
+export { type Endpoint, type EndpointSet, lastingName, type WorkloadEndpoint } from './topology/endpoint.ts';
 export { countsOf, workloadNamesOf } from './topology/pod-groups.ts';
 export { Topology } from './topology/topology.ts';
 export { isOfferedOutside, outsideSourceOf, type OutsideSource } from './trace/arrivals.ts';

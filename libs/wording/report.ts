@@ -87,7 +87,7 @@ export function omissionsOf(report: NamespaceReport): string[] {
 /** How to read the report. */
 export function readingNotes({ at }: NamespaceReport): string[] {
   return [
-    'A connection needs both sides: egress at its source, and ingress at its destination.',
+    'A connection needs both sides: egress at its source, and ingress at its destination. Those between the replicas of one workload are not listed.',
     at
       ? 'Times are in UTC, and say when Tierline merged or learnt of something. The cluster applies a merge later. Dates do not follow drift, or pods that only moved.'
       : 'Manifests have no history, so there are no changes, approvers or dates.',

@@ -236,4 +236,4 @@ it("shows a member the potential on their own side, also beside an admin's polic
   expect((await town.shop.json('diff', '--cluster', 'town')).potential).toEqual(potential);
 });
 
-describeReport(() => town);
+describeReport(() => ({ server, town }));

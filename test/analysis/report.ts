@@ -1,7 +1,10 @@
 // Runs on the server of history.test.ts, which spares the start of another.
 import { beforeAll, describe, expect, it } from 'vitest';
 import { yamlOf } from '../../libs/manifests/testing/objects.ts';
-import { tempDir, until } from '../support/index.ts';
+import { MARKS, marked } from '../live/support/objects.ts';
+import { reportingCluster } from '../promotion/fleet.ts';
+import { policy } from '../review/fixture.ts';
+import { tempDir, type TestServer, until } from '../support/index.ts';
 import { BASE, deployment, inNamespace, INVENTORY, labelled, np, tcp, type Town, withQuery } from './town.ts';
 
 const TITLE = '=Let <b>partners</b> in';
@@ -21,7 +24,7 @@ const shop = (...ports) => ({ from: [inNamespace('shop')], ports: ports.flatMap(
 const outside = (cidr) => ({ from: [{ ipBlock: { cidr } }], ports: tcp(22) });
 const doors = (...ingress) => np('bank', 'doors', { policyTypes: ['Ingress', 'Egress'], ingress });
 
-export function describeReport(townOf: () => Town) {
+export function describeReport(world: () => { server: TestServer; town: Town }) {
   describe('the report', () => {
     let town: Town;
     let first, second, relabelled, third;
@@ -31,7 +34,7 @@ export function describeReport(townOf: () => Town) {
       (await town.admin.get(path(query))).connections.filter((it) => it.from === from);
 
     beforeAll(async () => {
-      town = townOf();
+      ({ town } = world());
       await town.update(...inventory({}));
       first = await town.merge(town.admin, TITLE, doors(partners(443), shop(80), outside('192.0.2.0/25')));
       second = await town.merge(town.admin, 'More', doors(shop(80, 81), outside('192.0.2.0/25'), partners(443)));
@@ -152,6 +155,50 @@ export function describeReport(townOf: () => Town) {
       const [newcomer] = await rowsFrom('shop/till', { searchSeconds: 0 });
       expect([newcomer.since.revision, newcomer.since.orEarlier]).toEqual([arrived, undefined]);
       expect(await rowsFrom('bank/safe')).toMatchObject([{ to: '192.0.2.0/24', since: { revision: labelledAt } }]);
+    });
+
+    it('keeps the date of a workload whose id changes as a namesake of another kind comes and goes', async () => {
+      const safe = deployment('bank', 'safe');
+      const dates = async (...more) => {
+        const revision = await town.update(...inventory({ partner: 'yes' }), deployment('shop', 'till'), ...more);
+        await until(isAssessed, 'the assessments');
+        const rows = (await rowsFrom('shop/web')).filter(({ ports }) => ports.TCP === '9000');
+        return { revision, ...Object.fromEntries(rows.map(({ to, since }) => [to, since])) };
+      };
+      const { 'bank/safe': since } = await dates();
+      expect(since.kind).toBe('emergency');
+      const both = await dates({ ...safe, kind: 'StatefulSet' });
+      expect(both['bank/Deployment/safe']).toEqual(since);
+      expect(both['bank/StatefulSet/safe']).toMatchObject({ revision: both.revision, kind: 'inventory' });
+      expect((await dates())['bank/safe']).toEqual(since);
+    });
+
+    it("names no approver for an automatic merge, another owner's rule or the end of a grant", async () => {
+      const [closed, web] = [policy('shop/closed', undefined), policy('shop/web', 'web', { from: ['blog', 80] })];
+      const settings = { review: { autoMerge: true, autoExpire: true } };
+      const cluster = await reportingCluster(world().server, { policies: [closed, web], settings });
+      const { admin, path: base } = cluster;
+      const db = policy('shop/db', 'db', { from: ['shop/web', 5432] });
+      await cluster.submit(cluster.shopDev, [db]);
+      const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+      await cluster.merge(admin, [policy('shop/web', 'web', { from: ['blog', 81] })], { expiresAt });
+      const [grant] = (await admin.get(`${base}/grants`)).items;
+      await admin.post(`/grants/${grant.id}/revoke`, {});
+      await cluster.report(closed, web, db, marked(policy('shop/chart', 'db', { from: ['blog', 82] }), MARKS.helm));
+
+      const rows = await until(async () => {
+        const { connections } = await admin.get(`${base}/report?namespace=shop`);
+        const found = ['5432', '80', '82'].map((port) => connections.find(({ ports }) => ports.TCP === port));
+        return found.every(Boolean) && found;
+      }, 'all three rules');
+      const told = ({ kind, change }) => [kind, change?.approvers ?? [], change?.ends];
+      const origins = [
+        ['auto-merged', [], undefined],
+        ['grant-ended', [], grant.id],
+        ['other-owner', [], undefined],
+      ];
+      expect(rows.map(({ ingress }) => told(ingress[0].written))).toEqual(origins);
+      expect(rows.map(({ since }) => told(since))).toEqual(origins);
     });
 
     it('has rules but no approvers on files', async () => {

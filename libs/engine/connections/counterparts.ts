@@ -5,7 +5,7 @@ import { type Access, meet } from '../rows/tiers.ts';
 import { Bitset } from '../sets/bitset.ts';
 import { NO_PORTS, type PortSet } from '../sets/ports.ts';
 import { differingLabelKeys } from '../topology/alike.ts';
-import type { Endpoint, WorkloadEndpoint } from '../topology/endpoint.ts';
+import { type Endpoint, lastingName, type WorkloadEndpoint } from '../topology/endpoint.ts';
 import { acrossFamilies, dualStackSources, policyColumn } from './column.ts';
 import type { DecidedLink } from './decided.ts';
 
@@ -42,9 +42,10 @@ export class Counterparts {
       const same = topology.find(endpoint.id);
       if (same || endpoint.type === 'node') return same ? [same] : [];
       // Pods that are listed one by one come and go under new names, so those with the nearest labels stand in.
-      this.#byWorkload ??= groupBy(topology.workloads, ({ workload }) => workload);
+      // This also finds a workload whose id has gained or lost its kind.
+      this.#byWorkload ??= groupBy(topology.workloads, lastingName);
       const byDistance = groupBy(
-        this.#byWorkload.get(endpoint.workload) ?? [],
+        this.#byWorkload.get(lastingName(endpoint)) ?? [],
         (sibling) => differingLabelKeys([sibling, endpoint]).length,
       );
       return byDistance.get(Math.min(...byDistance.keys())) ?? [];

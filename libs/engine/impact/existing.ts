@@ -5,7 +5,7 @@ import { memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { Bitset } from '../sets/bitset.ts';
 import type { Term } from '../terms/term.ts';
-import type { Endpoint, EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
+import { type EndpointSet, lastingName, type WorkloadEndpoint } from '../topology/endpoint.ts';
 
 /** A term, cut down to the endpoints that two models share. */
 interface SharedTerm {
@@ -25,17 +25,12 @@ export function keepsExisting(before: Model, after: Model): boolean {
   return was.length === is.length && was.every((term, i) => actsAlike(term, is[i]!));
 }
 
-/** The workloads and nodes that only the later model has, by name. */
+/** The workloads and nodes that only the later model has, by their lasting names. */
 export function arrivalsIn(before: Model, after: Model): string[] {
   const namesIn = ({ topology }: Model): Set<string> =>
-    new Set([...topology.workloads, ...topology.nodes].map(wholeName));
+    new Set([...topology.workloads, ...topology.nodes].map(lastingName));
   const earlier = namesIn(before);
   return [...namesIn(after)].filter((name) => !earlier.has(name));
-}
-
-/** An endpoint's id, or its workload's if it is a single pod. */
-export function wholeName(endpoint: Endpoint): string {
-  return endpoint.type === 'workload' ? endpoint.workload : endpoint.id;
 }
 
 /** For each side, the number of the pair that each of its shared endpoints is in, by index. */

@@ -18,6 +18,8 @@ export interface WorkloadEndpoint extends Common {
   readonly namespace: string;
   /** The id of the whole workload: the same as `id`, unless this is one pod of it. */
   readonly workload: string;
+  /** The whole workload, always as `namespace/Kind/name`. */
+  readonly owner: string;
   /** Those of one of its pods, which stands for all: no policy tells them apart. */
   readonly labels: Labels;
   readonly ports: readonly ContainerPort[];
@@ -55,3 +57,8 @@ export type Endpoint = WorkloadEndpoint | NodeEndpoint | RangeEndpoint;
 export type End = 'source' | 'destination';
 
 export type Unnumbered<T extends Endpoint> = Omit<T, 'index'>;
+
+/** The name of its whole workload in any inventory. An id changes when a namesake of another kind comes or goes. */
+export function lastingName(endpoint: Endpoint): string {
+  return endpoint.type === 'workload' ? endpoint.owner : endpoint.id;
+}

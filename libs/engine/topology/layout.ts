@@ -96,7 +96,7 @@ function workloadEndpointsOf(
 
   return podGroupsOf(inventory).onPodNetwork.flatMap((group) => {
     const { namespace } = group;
-    const workload = idOf(group);
+    const [workload, owner] = [idOf(group), qualifiedName(group)];
     const endpoint = (
       id: string,
       kind: string,
@@ -112,6 +112,7 @@ function workloadEndpointsOf(
         kind,
         namespace,
         workload,
+        owner,
         labels,
         ports,
         openPorts,
@@ -119,7 +120,7 @@ function workloadEndpointsOf(
         families: own.length > 0 ? own : podFamilies,
       };
     };
-    if (group.pods.length === 0 || !split.has(qualifiedName(group))) {
+    if (group.pods.length === 0 || !split.has(owner)) {
       return endpoint(workload, group.kind, group.template, group.pods);
     }
     return group.pods.map((pod) => endpoint(idOf({ namespace, kind: 'Pod', name: pod.name }), 'Pod', pod, [pod]));

@@ -1,5 +1,5 @@
 // Since when connections have been open. It goes by verdicts, so it finds a relabelling as it finds a merge.
-import { Counterparts, type DecidedLink, groupBy, groupOf, memo, type Model, type PortSet, wholeName } from '#engine';
+import { Counterparts, type DecidedLink, groupBy, groupOf, lastingName, memo, type Model, type PortSet } from '#engine';
 
 export const ANYWHERE = '*';
 
@@ -52,7 +52,7 @@ export async function dateLinks(
   const byEnds = groupBy(all, ({ link }) => `${groupOf(link.from[0])} ${groupOf(link.to[0])}`);
   const groups = [...byEnds.values()];
   const [bySource, byDestination] = (['from', 'to'] as const).map((end) =>
-    groupBy(all, ({ link }) => wholeName(link[end][0])),
+    groupBy(all, ({ link }) => lastingName(link[end][0])),
   );
   let finished = true;
 
