@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { AddressField } from './address-field.tsx';
 
 /** A list with more items than this gets a search field. */
@@ -14,12 +14,17 @@ interface Props {
 
 /** The search field of any list. */
 export function FindField({ label = 'Find', placeholder, value, onChange }: Props): ReactNode {
-  const input = { type: 'search', maxLength: 200, placeholder } as const;
+  const input = { type: 'search', maxLength: 200, placeholder, onKeyDown: ignoreEnter } as const;
   return (
     <div className="tl-inline-field">
       <AddressField label={label} value={value} onChange={onChange} input={input} />
     </div>
   );
+}
+
+/** In a dialog, Enter would confirm the very thing whose preview is being searched. */
+function ignoreEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter') event.preventDefault();
 }
 
 /** The same across the top of a list. It names the list, since a page may have several. */

@@ -11,6 +11,7 @@ import { number, withCode } from './words.tsx';
 type Finding = Schemas['Finding'];
 
 const UNFOLDED = 3;
+const FIND = { of: 'in this check', textOf: ({ policy = '', message }: Finding): string => `${policy} ${message}` };
 
 interface Props {
   findings: readonly Finding[];
@@ -41,7 +42,7 @@ export function Findings({ findings, ...rest }: Props): ReactNode {
             <li>
               <details className="tl-folded">
                 <summary>{number(group.length - 1)} more from this check</summary>
-                <Stepwise items={group.slice(1)} first={10}>
+                <Stepwise items={group.slice(1)} first={10} find={FIND}>
                   {(shown) => <ul className="tl-list">{items(shown)}</ul>}
                 </Stepwise>
               </details>

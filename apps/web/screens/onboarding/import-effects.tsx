@@ -78,7 +78,7 @@ function Names({
       <strong>
         {counted(names.length, noun, plural)} {fate}
       </strong>
-      <Stepwise items={names} first={NAMES_SHOWN}>
+      <Stepwise items={names} first={NAMES_SHOWN} find={{ of: `among those ${fate}`, textOf: String }}>
         {(shown) => <p className="tl-prose">{shown.join(', ')}</p>}
       </Stepwise>
     </div>

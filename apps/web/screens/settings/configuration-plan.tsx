@@ -58,6 +58,7 @@ export function ConfigurationPlan({ plan, isPending, error, onApply }: Props): R
       <StepwiseList
         items={ACTIONS.flatMap((action) => steps.filter((step) => step.action === action))}
         first={20}
+        find={{ of: 'steps', textOf: subjectInWords }}
         className="tl-stack"
         aria-label="Steps"
       >
@@ -76,7 +77,7 @@ export function ConfigurationPlan({ plan, isPending, error, onApply }: Props): R
           <h3>
             <strong>Not in the file, and kept</strong>
           </h3>
-          <Stepwise items={kept} first={20}>
+          <Stepwise items={kept} first={20} find={{ of: 'kept entries', textOf: subjectInWords }}>
             {(shown) => <p className="tl-prose">{shown.map(subjectInWords).join(', ')}</p>}
           </Stepwise>
         </div>

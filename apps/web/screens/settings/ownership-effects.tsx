@@ -9,7 +9,12 @@ export function OwnershipEffects({ effects }: { effects: Parameters<typeof effec
   return lists.map(({ title, items, isLoss }) => (
     <div key={title}>
       <strong className={isLoss ? 'tl-warning' : undefined}>{title}</strong>
-      <StepwiseList items={items} first={5} className="tl-bullets tl-prose">
+      <StepwiseList
+        items={items}
+        first={5}
+        find={{ of: `among ${title}`, textOf: String }}
+        className="tl-bullets tl-prose"
+      >
         {(item) => <li key={item}>{item}</li>}
       </StepwiseList>
     </div>

@@ -9,13 +9,19 @@ import { StepwiseList } from '../stepwise.tsx';
 /** In lines. A longer one starts folded, so that it does not push the other breaks out of sight. */
 const SHORT_RULE = 10;
 
+const FIND = {
+  of: 'breaks',
+  textOf: ({ title, causes }: ReturnType<typeof leadingBreaks>['groups'][number]): string =>
+    [title, ...causes.map(({ words }) => words)].join('\n'),
+};
+
 /** What stops working, with the rules that mend it. */
 export function Breaks({ impact }: { impact: Pick<Schemas['Impact'], 'breaks' | 'moreBreaks'> }): ReactNode {
   const { groups, rest } = leadingBreaks(impact, Infinity);
   if (groups.length === 0) return null;
   return (
     <Panel title="What this breaks" summary={rest[0]} flush>
-      <StepwiseList items={groups} first={5} className="tl-list">
+      <StepwiseList items={groups} first={5} find={FIND} className="tl-list">
         {({ title, sure, causes }, position) => (
           <li key={title} className="tl-lines tl-finding">
             <p>
