@@ -8,7 +8,9 @@ import { CHECKS } from './rules/index.ts';
 import type { CheckSettings as StatedSettings } from './settings.ts';
 
 export const LabelKey = z.string().refine(isLabelKey, 'Must be a label key, such as app.kubernetes.io/name');
-const LabelValue = z.string().refine(isLabelValue, 'Must be a label value: up to 63 letters, digits, -, _ or .');
+const LabelValue = z
+  .string('Must be text: put a number, true or false in quotes')
+  .refine(isLabelValue, 'Must be a label value: up to 63 letters, digits, -, _ or .');
 const NamespaceName = z.string().refine(isNamespaceName, 'Must be the name of a namespace');
 const Cidr = z.string().refine((text) => parseCidr(text) !== undefined, 'Must be a CIDR, such as 192.0.2.0/24');
 const Priority = z.number().int().min(0).max(1000);

@@ -37,6 +37,8 @@ it('stops two members of a team from opening their card data, until the security
     'security',
   );
   expect(added.stderr).toContain('Too few known users in group security');
+  const twice = await admin.cli('approval-rule', 'add', 'two', '--cluster', name, '--into', 'pci', '--into', 'secret');
+  expect(twice.stderr).toContain('It is given twice');
 
   const open = policy('blog/open', undefined);
   const { id } = await submit(blogDev, [

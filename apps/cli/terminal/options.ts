@@ -18,6 +18,14 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
   return [...earlier, value];
 }
 
+/** The parser of an option of which a second would silently replace the first. */
+export function once(remedy: string): (value: string, earlier?: string) => string {
+  return (value, earlier) => {
+    if (earlier !== undefined) throw new InvalidArgumentError(`It is given twice. ${remedy}`);
+    return value;
+  };
+}
+
 export function wholeNumber(value: string): number {
   if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(value);
