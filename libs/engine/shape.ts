@@ -92,7 +92,7 @@ export function impactReadsPlacement(impact: Impact): boolean {
 }
 
 /** Where pods are, coarsely. The pod network would not do: it may be a guess, and they may lie outside it. */
-function podBlocksOf(inventory: Inventory): AddressSet {
+export function podBlocksOf(inventory: Inventory): AddressSet {
   const blocksOf = (group: PodGroup): AddressSet =>
     memo(blockCache, group, () =>
       cidrSet(group.pods.flatMap(addressesOf).map((address) => `${address}/${BLOCK_LENGTH[familyOf(address)]}`)),

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { potentialOf } from '#engine';
-import { anp, named, np, object, stateOf } from '../../engine/testing/manifests.ts';
+import { anp, named, np, object, pod, stateOf } from '../../engine/testing/manifests.ts';
 import { ruleRequirements } from './approval-rules.ts';
 
 const namespace = (name, labels = '') => object('v1', 'Namespace', name, '', `labels: {${labels}}`);
@@ -10,6 +10,7 @@ const TENANTS = TEAMS.map((name) => ({ name, namespaces: [name], members: name =
 const CLUSTER = [
   ...TEAMS.map((name) => namespace(name, name === 'cards' ? 'pci: "true"' : '')),
   namespace('dns'),
+  pod('cards/vault', '172.20.1.5'),
   ...['cards', 'shop', 'later'].map(closed),
 ];
 const PCI = { matchExpressions: [{ key: 'pci', operator: 'Exists' }] };
@@ -41,6 +42,7 @@ describe('a rule for a group', () => {
       egress('shop', '{namespaceSelector: {matchLabels: {x: z}}}'),
     ],
     ['another opens to addresses of pods', egress('shop', '{ipBlock: {cidr: 10.0.0.0/8, except: [10.1.0.0/16]}}')],
+    ['those lie outside the guessed pod network', egress('shop', '{ipBlock: {cidr: 172.20.1.5/32}}')],
     [
       'an admin policy opens it',
       anp('open', 1, 'cards', `ingress: [{action: Allow, from: [{namespaces: ${named('shop')}}]}]`),
@@ -60,7 +62,10 @@ describe('a rule for a group', () => {
       'the selector rules the label out',
       egress('shop', '{namespaceSelector: {matchExpressions: [{key: pci, operator: DoesNotExist}]}}'),
     ],
-    ['only addresses outside open', egress('shop', '{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8]}}')],
+    [
+      'only addresses outside open',
+      egress('shop', '{ipBlock: {cidr: 0.0.0.0/0, except: [10.0.0.0/8, 172.16.0.0/12]}}'),
+    ],
   ])('does not ask when %s', (_, added) => {
     expect(needs(CARD_DATA, added)).toEqual([]);
   });

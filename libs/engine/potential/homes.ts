@@ -1,7 +1,8 @@
 // Where the pods at one end of a potential's entry could live.
 import type { Selector } from '#manifests';
 import type { State } from '../model.ts';
-import { rangeSet } from '../sets/addresses.ts';
+import { type AddressSet, rangeSet } from '../sets/addresses.ts';
+import { podBlocksOf } from '../shape.ts';
 import { Box } from './box.ts';
 import { namespaceAt } from './dimensions.ts';
 import type { Ends } from './flows.ts';
@@ -17,16 +18,18 @@ export type HomesOf = (ends: Ends, among?: Selector) => readonly string[] | 'any
  */
 export function homesIn(state: State): HomesOf {
   const world = new World(state);
+  // Pods lie outside the pod network where that is a guess, and on a user-defined network.
+  const pods = world.podNetwork.or(podBlocksOf(state.inventory));
   return (ends, among) => {
     const wanted = Box.of(podBounds('to', { namespaceSelector: among }));
     const both = wanted?.within(podBounds('to', { namespaceSelector: ends.namespaceSelector }));
-    if (!wanted || !both || !mayBePod(world, ends)) return [];
+    if (!wanted || !both || !mayBePod(pods, ends)) return [];
     const names = both.get(namespaceAt('to'));
     return names.isFinite ? names.listed.filter((name) => world.fits(name, wanted, 'to')) : 'any';
   };
 }
 
-function mayBePod({ podNetwork }: World, { namespaceSelector, nodeSelector, domainNames, addresses }: Ends): boolean {
+function mayBePod(pods: AddressSet, { namespaceSelector, nodeSelector, domainNames, addresses }: Ends): boolean {
   if (namespaceSelector) return true;
-  return !nodeSelector && !domainNames && (!addresses || rangeSet(addresses).intersects(podNetwork));
+  return !nodeSelector && !domainNames && (!addresses || rangeSet(addresses).intersects(pods));
 }
