@@ -5,7 +5,7 @@ import type { Term } from '../terms/term.ts';
 import { memo } from '../memo.ts';
 import type { Edit, Model } from '../model.ts';
 import { compact, intersect, overlay, restrict, sourcesOf, type Cell } from '../rows/cells.ts';
-import { meet, NO_ACCESS, type Access } from '../rows/tiers.ts';
+import { isCertain, meet, NO_ACCESS, type Access } from '../rows/tiers.ts';
 import { Bitset } from '../sets/bitset.ts';
 import type { EndpointSet } from '../topology/endpoint.ts';
 import type { StandIns } from './stand-ins.ts';
@@ -23,6 +23,7 @@ const UNCHANGED: Columns = [[], []];
 function gained(before: Access, after: Access): Access {
   if (before === after) return NO_ACCESS;
   const allowed = after.allowed.minus(before.possible);
+  if (isCertain(before) && isCertain(after)) return { allowed, possible: allowed };
   return { allowed, possible: after.possible.minus(before.possible).or(after.allowed.minus(before.allowed)) };
 }
 

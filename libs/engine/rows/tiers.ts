@@ -151,11 +151,15 @@ export function accessKey({ allowed, possible }: Access): string {
   return allowed === possible || allowed.key === possible.key ? allowed.key : `${allowed.key}?${possible.key}`;
 }
 
+/** A shortcut, which may say no of an access that is certain. */
+export function isCertain({ allowed, possible }: Access): boolean {
+  return allowed === possible;
+}
+
 /** Where both sides must agree. */
 export function meet(a: Access, b: Access): Access {
   const allowed = a.allowed.and(b.allowed);
-  const certain = a.allowed === a.possible && b.allowed === b.possible;
-  return { allowed, possible: certain ? allowed : a.possible.and(b.possible) };
+  return { allowed, possible: isCertain(a) && isCertain(b) ? allowed : a.possible.and(b.possible) };
 }
 
 /** Where either may apply, and nothing says which. */

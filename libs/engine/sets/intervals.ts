@@ -4,6 +4,9 @@ import { ascending } from '../memo.ts';
 /** V8 hashes a long string by its length alone, so a Map with such keys would compare each with every other. */
 const MAX_SPELT_OUT = 200;
 
+/** Where `combine` gathers its bounds. Growing a new array for each of thousands of long sets costs more than the work. */
+const scratch = { numbers: [] as number[], bigints: [] as bigint[] };
+
 /** An immutable set of whole numbers, kept as the ascending bounds of half-open runs. */
 export class Intervals<T extends number | bigint> {
   #key?: string;
@@ -76,15 +79,19 @@ export class Intervals<T extends number | bigint> {
   /** `truthTable` has a bit for each of: in neither, in this, in the other, in both. */
   private combine(other: Intervals<T>, truthTable: number): Intervals<T> {
     const [a, b] = [this.bounds, other.bounds];
-    const bounds: T[] = [];
+    const bounds = (typeof a[0] === 'number' ? scratch.numbers : scratch.bigints) as T[];
+    let length = 0;
     for (let i = 0, j = 0; i < a.length || j < b.length;) {
       const next = j === b.length || (i < a.length && a[i]! < b[j]!) ? a[i]! : b[j]!;
       if (i < a.length && a[i] === next) i++;
       if (j < b.length && b[j] === next) j++;
       const inside = (truthTable >> ((i & 1) | ((j & 1) << 1))) & 1;
-      if (inside !== (bounds.length & 1)) bounds.push(next);
+      if (inside !== (length & 1)) bounds[length++] = next;
     }
-    return new Intervals(bounds);
+    // A set that comes out as it went in is not held twice, and keeps its key.
+    if (a.length === length && a.every((bound, i) => bound === bounds[i])) return this;
+    if (b.length === length && b.every((bound, i) => bound === bounds[i])) return other;
+    return new Intervals(bounds.slice(0, length));
   }
 }
 

@@ -42,10 +42,13 @@ export class PortBuffer {
   private paint({ bounds: run }: PortSet, side: 0 | 1): void {
     const own = (this.draft ??= this.settled.bounds.slice());
     const [start, end] = [run[0]!, run[1]!];
-    const [first, last] = [countBelow(own, start), countBelow(own, end + 1)];
-    const ends = first % 2 === side ? [start] : [];
-    if (last % 2 === side) ends.push(end);
-    own.splice(first, last - first, ...ends);
+    const first = countBelow(own, start);
+    const last = countBelow(own, end + 1);
+    const startsHere = first % 2 === side;
+    const endsHere = last % 2 === side;
+    if (startsHere && endsHere) own.splice(first, last - first, start, end);
+    else if (startsHere || endsHere) own.splice(first, last - first, startsHere ? start : end);
+    else own.splice(first, last - first);
   }
 }
 
