@@ -71,6 +71,14 @@ it('serves a small task among any number of slow ones, and finishes them all', a
   expect(slow.map((name) => ended[name])).toEqual(slow.map(() => 'done'));
 });
 
+it("puts another cluster's task before those of a cluster that fills the slow seats", async () => {
+  for (const name of ['a', 'b', 'c', 'd', 'e']) submit(name, 30_000, { cluster: 'large', loads: 2000 });
+  await pass(6000);
+  submit('small', 10, { cluster: 'small' });
+  await pass(2500);
+  expect(ended).toEqual({ small: 'done' });
+});
+
 it("lets a cluster's tasks wait for its first compile, outside their budget, and no other cluster's", async () => {
   submit('first', 10, { cluster: 'large', loads: 100_000 });
   submit('second', 10, { cluster: 'large' });

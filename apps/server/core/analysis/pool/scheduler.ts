@@ -77,7 +77,8 @@ export class Scheduler {
 
   private advance(): void {
     for (const run of this.runs) this.enforceLimits(run);
-    for (const ticket of this.waiting.splice(0)) {
+    const isCrowding = (ticket: Ticket): number => Number(this.fillsSlowSeats(ticket));
+    for (const ticket of this.waiting.splice(0).sort((a, b) => isCrowding(a) - isCrowding(b))) {
       if (ticket.signal?.aborted) ticket.reject(ticket.signal.reason);
       else if (this.makeRoomFor(ticket)) this.start(ticket);
       else this.waiting.push(ticket);
@@ -87,6 +88,12 @@ export class Scheduler {
       this.tick = undefined;
       this.advance();
     }, TICK_MS);
+  }
+
+  /** Such a cluster's tasks go last, since each may first have to compile it, and hold up the lane meanwhile. */
+  private fillsSlowSeats({ lane, cluster }: Ticket): boolean {
+    const own = this.runs.filter(({ ticket }) => ticket.lane === lane && ticket.cluster === cluster);
+    return cluster !== undefined && own.filter(isSlow).length >= Math.max(LANES[lane].slowSeats, 1);
   }
 
   private enforceLimits(run: Run): void {
