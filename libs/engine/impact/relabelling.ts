@@ -1,14 +1,14 @@
 // The potential covers any pod, yet an approver also saw which of today's it takes in. Labels can widen that.
 import { isDeepStrictEqual } from 'node:util';
 import type { Inventory, Labels, Pod, Workload } from '#manifests';
-import { groupBy } from '../memo.ts';
+import { groupBy, memo } from '../memo.ts';
 import { compileTogether, type Edit, type Model } from '../model.ts';
 import { overlay, restrict } from '../rows/cells.ts';
 import type { Access } from '../rows/tiers.ts';
 import { labelOf, requirementsOf } from '../selectors.ts';
 import { NO_PORTS } from '../sets/ports.ts';
 import { splitCriteriaOf } from '../terms/split-criteria.ts';
-import { Likeness, likest, type PodLike } from '../topology/alike.ts';
+import { differingLabelKeys, Likeness, likest, type PodLike } from '../topology/alike.ts';
 import type { Endpoint } from '../topology/endpoint.ts';
 import { podGroupsOf, qualifiedName, type PodGroup } from '../topology/pod-groups.ts';
 import type { SplitCriteria } from '../topology/split-criteria.ts';
@@ -78,18 +78,10 @@ function withLabelsOf(then: Inventory, now: Inventory, criteria: SplitCriteria):
 
 /** For the pods and templates of each workload that was there then. */
 function formerLabels(then: Inventory, now: Inventory, likeness: Likeness): Map<object, Labels> {
-  const groupsOf = (inventory: Inventory): PodGroup[] => Object.values(podGroupsOf(inventory)).flat();
-  const earlier = groupBy(groupsOf(then), qualifiedName);
   const namespaces = groupBy([...then.namespaces, ...now.namespaces], ({ name }) => name);
   const labels = new Map<object, Labels>();
-  for (const group of groupsOf(now)) {
-    const former = earlier.get(qualifiedName(group))?.flatMap(membersOf);
-    if (!former) continue;
-    const home = {
-      namespace: group.namespace,
-      labels: namespaces.get(group.namespace)?.map((it) => it.labels) ?? [{}],
-    };
-    const members = membersOf(group);
+  for (const { namespace, members, former } of successionsBetween(then, now)) {
+    const home = { namespace, labels: namespaces.get(namespace)?.map((it) => it.labels) ?? [{}] };
     const traits = likeness.traitsAmong([...former, ...members].map(byLabelsAlone), home);
     for (const [member, predecessor] of predecessors(members, former, (it) => traits(byLabelsAlone(it)))) {
       labels.set(member, predecessor.labels);
@@ -99,6 +91,30 @@ function formerLabels(then: Inventory, now: Inventory, likeness: Likeness): Map<
 }
 
 type Member = PodLike & { readonly name?: string };
+
+/** A workload's members as they are, and as they were. */
+interface Succession {
+  readonly namespace: string;
+  readonly members: readonly Member[];
+  readonly former: readonly Member[];
+}
+
+// Every open change of a cluster asks about the same few pairs of inventories.
+const successions = new WeakMap<Inventory, WeakMap<Inventory, readonly Succession[]>>();
+
+/** Only those in which some label differs. */
+function successionsBetween(then: Inventory, now: Inventory): readonly Succession[] {
+  const groupsOf = (inventory: Inventory): PodGroup[] => Object.values(podGroupsOf(inventory)).flat();
+  const since = memo(successions, now, () => new WeakMap());
+  return memo(since, then, () => {
+    const earlier = groupBy(groupsOf(then), qualifiedName);
+    return groupsOf(now).flatMap((group) => {
+      const [members, former] = [membersOf(group), earlier.get(qualifiedName(group))?.flatMap(membersOf)];
+      const differs = former && differingLabelKeys([...former, ...members]).length > 0;
+      return differs ? { namespace: group.namespace, members, former } : [];
+    });
+  });
+}
 
 function membersOf({ pods, template }: PodGroup): readonly Member[] {
   return pods.length > 0 ? pods : [template];

@@ -38,6 +38,7 @@ function compareItems(one: ItemName | undefined, other: ItemName | undefined): n
 
 /** Applies the differences in order. It does not look into their items: check the result if they came from outside. */
 export function withDifferences(inventory: Inventory, differences: readonly InventoryDifference[]): Inventory {
+  if (differences.length === 0) return inventory;
   return mapLists((list) => {
     const edits = new Map<string, ItemName | undefined>();
     for (const step of differences.flatMap((difference) => difference[list] ?? [])) {
