@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { connectionOf } from './connections/connections.ts';
+import { matrixOf } from './connections/matrix.ts';
 import { propose } from './impact/impact.ts';
 import { compile } from './model.ts';
 import { impactReadsPlacement, readsPlacement, shapeOf } from './shape.ts';
@@ -87,6 +89,37 @@ describe('placement is read', () => {
     const documents = [...NODES, web('a', '10.128.0.5'), pod('blog/site', '10.128.0.6'), leaking];
     expect(readsPlacement(modelOf(documents, 'ovn-kubernetes'))).toBe(true);
     expect(readsPlacement(modelOf(documents, 'kubernetes'))).toBe(false);
+  });
+
+  it('by an Allow that leaks only where something denies the same pods, or an edit brings it', () => {
+    const leaking = anp(
+      'p',
+      1,
+      'shop',
+      `ingress: [{action: Allow, from: [{namespaces: ${named('blog')}}], ports: [{namedPort: http}]}]`,
+    );
+    const documents = [...NODES, web('a', '10.128.0.5'), pod('blog/site', '10.128.0.6')];
+    const model = (...more) => modelOf([...documents, ...more], 'ovn-kubernetes');
+    expect(readsPlacement(model(leaking, np('shop/closed', 'podSelector: {}')))).toBe(false);
+    expect(readsPlacement(model(leaking, np('blog/closed', 'podSelector: {}')))).toBe(true);
+    expect(impactReadsPlacement(propose(model(), { put: stateOf([leaking]).policies }))).toBe(true);
+  });
+
+  it('wherever pods that change nodes fare otherwise among themselves', () => {
+    const amongPods = (model) => {
+      const { allWorkloads } = model.topology;
+      return Array.from(matrixOf(model).filter({ from: allWorkloads, to: allWorkloads }), connectionOf);
+    };
+    fc.assert(
+      fc.property(state, fc.infiniteStream(fc.constantFrom('n0', 'n1')), (before, nodes) => {
+        const pods = before.inventory.pods.map((it) => (it.hostNetwork ? it : { ...it, node: nodes.next().value }));
+        const model = compile(before);
+        fc.pre(!readsPlacement(model));
+        const moved = compile({ ...before, inventory: { ...before.inventory, pods } });
+        expect(amongPods(moved)).toEqual(amongPods(model));
+      }),
+      RUNS,
+    );
   });
 
   it('by an edit that brings such a rule, or whose impact names a single pod', () => {

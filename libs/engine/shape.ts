@@ -1,12 +1,13 @@
 // An inventory's shape is what it holds; its placement is its pods' names, addresses and nodes.
 import { hashOf, type Inventory, type Pod } from '#manifests';
 import type { Impact } from './impact/impact.ts';
-import { LEAK_PLACEMENT } from './lowering/admin-policy.ts';
+import { LEAK } from './lowering/admin-policy.ts';
 import { memo } from './memo.ts';
 import type { Model } from './model.ts';
 import { ADDRESSES_OF, cidrSet, cidrsOf, FAMILIES, familyOf, type AddressSet } from './sets/addresses.ts';
 import { Intervals } from './sets/intervals.ts';
-import type { Term } from './terms/term.ts';
+import type { CompiledPolicy, Term } from './terms/term.ts';
+import type { EndpointSet } from './topology/endpoint.ts';
 import { addressesOf, podGroupsOf, qualifiedName, shortName, type PodGroup } from './topology/pod-groups.ts';
 import { setOf } from './topology/topology.ts';
 
@@ -70,16 +71,29 @@ function habitsOf({ annotations, serviceAccount, mountsToken, resolver, cachesDn
 }
 
 /** Whether a pod that moves could be treated otherwise: a rule goes by its address, or leaks on its node. */
-export function readsPlacement({ topology, policies }: Model): boolean {
+export function readsPlacement({ topology, policies, rows }: Model): boolean {
   const blocks = podBlocksOf(topology.inventory);
   const cutsPods = FAMILIES.map((family) => blocks.and(ADDRESSES_OF[family])).some(
     (ofFamily) => topology.ranges.filter(({ addresses }) => addresses.intersects(ofFamily)).length > 1,
   );
-  return cutsPods || policies.some(({ tier, terms }) => tier !== 'network' && terms.some(goesByNode));
+  const leaks = ({ tier, terms, subjects }: CompiledPolicy): boolean =>
+    tier !== 'network' && terms.some((term) => goesByNode(term, subjects, rows.ingress.terms));
+  return cutsPods || policies.some(leaks);
 }
 
-function goesByNode({ doubt, atSource, rule }: Term): boolean {
-  return atSource ? rule.action === 'Deny' : doubt === LEAK_PLACEMENT;
+/** An Allow that leaks, such as the usual one for the router, changes no verdict unless something denies the same pods. */
+function goesByNode(
+  { departure, atSource, rule, sources: peers }: Term,
+  subjects: EndpointSet,
+  all: readonly Term[],
+): boolean {
+  if (atSource) return rule.action === 'Deny';
+  if (departure !== LEAK) return false;
+  const victims = peers.minus(subjects);
+  return (
+    rule.action !== 'Allow' ||
+    all.some((it) => it.rule.action === 'Deny' && it.destinations.intersects(victims) && it.sources.intersects(peers))
+  );
 }
 
 /** As `readsPlacement`, on either side. An impact that lists single pods also goes out of date with their names. */
@@ -88,7 +102,14 @@ export function impactReadsPlacement(impact: Impact): boolean {
     const pods = setOf(half.topology.workloads.filter(({ id, workload }) => id !== workload));
     return !pods.isEmpty && !half.filter({ touching: pods }).isEmpty;
   });
-  return namesPods || readsPlacement(impact.before) || readsPlacement(impact.after);
+  // The warning about a leak names the pods that it hits, even where it changes no verdict.
+  const editsLeak = impact.after.policies.some(
+    ({ id, tier, manifest, terms }) =>
+      tier !== 'network' &&
+      manifest !== impact.before.policy(id)?.manifest &&
+      terms.some((it) => it.departure === LEAK),
+  );
+  return namesPods || editsLeak || readsPlacement(impact.before) || readsPlacement(impact.after);
 }
 
 /** Where pods are, coarsely. The pod network would not do: it may be a guess, and they may lie outside it. */

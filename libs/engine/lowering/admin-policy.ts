@@ -18,7 +18,7 @@ import { DIRECTIONS, type Rule } from './rule.ts';
 const LAST_PRIORITY = 1001;
 const MAX_RULES = 100;
 
-const LEAK = 'on OVN-Kubernetes an ingress rule with a port name also hits traffic between its own peers';
+export const LEAK = 'on OVN-Kubernetes an ingress rule with a port name also hits traffic between its own peers';
 export const LEAK_PLACEMENT = `${LEAK}, on the nodes that host one of its subjects`;
 const AT_SOURCE =
   'on OVN-Kubernetes an ingress rule with a port name also acts as a packet leaves for another node, past any earlier rule without one';
