@@ -134,7 +134,7 @@ spec:
       containers:
         - name: agent
           # Built from this project's Dockerfile.
-          image: registry.example.com/tierline:0.1.0
+          image: registry.example.com/tierline:0.2.0
           args: [agent]
           env:
             - name: TIERLINE_SERVER

@@ -7,7 +7,7 @@ image:
   # Required: where you pushed the image that the project's Dockerfile builds.
   # repository: registry.example.com/tierline
   # The chart's appVersion, unless one of these is given.
-  # tag: 0.1.0
+  # tag: 0.2.0
   # digest: sha256:...
   pullPolicy: IfNotPresent
   pullSecrets: []

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { files, namespace } from '../review/fixture.ts';
 import { Caller, startServer } from '../support/index.ts';
 import { Browser } from './browser.ts';
+import { visitProvider } from './provider.ts';
 
 const CLIENT_SECRET = 'the-client-secret-for-tests';
 const GROUPS = {
@@ -47,26 +48,12 @@ afterAll(async () => {
   listener.close();
 });
 
-/** Goes through the provider's login and consent forms, and stops short of the way back. */
-async function visitProvider(browser: Browser, login: string, query = '') {
-  let response = await browser.fetch(`/api/v1/sign-in/oidc${query}`);
-  for (;;) {
-    const address = new URL(response.headers.get('location')!, issuer).href;
-    if (address.startsWith(server.url)) return address;
-    response = await browser.fetch(address);
-    if (response.status !== 200) continue;
-    const prompt = /name="prompt" value="(\w+)"/.exec(await response.text())![1];
-    response = await browser.fetch(address, {
-      method: 'POST',
-      body: new URLSearchParams({ prompt, login, password: 'any' }),
-    });
-  }
-}
-
 async function signOn(subject: string, claims: object, query = '') {
   accounts.set(subject, { email: `${subject}@example.com`, email_verified: true, ...claims });
   const browser = new Browser(server);
-  const landing = (await browser.fetch(await visitProvider(browser, subject, query))).headers.get('location');
+  const landing = (await browser.fetch(await visitProvider(server, issuer, browser, subject, query))).headers.get(
+    'location',
+  );
   return { browser, landing, me: (await browser.api('GET', '/me')).body };
 }
 
@@ -162,7 +149,7 @@ it.each([
 
 it('finishes a sign-in only in the browser that began it', async () => {
   accounts.set('starter', { email: 'starter@example.com', groups: ['netops'] });
-  const wayBack = await visitProvider(new Browser(server), 'starter');
+  const wayBack = await visitProvider(server, issuer, new Browser(server), 'starter');
   const other = new Browser(server);
   expect((await other.fetch(wayBack)).headers.get('location')).toBe('/sign-in?error=sign-in-expired');
   await other.fetch('/api/v1/sign-in/oidc');

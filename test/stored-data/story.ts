@@ -1,4 +1,4 @@
-// A short life of a cluster, which leaves nearly every type of event in the log.
+// The short lives of a few clusters, which leave every type of event in the log.
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -9,24 +9,28 @@ import { Hosting } from '../git/hosting.ts';
 import { Remote } from '../git/remote.ts';
 import { adminPolicy, files, INVENTORY, newCluster, pod, policy, STARTING_POLICIES } from '../review/fixture.ts';
 import { type TestServer, until } from '../support/index.ts';
+import { CHAPTERS, errorOf, inSeconds, type Logged } from './chapters.ts';
+import { runOutOfTime } from './failures.ts';
 
 type Cluster = Awaited<ReturnType<typeof newCluster>>;
-type Logged = (type: string) => Promise<unknown>;
 
 const opening = (name: string, port: number) => policy(`shop/${name}`, 'web', { from: ['monitoring', port] });
-const errorOf = ({ findings }) => findings.find(({ severity }) => severity === 'error');
 
 /** It ends with no Git target and no webhook, so that a server restored from it calls nobody. */
 export async function tellStory(server: TestServer, credentialsFile: string) {
-  const cluster = await newCluster(server);
+  const cluster = await newCluster(server, { settings: { review: { autoExpire: false } } });
   const logged: Logged = (type) =>
-    until(async () => (await server.admin.get('/audit?limit=1000')).items.some((it) => it.type === type), type);
-  await review(cluster, logged);
-  await makeExceptions(cluster);
-  await requestAccess(cluster);
-  await observe(server, cluster, logged);
-  await exportToGit(cluster, logged, credentialsFile);
-  await administer(cluster, logged);
+    until(async () => (await server.admin.get(`/audit?type=${type}`)).items.some((it) => it.type === type), type);
+  const tellFirst = async () => {
+    await review(cluster, logged);
+    await makeExceptions(cluster);
+    await requestAccess(cluster);
+    await observe(server, cluster, logged);
+    await exportToGit(cluster, logged, credentialsFile);
+    await administer(cluster, logged);
+  };
+  await Promise.all([tellFirst(), ...CHAPTERS.map((tell) => tell(server, logged))]);
+  await runOutOfTime(server, logged);
   return cluster;
 }
 
@@ -39,7 +43,7 @@ async function review({ submit, merge, act, shopDev, shopLead, reviewer }: Clust
   await act(shopLead, id, 'approve');
   await act(reviewer, (await shopDev.post(`/changes/${id}/revert`, {})).id, 'reject', { reason: 'It is needed.' });
   await act(shopDev, (await submit(shopDev, [opening('mistake', 22)])).id, 'withdraw');
-  await merge(shopDev, [opening('for-now', 8080)], { expiresAt: new Date(Date.now() + 30_000).toISOString() });
+  await merge(shopDev, [opening('for-now', 8080)], { expiresAt: inSeconds(10) });
   await logged('ChangeExpired');
 }
 
@@ -112,7 +116,8 @@ async function administer({ path, name, admin, submit, act, shopDev, blogDev }: 
   await admin.patch(`${path}/tenants/shop`, { addNamespaces: ['blog'] });
   await act(shopDev, id, 'approve');
 
-  await admin.post('/tokens', { user: 'viewer', role: 'viewer' });
+  const token = await admin.post('/tokens', { user: 'viewer', role: 'viewer' });
+  await admin.delete(`/tokens/${token.id}`);
   await admin.delete('/users/viewer/roles/viewer');
   await admin.delete('/users/viewer');
 }
