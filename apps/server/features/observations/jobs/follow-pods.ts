@@ -1,10 +1,12 @@
 import { ENGINE_VERSION } from '#engine';
 import { Database } from '#event-store';
 import { Analysis } from '../../../core/analysis/analysis.ts';
+import { AnalysisFailed } from '../../../core/analysis/task.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { PlacementRecorder } from '../../../core/clusters/commands/record-placement.ts';
-import { Revisions } from '../../../core/revisions/revisions.ts';
-import { Job, type JobHandler, type OwedJob } from '../../../platform/index.ts';
+import type { LiveRef } from '../../../core/live/live-state.ts';
+import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
+import { Job, type JobHandler, Log, type OwedJob } from '../../../platform/index.ts';
 import readsPlacementTask from './reads-placement.task.ts';
 
 /** Where a policy goes by pods' addresses or nodes, a restart can open a connection, and so is put on record. */
@@ -12,12 +14,14 @@ import readsPlacementTask from './reads-placement.task.ts';
 export class FollowPods implements JobHandler<{ cluster: string }> {
   readonly name = 'follow-pods';
   readonly wakeOn = ['PoliciesObserved', ...REVISION_EVENTS];
+  private readonly failedOn = new Map<string, string>();
 
   constructor(
     private readonly db: Database,
     private readonly revisions: Revisions,
     private readonly analysis: Analysis,
     private readonly recorder: PlacementRecorder,
+    private readonly log: Log,
   ) {}
 
   async owed(): Promise<OwedJob<{ cluster: string }>[]> {
@@ -38,10 +42,24 @@ export class FollowPods implements JobHandler<{ cluster: string }> {
     if (!watch) return;
     const { revision, position, policiesAt } = watch;
     const { shapedAt } = await this.revisions.facts({ cluster, revision });
-    const input = { at: { cluster, revision: shapedAt }, live: { cluster, position, policiesAt } };
-    if (await this.analysis.run(readsPlacementTask, input, { lane: 'heavy', turn: 'assess', cluster }))
+    if (await this.mayReadPlacement({ cluster, revision: shapedAt }, { cluster, position, policiesAt }))
       return this.recorder.record(cluster);
     const unplacedOn = [ENGINE_VERSION, revision, position].join('.');
     await this.db.agentContact.updateMany({ where: { cluster }, data: { unplacedOn } });
+  }
+
+  /** What cannot be worked out is taken to read it, and is not tried again until the cluster's shape or policies move. */
+  private async mayReadPlacement(at: RevisionRef, live: LiveRef): Promise<boolean> {
+    const { cluster } = at;
+    const content = `${at.revision}.${live.position}`;
+    if (this.failedOn.get(cluster) === content) return true;
+    try {
+      return await this.analysis.run(readsPlacementTask, { at, live }, { lane: 'heavy', turn: 'assess', cluster });
+    } catch (err) {
+      if (!(err instanceof AnalysisFailed)) throw err;
+      this.log.error({ err, cluster }, 'Could not tell whether a policy goes by where pods run');
+      this.failedOn.set(cluster, content);
+      return true;
+    }
   }
 }
