@@ -53,7 +53,11 @@ export const Blame = z
           .describe('Later merges that keep the verdict even if this one is undone, oldest first'),
       })
       .optional()
-      .describe('The last revision that changed the verdict. Without it and `continueAt`, none ever did'),
+      .describe('The last revision that changed the verdict. Without it, `podsMoved` and `continueAt`, none ever did'),
+    podsMoved: z
+      .literal(true)
+      .optional()
+      .describe('No revision gave the flow this verdict: pods have moved since the last one, and it comes of that'),
     continueAt: z
       .number()
       .int()

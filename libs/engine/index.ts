@@ -70,7 +70,7 @@ export {
   type PortSet,
 } from './sets/ports.ts';
 export { describeRanges } from './sets/addresses.ts';
-export { impactReadsPlacement, readsPlacement, shapeOf } from './shape.ts';
+export { hostsDiffer, impactReadsPlacement, readsPlacement, shapeOf } from './shape.ts';
 export { splitCriteriaOf } from './terms/split-criteria.ts';
 export type { CompiledPolicy } from './terms/term.ts';
 export { type Endpoint, type EndpointSet, lastingName, type WorkloadEndpoint } from './topology/endpoint.ts';

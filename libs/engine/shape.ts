@@ -7,6 +7,7 @@ import type { Model } from './model.ts';
 import { ADDRESSES_OF, cidrSet, cidrsOf, FAMILIES, familyOf, type AddressSet } from './sets/addresses.ts';
 import { Intervals } from './sets/intervals.ts';
 import type { Term } from './terms/term.ts';
+import type { WorkloadEndpoint } from './topology/endpoint.ts';
 import { addressesOf, podGroupsOf, qualifiedName, shortName, type PodGroup } from './topology/pod-groups.ts';
 import { setOf } from './topology/topology.ts';
 
@@ -89,6 +90,19 @@ export function impactReadsPlacement(impact: Impact): boolean {
     return !pods.isEmpty && !half.filter({ touching: pods }).isEmpty;
   });
   return namesPods || readsPlacement(impact.before) || readsPlacement(impact.after);
+}
+
+/** Whether any of the workloads runs on other nodes in the later inventory. No policy keeps a node from its own pods. */
+export function hostsDiffer(workloads: readonly WorkloadEndpoint[], before: Inventory, after: Inventory): boolean {
+  const owners = new Set(workloads.map(({ owner }) => owner));
+  const hostsIn = (inventory: Inventory): Set<string> =>
+    new Set(
+      podGroupsOf(inventory)
+        .onPodNetwork.filter((group) => owners.has(qualifiedName(group)))
+        .flatMap((group) => group.pods.map(({ node }) => `${qualifiedName(group)} ${node}`)),
+    );
+  const [was, is] = [hostsIn(before), hostsIn(after)];
+  return was.size !== is.size || [...was].some((host) => !is.has(host));
 }
 
 /** Where pods are, coarsely. The pod network would not do: it may be a guess, and they may lie outside it. */

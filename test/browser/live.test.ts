@@ -1,5 +1,6 @@
 import { it } from 'vitest';
-import { allow, marked, MARKS } from '../live/support/objects.ts';
+import { differenceOf, readObjects } from '#manifests';
+import { allow, marked, MARKS, pod } from '../live/support/objects.ts';
 import { serverForAgents, standIn } from '../live/support/stand-in.ts';
 import { describeInBrowser, expectAccessible, expectText, press, visit } from './support/index.ts';
 
@@ -31,6 +32,28 @@ describeInBrowser('the live cluster', () => {
     await expectText(verdict, 'Allowed in the live cluster');
     await page.getByRole('link', { name: /debug/ }).first().click();
     await expectText(page.getByRole('dialog'), 'As it is in the live cluster');
+  });
+
+  it('follows an address that a restart has taken from its pod, and blames no revision', async () => {
+    const cluster = await standIn(world, 'restarting');
+    const { path, send } = cluster;
+    const running = (namespace, app, podIP) => ({ ...pod(namespace, app, podIP.at(-1)), status: { podIP } });
+    const [before, after] = ['10.128.0.6', '10.128.0.7'].map(
+      (it) => readObjects([running('shop', 'web', '10.128.0.5'), running('lab', 'notebook', it)], 'test').inventory,
+    );
+    await send({ kind: 'whole', inventory: before, base: undefined, deleted: undefined });
+    await cluster.merge([allow('shop', 'web', 'lab')]);
+
+    const page = await visit(world.admin, path);
+    await page.clock.install();
+    await page.goto(`${path}/trace?from=10.128.0.6&to=shop/web&protocol=TCP&port=8080&blame=true`);
+    const verdict = page.getByRole('status', { name: 'Verdict' });
+    await expectText(verdict, 'Allowed');
+    await expectText(page.getByRole('main'), 'One of its ends first appeared then');
+    await send({ inventory: differenceOf(before!, after!) });
+    await page.clock.fastForward(31_000);
+    await expectText(verdict, 'Denied');
+    await expectText(page.getByRole('main'), 'Pods have moved since the last revision');
   });
 
   it("shows a policy's owner, takes it over, and hands it back", async () => {

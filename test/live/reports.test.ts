@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { differenceOf, readObjects } from '#manifests';
 import { until } from '../support/index.ts';
-import { adminDeny, allow, pod } from './support/objects.ts';
+import { adminDeny, allow, node, pod } from './support/objects.ts';
 import { inventory, listen, metricsOf, serverForAgents, standIn } from './support/stand-in.ts';
 
 const world = serverForAgents();
@@ -208,5 +208,111 @@ describe('pods that restart', () => {
     expect((await cluster.trace('lab/notebook')).body.verdict).toBe('allow');
     const flagged = async () => (await admin.get(`${cluster.path}/revisions?flagged=true`)).items[0];
     expect((await until(flagged, 'a flagged revision')).flags).toEqual(['opens-connections']);
+  });
+});
+
+describe('a pod that moves to another node', () => {
+  const nodes = ['a', 'b'].map((name, i) => ({
+    ...node(name),
+    status: { addresses: [{ type: 'InternalIP', address: `192.0.2.${i + 1}` }] },
+  }));
+  const on = (nodeName, namespace, app, suffix, podIP) => {
+    const { spec, ...rest } = pod(namespace, app, suffix);
+    return { ...rest, spec: { ...spec, nodeName }, status: { podIP } };
+  };
+  const notebook = on('a', 'lab', 'notebook', 0, '10.128.0.6');
+  const isolating = allow('shop', 'web', 'lab');
+  const cutNodes = ({ closed }) => closed.flatMap(({ from }) => (from.startsWith('node:') ? from : []));
+
+  /** A cluster whose web pod starts on node a. */
+  async function hosting(name) {
+    const cluster = await clusterNamed(name);
+    const inventoryWith = (...pods) => readObjects([...nodes, ...pods], 'test').inventory;
+    let last = inventoryWith(notebook, on('a', 'shop', 'web', 0, '10.128.0.5'));
+    await cluster.send({ kind: 'whole', inventory: last, base: undefined, deleted: undefined });
+    const report = (...pods) => {
+      const before = last;
+      last = inventoryWith(...pods);
+      return cluster.send({ inventory: differenceOf(before, last) });
+    };
+    const move = (other = notebook) => report(other, on('b', 'shop', 'web', 1, '10.128.0.15'));
+    const blame = (from, to, more = '', caller = admin) =>
+      caller.get(`${cluster.path}/blame?from=${from}&to=${to}&protocol=TCP&port=9090${more}`);
+    return { ...cluster, move, blame };
+  }
+
+  it('is cut off from the node that it has left, in a dry run and in a review', async () => {
+    const cluster = await hosting('reviewed');
+    const { revision } = await cluster.move();
+    const files = [{ name: 'a.json', content: JSON.stringify(isolating) }];
+    expect(cutNodes((await admin.post(`${cluster.path}/dry-run`, { files })).impact)).toEqual(['node:a']);
+
+    await cluster.reaches(await cluster.submit([allow('lab', 'notebook', 'shop')]), 'in-review');
+    expect((await admin.get(cluster.path)).revision).toBe(revision);
+
+    const id = await cluster.submit([isolating]);
+    await cluster.reaches(id, 'in-review');
+    expect(cutNodes((await admin.get(`/changes/${id}`)).impact)).toEqual(['node:a']);
+    expect(cutNodes(await admin.get(`/changes/${id}/impact?to=shop`))).toEqual(['node:a']);
+  });
+
+  it('is where it runs for the impact of drift, and for its record', async () => {
+    const cluster = await hosting('drifting');
+    await cluster.move();
+    await cluster.send({ policies: [{ manifest: isolating }] });
+    expect(cutNodes((await admin.get(`${cluster.path}/drift`)).impact)).toEqual(['node:a']);
+    const [summary] = await cluster.audit('DriftBegan', 1);
+    expect(summary).toContain('node:a');
+    expect(summary).not.toContain('node:b');
+  });
+
+  it('is where it ran then in the report for an earlier time, and no part of a comparison', async () => {
+    const cluster = await hosting('reported');
+    await cluster.merge([isolating]);
+    const hostAt = async (time: Date) => {
+      const { connections } = await admin.get(`${cluster.path}/report?namespace=shop&at=${time.toISOString()}`);
+      return connections.flatMap(({ from }) => (from.startsWith('node:') ? from : []));
+    };
+    const before = new Date();
+    const { revision } = await cluster.move();
+    const after = new Date();
+    expect(await hostAt(before)).toEqual(['node:a']);
+    const compared = await admin.get(`${cluster.path}/impact?before=${revision}`);
+    expect(compared.total).toEqual({ opened: 0, closed: 0 });
+
+    await cluster.merge([adminDeny('later', { to: 'lab', from: 'shop' })]);
+    expect(await hostAt(after)).toEqual(['node:b']);
+  });
+
+  it("is blamed on the merge that decided for its workload, and its new node's access on no revision", async () => {
+    const cluster = await hosting('blamed');
+    await cluster.merge([isolating]);
+    const { revision: merged } = await admin.get(cluster.path);
+    await cluster.merge([allow('lab', 'notebook', 'shop')]);
+    const { revision } = await cluster.move();
+
+    const flip = { revision: { number: merged }, was: 'allow', after: { verdict: 'deny' } };
+    for (const to of ['shop/web-5d9c-1', '10.128.0.15']) {
+      expect((await cluster.blame('lab/notebook', to)).flip).toMatchObject(flip);
+      const goingOn = await cluster.blame('lab/notebook', to, `&revision=${merged}&latest=${revision}`);
+      expect(goingOn.flip).toMatchObject(flip);
+    }
+    const hosted = await cluster.blame('node:b', 'shop/web');
+    expect(hosted).toMatchObject({ trace: { verdict: 'allow' }, podsMoved: true });
+    expect(hosted.flip ?? hosted.continueAt).toBeUndefined();
+    const flow = ['--from', 'node:b', '--to', 'shop/web', '--port', '9090'];
+    expect((await admin.cli('blame', '--cluster', 'blamed', ...flow)).stdout).toContain('Pods have moved');
+  });
+
+  it("is blamed without telling a tenant whose pod has another's new address", async () => {
+    const cluster = await hosting('discreet');
+    await cluster.merge([allow('shop', 'web', 'shop'), allow('lab', 'notebook', 'lab')]);
+    await cluster.move(on('b', 'lab', 'notebook', 1, '10.128.0.16'));
+    await admin.post(`${cluster.path}/tenants`, { name: 'discreet', namespaces: ['shop'] });
+    const dev = await server.user('discreet-dev', 'member', { tenant: 'discreet' });
+
+    const blamed = await cluster.blame('10.128.0.16', 'shop/web', '', dev);
+    expect(blamed.flip).toMatchObject({ was: 'allow', after: { from: '10.128.0.16', verdict: 'deny' } });
+    expect(JSON.stringify([blamed.trace.source, blamed.flip.after])).not.toContain('notebook');
   });
 });

@@ -83,7 +83,7 @@ export class Reporter {
   }
 
   private async sendDifference(shared: Acknowledged): Promise<void> {
-    // Each new inventory makes a revision, so pods that come and go are gathered up. Policies cannot wait.
+    // Each new inventory may make a revision, so pods that come and go are gathered up. Policies cannot wait.
     const isDue =
       shared.seen.version !== this.live.inventoryVersion && Date.now() - shared.seen.at >= this.pace.interval * 1000;
     const seen = isDue ? this.seeInventory() : shared.seen;

@@ -49,12 +49,21 @@ export async function runBlame({ cluster, revision, from, to, port, output }: Bl
     last = await remote.get('/blame', { ...flow, revision: last.continueAt, latest: first.revision });
   }
   warnOfCaveats(first.trace.caveats?.filter(({ code }) => code !== 'live-differs'));
-  print(output, { revision: first.revision, trace: first.trace, rules: first.rules, flip: last.flip }, blameLines);
+  print(
+    output,
+    { revision: first.revision, trace: first.trace, rules: first.rules, flip: last.flip, podsMoved: last.podsMoved },
+    blameLines,
+  );
 }
 
-function blameLines({ revision, trace, rules, flip }: Blame): string[] {
+function blameLines({ revision, trace, rules, flip, podsMoved }: Blame): string[] {
   const heading = [`${verdictWord(trace.verdict)}  ${flowWords(trace)}, at revision ${revision}`, ...liveLines(trace)];
-  if (!flip) return [...heading, '', 'No revision has ever changed this verdict.', ...rules.flatMap(ruleLines)];
+  if (!flip) {
+    const cause = podsMoved
+      ? 'Pods have moved since the last revision, and this verdict comes of where they run now.'
+      : 'No revision has ever changed this verdict.';
+    return [...heading, '', cause, ...rules.flatMap(ruleLines)];
+  }
   const { at, by, change } = flip.revision;
   const also = flip.also?.map((later) => plain(causeWords(later)));
   return [

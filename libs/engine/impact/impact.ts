@@ -8,7 +8,7 @@ import { restrict, without, type Cell } from '../rows/cells.ts';
 import { Bitset } from '../sets/bitset.ts';
 import { NO_PORTS } from '../sets/ports.ts';
 import { mergeSplitCriteria, type SplitCriteria } from '../topology/split-criteria.ts';
-import type { Endpoint, EndpointSet } from '../topology/endpoint.ts';
+import type { Endpoint, EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { differencesOfEdit, differencesOfStates, editedTerms, type Difference, type Half } from './differences.ts';
 import { betweenReplicas } from './replicas.ts';
 import { StandIns } from './stand-ins.ts';
@@ -65,6 +65,16 @@ export class Impact {
   opensBetweenExisting(among: 'allWorkloads' | 'all' = 'allWorkloads'): boolean {
     const existing = this.standIns.before.widened(this.before.topology[among]).and(this.after.topology[among]);
     return !this.opened.filter({ from: existing, to: existing }).isEmpty;
+  }
+
+  /** The workloads for which the policies now treat some node otherwise, be it one that they run on. */
+  changedForNodes(): WorkloadEndpoint[] {
+    const { topology } = this.before;
+    return [...this.differences].flatMap(([index, { opened, closed }]) => {
+      const destination = topology.at(index);
+      const fromNodes = [...opened, ...closed].some(({ sources }) => sources.intersects(topology.allNodes));
+      return fromNodes && destination?.type === 'workload' ? destination : [];
+    });
   }
 
   private get differences(): ReadonlyMap<number, Difference> {

@@ -80,6 +80,18 @@ export class Revisions {
     return { cluster, revision, ...(isLast && { placement: pending.serial }) };
   }
 
+  /** The same revision with its pods where they ran at that time, for as long as that is kept. */
+  async placedAt({ cluster, revision }: RevisionRef, time: Date): Promise<RevisionRef> {
+    const [row] = await this.db.lookUp<{ serial: number; name: string }>`
+      SELECT serial, name FROM placements
+      WHERE cluster = ${cluster} AND at <= ${time} AND revision <= ${revision} AND revision >= (
+        SELECT max(number) FROM revisions WHERE cluster = ${cluster} AND number <= ${revision}
+          AND cause IN ('created', 'inventory', 'adopted') AND others IS NULL AND inventory->>'placement' IS NULL)
+      ORDER BY serial DESC LIMIT 1`;
+    const { inventory } = await this.recordedFacts({ cluster, revision });
+    return { cluster, revision, ...(row && row.name !== inventory?.placement && { placement: row.serial }) };
+  }
+
   async facts(at: RevisionRef): Promise<RevisionFacts> {
     const facts = await this.recordedFacts(at);
     if (!at.placement) return facts;

@@ -1,7 +1,10 @@
 import type { AtRevision, Flow, Trace } from '#contracts';
-import { Directory, backendsOf, type Model, serviceNamed, trace, UnknownEndpoint } from '#engine';
+import { Directory, backendsOf, type Model, serviceNamed, trace } from '#engine';
 import { viewOfModel } from '../../core/access/model-view.ts';
+import type { ModelView } from '../../core/access/view.ts';
 import { defineLiveTask } from '../../core/analysis/live-task.ts';
+import type { RevisionRef } from '../../core/revisions/revisions.ts';
+import { recordedFlow, traceIfPresent } from './recorded-flow.ts';
 
 /** A revision that may have changed verdicts. A merge of NetworkPolicies alone says in which namespaces. */
 export interface Suspect {
@@ -12,6 +15,8 @@ export interface Suspect {
 interface Search extends Flow, AtRevision {
   /** Newest first, from the revision that is asked about. */
   readonly suspects: readonly Suspect[];
+  /** Given when going on with a search that began where pods have moved. The flow is in the names that they have there. */
+  readonly began?: RevisionRef;
 }
 
 interface Found {
@@ -19,6 +24,7 @@ interface Found {
   readonly flip?: { readonly revision: number; readonly before?: Trace; readonly after: Trace };
   /** Without a flip: the verdict is the same back to this revision. */
   readonly sameSince: number;
+  readonly podsMoved?: true;
 }
 
 /** After this it gives the thread back, and says how far it came. */
@@ -29,11 +35,18 @@ const TIME_SLICE_MS = 2000;
 export default defineLiveTask(import.meta.url, async (viewed, search: Search, models): Promise<Found> => {
   const { cluster, viewer } = viewed;
   const { from, to, protocol, port, suspects } = search;
-  const flow = { from, to, protocol, port };
-  const now = viewed.live.trace(flow);
+  const asked = { from, to, protocol, port };
+  const viewOf = (model: Model): ModelView => viewOfModel(model, viewer, viewed.settings.checks);
+  // Under the caller's own names, since a tenant may not learn whose pod has an address.
+  const disclosed = (model: Model, whole: Trace): Trace => viewOf(model).disclose({ ...whole, from, to });
+
+  const began = search.began && (await models.at(search.began));
+  // It also refuses a flow that the caller may not ask about.
+  const first = began ? viewOf(began.model).trace(asked) : viewed.live.trace(asked);
+  const flow = await recordedFlow(began ?? viewed, asked, models);
+  if (!flow) return { trace: first, sameSince: viewed.revision, podsMoved: true };
+  const now = began ? disclosed(viewed.model, trace(viewed.model, flow)) : first;
   const deadline = performance.now() + TIME_SLICE_MS;
-  const disclosed = (model: Model, whole: Trace): Trace =>
-    viewOfModel(model, viewer, viewed.settings.checks).disclose(whole);
 
   let ends = namespacesAtEnds(viewed.model, flow);
   let sameSince = viewed.revision;
@@ -58,15 +71,6 @@ export default defineLiveTask(import.meta.url, async (viewed, search: Search, mo
   }
   return { trace: now, sameSince };
 });
-
-export function traceIfPresent(model: Model, flow: Flow): Trace | undefined {
-  try {
-    return trace(model, flow);
-  } catch (error) {
-    if (error instanceof UnknownEndpoint) return undefined;
-    throw error;
-  }
-}
 
 /** A NetworkPolicy acts only on the pods of its own namespace, so no other's can decide the flow. */
 function namespacesAtEnds({ inventory, topology }: Model, flow: Flow): Set<string> {

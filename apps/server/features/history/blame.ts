@@ -27,13 +27,19 @@ export class BlameFlowHandler implements IQueryHandler<BlameFlow> {
   async execute({ asker, query }: BlameFlow): Promise<Blame> {
     const { cluster, revision } = await this.revisions.resolve(asker.cluster, query.revision);
     const suspects = await this.suspects(cluster, revision);
-    const { trace, flip, sameSince } = await this.revisionQueries.ask('heavy', blameTask, asker, {
+    const isGoingOn = query.latest !== undefined && query.latest > revision;
+    const latest = isGoingOn
+      ? await this.revisions.placed(await this.revisions.resolve(cluster, query.latest))
+      : undefined;
+    const { trace, flip, sameSince, podsMoved } = await this.revisionQueries.ask('heavy', blameTask, asker, {
       ...query,
       revision,
       suspects,
+      began: latest?.placement ? latest : undefined,
     });
     const deciding = decidingRules(trace);
     const rules = deciding.map(await this.origins.ofRules(asker, revision, deciding));
+    if (podsMoved) return { revision, trace, rules, podsMoved };
     if (!flip) {
       const finished = suspects.length < SUSPECTS_AT_ONCE && suspects.every((it) => it.revision > sameSince);
       return { revision, trace, rules, continueAt: finished ? undefined : sameSince };

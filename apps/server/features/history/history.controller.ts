@@ -44,7 +44,9 @@ export class HistoryController {
   })
   async compareRevisions(@AskedBy() asker: Asker, @Query() query: ImpactQuery): Promise<Impact> {
     await this.revisions.resolve(asker.cluster, query.before);
-    return this.revisionQueries.ask('heavy', comparisonTask, asker, { ...query, revision: query.after });
+    const { revision } = await this.revisions.resolve(asker.cluster, query.after);
+    // Pods that have moved since the later revision are no part of what happened between the two.
+    return this.revisionQueries.ask('heavy', comparisonTask, asker, { ...query, revision }, { revision, placement: 0 });
   }
 
   @Route('GET /clusters/:cluster/blame', {

@@ -3,7 +3,7 @@ import type { AtRevision, Flow } from '#contracts';
 import { type Model, propose } from '#engine';
 import type { Policy } from '#manifests';
 import { defineRevisionTask } from '../../core/analysis/revision-task.ts';
-import { traceIfPresent } from './blame.task.ts';
+import { recordedFlow, traceIfPresent } from './recorded-flow.ts';
 
 interface Search extends Flow, AtRevision {
   /** The merge that gave the flow its verdict. */
@@ -21,8 +21,10 @@ type Undoing = ReadonlyMap<string, Policy | undefined>;
  */
 export default defineRevisionTask(import.meta.url, async (viewed, search: Search, models): Promise<number[]> => {
   const { from, to, protocol, port, first, merges } = search;
-  const flow = { from, to, protocol, port };
-  const { verdict } = viewed.view.trace(flow);
+  const asked = { from, to, protocol, port };
+  const { verdict } = viewed.view.trace(asked);
+  const flow = await recordedFlow(viewed, asked, models);
+  if (!flow) return [];
   const modelAt = async (revision: number): Promise<Model> =>
     (await models.at({ cluster: viewed.cluster, revision })).model;
   const holdsAt = async (revision: number, undoing: Undoing): Promise<boolean> =>

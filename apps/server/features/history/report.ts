@@ -42,7 +42,10 @@ export class ReportOnNamespaceHandler implements IQueryHandler<ReportOnNamespace
     const { revision, at, isPast } = await this.moment(cluster, query);
     const openings = await this.openings(cluster, revision, namespace);
     const question = { ...query, revision, openings, isPast };
-    const { connections, caveats = [], ...rest } = await this.revisionQueries.ask('heavy', reportTask, asker, question);
+    const then = query.at === undefined ? undefined : await this.revisions.placedAt({ cluster, revision }, at);
+    const pin = then && { revision, placement: then.placement ?? 0 };
+    const answer = await this.revisionQueries.ask('heavy', reportTask, asker, question, pin);
+    const { connections, caveats = [], ...rest } = answer;
 
     const rules = connections.flatMap(({ egress, ingress }) => [...egress, ...ingress]);
     const attributed = await this.origins.ofRules(asker, revision, rules);

@@ -7,8 +7,10 @@ import { containing, slice, type Sliced } from '../../core/analysis/revision-tas
 export default defineLiveTask(
   import.meta.url,
   async (viewed, query: Sliced<FindingQuery & WithTenants>, models): Promise<FindingPage> => {
-    const { cluster } = viewed;
-    const before = query.before === undefined ? undefined : await models.at({ cluster, revision: query.before });
+    // With the same pods on both sides, so that what comes of their moving does not pass for a revision's doing.
+    const { cluster, placement } = viewed;
+    const before =
+      query.before === undefined ? undefined : await models.at({ cluster, revision: query.before, placement });
     const { findings, caveats } = lintOf(viewed, query.tenants, before?.state);
     const fields = (['severity', 'rule', 'policy'] as const).filter((field) => query[field] !== undefined);
     const matches = containing(query.search);

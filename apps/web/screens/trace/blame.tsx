@@ -26,22 +26,26 @@ async function blame(cluster: string, flow: Flow, latest: number, signal: AbortS
   const first = await from(latest);
   let last = first;
   while (last.continueAt !== undefined) last = await from(last.continueAt);
-  return { ...first, flip: last.flip };
+  return { ...first, flip: last.flip, podsMoved: last.podsMoved };
 }
 
-export function Blame({ flow, revision }: { flow: Flow; revision: number }): ReactNode {
+/** Pods that move can change the `verdict` within one revision. */
+export function Blame(props: { flow: Flow; revision: number; verdict: Schemas['Trace']['verdict'] }): ReactNode {
+  const { flow, revision, verdict } = props;
   const { name: cluster } = useCluster();
   const query = useQuery({
-    queryKey: ['blame', cluster, flow, revision],
+    queryKey: ['blame', cluster, flow, revision, verdict],
     queryFn: ({ signal }) => blame(cluster, flow, revision, signal),
     staleTime: 'static',
   });
   return (
     <Panel title="What changed this?">
       <Loaded query={query}>
-        {({ flip, rules }) => (
+        {({ flip, podsMoved, rules }) => (
           <>
-            {flip ? <Causes flow={flow} flip={flip} /> : <p>Nothing: no revision gave it another verdict.</p>}
+            {flip && <Causes flow={flow} flip={flip} />}
+            {podsMoved && <p>Pods have moved since the last revision, and this verdict comes of where they run now.</p>}
+            {!flip && !podsMoved && <p>Nothing: no revision gave it another verdict.</p>}
             {rules.map((rule, index) => (
               <dl key={index} className="tl-fact">
                 <dt>Deciding {rule.direction} rule</dt>

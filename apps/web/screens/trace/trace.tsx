@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Flow } from '#engine';
 import { get } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
-import { useAsking, type When } from '../../api/when.ts';
+import { AGENT_POLL_MS, useAgentState, useAsking, type When } from '../../api/when.ts';
 import { Caveats } from '../../ui/caveats.tsx';
 import { flowIn } from '../../ui/flows.ts';
 import { RevisionPicker } from '../../ui/revision-picker.tsx';
@@ -60,6 +60,8 @@ function Answer(props: { flow: Flow; revision?: When; blame?: boolean; seen?: nu
   const query = useQuery({
     ...get('/clusters/{cluster}/trace', { path: { cluster }, query: { ...flow, ...asking.query, advise: 'true' } }),
     ...asking.options,
+    // No event says that pods have moved, and an address or a node may then get another verdict.
+    ...(useAgentState() === 'live' && { staleTime: 0, refetchInterval: AGENT_POLL_MS }),
   });
   return (
     <Loaded query={query}>
@@ -109,7 +111,7 @@ function Answer(props: { flow: Flow; revision?: When; blame?: boolean; seen?: nu
           </Verdict>
           {revision === undefined && !query.isPlaceholderData && <SinceSeen flow={flow} now={trace} seen={seen} />}
           <Caveats caveats={trace.caveats} />
-          {blame && revision !== 'live' && <Blame flow={flow} revision={asking.revision} />}
+          {blame && revision !== 'live' && <Blame flow={flow} revision={asking.revision} verdict={trace.verdict} />}
           <Journey trace={trace} revision={revision} />
         </div>
       )}

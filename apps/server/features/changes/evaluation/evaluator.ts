@@ -17,7 +17,7 @@ import { AnalysisFailed, OverBudget } from '../../../core/analysis/task.ts';
 import { PlacementRecorder } from '../../../core/clusters/commands/record-placement.ts';
 import { Grants } from '../../../core/grants/grants.ts';
 import { BLOBS } from '../../../core/upcasters.ts';
-import { type RevisionRef, Revisions } from '../../../core/revisions/revisions.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Log, SYSTEM } from '../../../platform/index.ts';
 import { conflictsOf, type Drafted, editsOf } from '../drafts.ts';
 import { decideOnChange } from '../log.ts';
@@ -25,6 +25,7 @@ import { Removals } from '../removals.ts';
 import { Bases } from './bases.ts';
 import { Cancellations } from './cancellations.ts';
 import evaluateTask, { type Evaluated } from './evaluate.task.ts';
+import hangsOnMovesTask from './hangs-on-moves.task.ts';
 import { type ClusterPresent, Presents } from './presents.ts';
 import { Validities } from './validities.ts';
 
@@ -57,39 +58,37 @@ export class Evaluator {
   /** Everything that a review shows. It stores nothing. */
   async examine(
     cluster: string,
-    { revision, tenants, trafficRef: traffic, placement }: ClusterPresent,
+    present: ClusterPresent,
     { content, edits }: Drafted,
     authors: readonly string[],
     scheduling: Scheduling,
     change?: ChangeState,
   ): Promise<Examination> {
+    const { revision, tenants, trafficRef: traffic, placement } = present;
     const at = { cluster, revision };
     const { settings } = await this.revisions.facts(at);
     const { approvalRules: rules = [] } = settings;
     const { byHand, ...grants } = await this.grants.around(cluster, edits, change, rules.length > 0);
     const undoings = await this.removals.undoings(byHand, at);
-    const evaluateAt = (ref: RevisionRef): Promise<Evaluated> =>
-      this.analysis.run(
-        evaluateTask,
-        { at: ref, content, tenants, rules, authors, grants, undoings, traffic },
-        scheduling,
-      );
     // The revision's own model outlasts restarts, and serves unless the answer hangs on where the pods run.
-    const onRecord = await evaluateAt(at);
-    const { completed = { content, upkeep: [] }, ...evaluated } =
-      placement && onRecord.readsPlacement ? await evaluateAt({ ...at, placement }) : onRecord;
+    const isMoved = await this.hangsOnMoves(cluster, present, { content, edits }, scheduling, change);
+    const { completed = { content, upkeep: [] }, ...evaluated } = await this.analysis.run(
+      evaluateTask,
+      { at: isMoved ? { ...at, placement } : at, content, tenants, rules, authors, grants, undoings, traffic },
+      scheduling,
+    );
     const added = editsOf(
       completed.upkeep.map(({ policy }) => policy),
       completed.content,
     );
-    const present = await this.revisions.policies(
+    const merged = await this.revisions.policies(
       at,
       edits.map(({ policy }) => policy),
     );
     return {
       ...evaluated,
       whole: { content: completed.content, edits: added.map((edit, i) => ({ ...edit, ...completed.upkeep[i] })) },
-      conflicts: conflictsOf({ content, edits }, present),
+      conflicts: conflictsOf({ content, edits }, merged),
       needs: approvalRequirements({ edits, authors, effects: evaluated.effects }, settings.review, tenants),
     };
   }
@@ -104,7 +103,10 @@ export class Evaluator {
     if (last && isCurrent(last, present)) return;
 
     const evaluated = await this.cancellations
-      .unlessMovedOn(change, (signal) => this.evaluate(change, last, present, { ...scheduling, cluster, signal }))
+      .unlessMovedOn(change, async (signal) => {
+        const cancellable = { ...scheduling, cluster, signal };
+        return this.evaluate(change, last, await this.onRecord(change, present, cancellable), cancellable);
+      })
       .catch((error: unknown) => this.failed(change, present, error));
     if (!evaluated) return;
     if (hasOutcome(change, evaluated.outcome)) return this.bases.note(change, evaluated.basis);
@@ -154,6 +156,36 @@ export class Evaluator {
       }),
     };
     return { began: change, basis: basisAt({ ...present, traffic }, examination.readsPlacement), outcome, validities };
+  }
+
+  /** A review is read again later, by its revision alone. So the moves that it hangs on are put on record first. */
+  private async onRecord(
+    change: ChangeState,
+    present: ClusterPresent,
+    scheduling: Scheduling,
+  ): Promise<ClusterPresent> {
+    if (present.placement === undefined) return present;
+    const { cluster, proposal } = change;
+    const drafted = { content: await this.reports.content(proposal.content), edits: proposal.edits };
+    if (!(await this.hangsOnMoves(cluster, present, drafted, scheduling, change)))
+      return { ...present, placement: undefined };
+    await this.placement.record(cluster);
+    return { ...(await this.presents.existing(cluster)), placement: undefined };
+  }
+
+  private async hangsOnMoves(
+    cluster: string,
+    { revision, placement }: Present,
+    { content, edits }: Drafted,
+    scheduling: Scheduling,
+    change?: ChangeState,
+  ): Promise<boolean> {
+    if (placement === undefined) return false;
+    const at = { cluster, revision };
+    const { inventory } = await this.revisions.facts({ ...at, placement });
+    const { before, after } = await this.grants.around(cluster, edits, change);
+    const input = { at, moved: inventory!.hash, content, grants: { before, after } };
+    return this.analysis.run(hangsOnMovesTask, input, scheduling);
   }
 
   /** Any error but the analysis's own is thrown on, so that the job is tried again. */

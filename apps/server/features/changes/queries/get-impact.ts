@@ -46,10 +46,9 @@ export class GetChangeImpactHandler implements IQueryHandler<GetChangeImpact> {
     if (!evaluation?.report) return NO_IMPACT;
 
     const { put, delete: deleted } = await this.reports.content(wholeContent(change));
-    const { revision } = part.live
-      ? await this.revisions.resolve(cluster)
-      : ((await this.bases.of(change)) ?? evaluation);
-    const from = { cluster, revision };
+    const from = part.live
+      ? await this.revisions.placed(await this.revisions.resolve(cluster))
+      : { cluster, revision: ((await this.bases.of(change)) ?? evaluation).revision };
     const live = part.live ? liveAt(from, await this.liveStates.ref(cluster), true) : undefined;
     const source = { from, live, edit: { put, delete: deleted } };
     const scheduling = schedulingOf('light', { caller, cluster });

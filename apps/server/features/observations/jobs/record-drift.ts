@@ -3,6 +3,7 @@ import { drifts, recordDrift, tenancy } from '#domain';
 import { Database, EventStore, type Rows } from '#event-store';
 import { Analysis } from '../../../core/analysis/analysis.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
+import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Job, type JobHandler, Log, type OwedJob, SYSTEM } from '../../../platform/index.ts';
 import driftEffectsTask, { type DriftEffects } from './drift-effects.task.ts';
 
@@ -17,6 +18,7 @@ export class RecordDrift implements JobHandler<{ cluster: string }> {
   constructor(
     private readonly db: Database,
     private readonly store: EventStore,
+    private readonly revisions: Revisions,
     private readonly analysis: Analysis,
     private readonly log: Log,
   ) {}
@@ -81,9 +83,9 @@ export class RecordDrift implements JobHandler<{ cluster: string }> {
   ): Promise<DriftEffects> {
     const [first] = began;
     if (!first) return UNKNOWN;
-    const { cluster, revision } = first;
+    const { cluster, revision, beganAt } = first;
     const input = {
-      at: { cluster, revision },
+      at: await this.revisions.placedAt({ cluster, revision }, beganAt),
       tenants: await this.store.load(tenancy, cluster),
       earlier: earlier.filter(isReadable),
       began: began.filter(isReadable),

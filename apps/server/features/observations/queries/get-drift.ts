@@ -50,7 +50,7 @@ export class GetDriftHandler implements IQueryHandler<GetDrift> {
       ...heading,
       total: drifted.length,
       items: await this.items(at, scope, drifted.slice(0, MAX_LISTED)),
-      impact: await this.impact(at, drifted.filter(isAdoptable), scope),
+      impact: await this.impact(await this.revisions.placed(at), drifted.filter(isAdoptable), scope),
       notApplied: (await this.list(onTheirWay)).map(({ policy }) => policy),
       contested: await contestedIn(this.db, where, MAX_LISTED),
       invalid: await this.list({ ...where, faults: { isEmpty: false } }),
