@@ -1,10 +1,9 @@
 export { splitCriteriaFor, type CheckContext } from './context.ts';
 export { breaksOf } from './declared/breaks.ts';
-export { declaringNamespace, type Caller, type DeclaredFlow } from './declared/flow.ts';
+export { declaringNamespace, type DeclaredFlow } from './declared/flow.ts';
 export { exposureOf, type Exposed } from './declared/exposure.ts';
 export { callersOf, declaredFlowsOf } from './declared/flows.ts';
 export { atClusterIp } from './cluster-ips.ts';
-export { flowOfLifeline } from './lifeline-cuts.ts';
 export { type Finding, type Severity } from './finding.ts';
 export { exampleWithin } from './guarantees/any-pod.ts';
 export { pairsWithinValues } from './guarantees/different-in.ts';

@@ -22,7 +22,7 @@ const Selected = z
   })
   .meta({ id: 'Selected' });
 
-export const PolicyInWords = mirrorOf<Engine.PolicyInWords & { readonly owner?: z.infer<typeof PolicyOwner> }>()(
+const PolicyInWords = mirrorOf<Engine.PolicyInWords & { readonly owner?: z.infer<typeof PolicyOwner> }>()(
   z
     .object({
       policy: z.string(),

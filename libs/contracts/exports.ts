@@ -52,7 +52,7 @@ export const GitTarget = z
   })
   .meta({ id: 'GitTarget' });
 
-export const PullRequest = z
+const PullRequest = z
   .object({ number: z.number().int(), url: z.string(), state: z.enum(['open', 'closed']) })
   .meta({ id: 'PullRequest', description: 'A pull or merge request whose content is not on the branch yet' });
 export type PullRequest = z.infer<typeof PullRequest>;
@@ -71,7 +71,7 @@ export const HeldBack = z
   .array(z.string())
   .describe('Merged policies that the export leaves out, because their namespace does not exist');
 
-export const HandEdit = z
+const HandEdit = z
   .object({
     path: z.string().describe("Within the cluster's folder"),
     kind: z

@@ -5,7 +5,7 @@ import { Flow, Trace, Verdict } from './trace.ts';
 
 const MAX_FLOWS = 1000;
 
-export const FlowQuery = z.object({ ...Flow.shape, ...AtRevision.shape });
+const FlowQuery = z.object({ ...Flow.shape, ...AtRevision.shape });
 export type FlowQuery = z.infer<typeof FlowQuery>;
 
 export const BlameQuery = FlowQuery.extend({

@@ -1,17 +1,14 @@
 import { z } from 'zod';
-import { CLUSTER_ROLES, isClusterRole, reportsOnly, ROLES, SYSTEM_USER, TOKEN_SOURCES } from '#domain';
+import { isClusterRole, reportsOnly, ROLES, SYSTEM_USER, TOKEN_SOURCES } from '#domain';
 import { GroupName, Line, Name, Timestamp, UserName } from './names.ts';
 import { PageQuery, searchIn } from './paging.ts';
 
 export const Role = z.enum(ROLES).meta({ id: 'Role' });
 export type Role = z.infer<typeof Role>;
 
-/** A role, or one such as `reviewer@dev` that is held for one cluster. `roleNamed` reads it. */
-export const RoleName = z.union([Role, z.templateLiteral([z.enum(CLUSTER_ROLES), '@', Name])]);
-
 const Clusters = z.array(Name).readonly().optional().describe('Given if the role is held for these clusters only');
 
-export const Membership = z
+const Membership = z
   .object({ cluster: Name, tenant: Name, namespaces: z.array(z.string()).readonly() })
   .meta({ id: 'Membership' });
 

@@ -37,7 +37,7 @@ export const PromotionStep = z
   .meta({ id: 'PromotionStep' });
 export type PromotionStep = z.infer<typeof PromotionStep>;
 
-export const PromotionStatus = z
+const PromotionStatus = z
   .enum(['under-way', 'stopped', 'completed', 'cancelled', 'left-order', 'by-hand'])
   .meta({ id: 'PromotionStatus' });
 export type PromotionStatus = z.infer<typeof PromotionStatus>;

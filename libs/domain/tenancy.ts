@@ -188,7 +188,7 @@ function formerHolders(tenants: Tenants, name: string): { tenant: Tenant; until:
     .sort((a, b) => a.until - b.until);
 }
 
-export function unknownTenant({ cluster, tenant }: TenantRef): Refusal {
+function unknownTenant({ cluster, tenant }: TenantRef): Refusal {
   return new Refusal(
     'not-found',
     'unknown-tenant',
@@ -323,7 +323,7 @@ export function deleteTenant(tenants: Tenants, ref: TenantRef): TenancyEvent[] {
   return [{ type: 'TenantDeleted', ...ref }];
 }
 
-export function presentOriginOf({ origins }: Tenant): TenantOrigin | undefined {
+function presentOriginOf({ origins }: Tenant): TenantOrigin | undefined {
   return origins?.find(({ vacant }) => !vacant);
 }
 

@@ -37,7 +37,7 @@ export {
 } from './impact/summary.ts';
 export { priorityOf } from './lowering/admin-rules.ts';
 export { obstaclesTo } from './lowering/installation.ts';
-export { DIRECTIONS, STAGES, TIERS, type Tier } from './lowering/rule.ts';
+export { DIRECTIONS, STAGES, type Tier } from './lowering/rule.ts';
 export { ascending, groupBy, memo } from './memo.ts';
 export { compile, ENGINE_VERSION, Model, type Edit, type State } from './model.ts';
 export { potentialsIn, sumOfPotentials, type NamespacePotential } from './narrowing/potential.ts';
@@ -76,7 +76,7 @@ export type { CompiledPolicy } from './terms/term.ts';
 export { type Endpoint, type EndpointSet, lastingName, type WorkloadEndpoint } from './topology/endpoint.ts';
 export { countsOf, workloadNamesOf } from './topology/pod-groups.ts';
 export { Topology } from './topology/topology.ts';
-export { isOfferedOutside, outsideSourceOf, type OutsideSource } from './trace/arrivals.ts';
+export { isOfferedOutside, outsideSourceOf } from './trace/arrivals.ts';
 export { nameOfRule, type Decision, type RuleName } from './trace/decisions.ts';
 export { Directory, faultInForm, UnknownEndpoint, type Target } from './trace/directory.ts';
 export type { Path } from './trace/path.ts';
@@ -88,7 +88,6 @@ export { isMadeUp, type Example, type ExampleEnd } from './potential/example.ts'
 export type { Ends, Flows } from './potential/flows.ts';
 export { homesIn, type HomesOf } from './potential/homes.ts';
 export {
-  isEmptyPotential,
   potentialOf,
   proofBy,
   type Potential,

@@ -5,7 +5,6 @@ export { compare } from './impact/impact.ts';
 export { betweenReplicas, isClustered } from './impact/replicas.ts';
 export { changedConnection, replicasOf, vacantEnd } from './impact/summary.ts';
 export { adminRulesOf, adminSelection, selectsPods } from './lowering/admin-rules.ts';
-export { firewallAddresses, firewallPorts } from './lowering/egress-firewall.ts';
 export {
   ACL_LOGGING_ANNOTATION,
   malformedLabelIn,

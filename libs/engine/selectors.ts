@@ -1,5 +1,4 @@
 import { NAMESPACE_NAME_LABEL, type Labels, type Requirement, type Selector } from '#manifests';
-import { groupBy } from './memo.ts';
 
 /** Pods, by their namespace and their labels. What is left out selects everything. */
 export interface Selection {
@@ -43,19 +42,6 @@ export function matchesSelector(selector: Selector | undefined, labels: Labels):
     const found = value !== undefined && (!('values' in requirement) || requirement.values.includes(value));
     return found !== isNegative(requirement);
   });
-}
-
-/** The fewest labels that a selector takes in; nothing if its terms contradict each other. */
-export function labelsMatching(selector: Selector | undefined): Labels | undefined {
-  const byKey = groupBy(requirementsOf(selector), ({ key }) => key);
-  const labels = Object.fromEntries(
-    [...byKey].flatMap(([key, matchExpressions]) => {
-      if (matchExpressions.every(isNegative)) return [];
-      const values = [...matchExpressions.flatMap((it) => (it.operator === 'In' ? it.values : [])), '(any)'];
-      return [[key, values.find((value) => matchesSelector({ matchExpressions }, { [key]: value })) ?? '']];
-    }),
-  );
-  return matchesSelector(selector, labels) ? labels : undefined;
 }
 
 /** In kubectl's notation: `app=web, tier in (a, b), !legacy`. */

@@ -21,7 +21,7 @@ const CREATE_LEDGER = `
   )`;
 
 /** The SQL of each migration that this program knows, by name, oldest first. */
-export function readMigrations(): Map<string, string> {
+function readMigrations(): Map<string, string> {
   const folder = packagePath('prisma/migrations');
   const names = readdirSync(folder).filter((name) => /^\d+_/.test(name));
   return new Map(names.sort().map((name) => [name, readFileSync(join(folder, name, 'migration.sql'), 'utf8')]));

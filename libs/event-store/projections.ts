@@ -40,7 +40,7 @@ export interface Progress {
   readonly failure?: string;
 }
 
-export class ProjectionHalted extends Error {
+class ProjectionHalted extends Error {
   readonly code = 'projection-halted';
 
   constructor(

@@ -1,10 +1,10 @@
 export { type Ask, blockNamed, isAllowed, isDenied, isSameAsk } from './ask.ts';
 export { type Edited, exceptionIn } from './exception.ts';
 export type { Granted } from './granted.ts';
-export { ISOLATION_MODES, isolatedLabels, type IsolationMode } from './isolation/installed.ts';
+export { isolatedLabels, type IsolationMode } from './isolation/installed.ts';
 export { planIsolation, type IsolationPlan, type IsolationRequest } from './isolation/plan.ts';
 export { CannotIsolate } from './isolation/refusal.ts';
 export { beyondAsk, planAccess, type Plan } from './plan.ts';
 export { templateAllowing, templatesFor } from './templates.ts';
-export { dnsIn, suggestPolicies, type Suggested } from './suggestions/suggest.ts';
-export { type UpkeepEdit, upkeepOf, withUpkeep } from './upkeep.ts';
+export { dnsIn, suggestPolicies } from './suggestions/suggest.ts';
+export { upkeepOf, withUpkeep } from './upkeep.ts';

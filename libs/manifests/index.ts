@@ -17,7 +17,6 @@ export type { CustomResource } from './kinds/custom-resource.ts';
 export type { ApiExtension } from './kinds/api-extension.ts';
 export type { Monitor, ScrapedPort } from './kinds/monitor.ts';
 export type { Route, RouteBackend } from './kinds/route.ts';
-export type { EndpointSlice } from './kinds/endpoint-slice.ts';
 export type { WatchedKind } from './kinds/kind.ts';
 export { hasPrimaryNetwork, type Namespace, PRIMARY_NETWORK_LABEL } from './kinds/namespace.ts';
 export type { UserDefinedNetwork } from './kinds/network.ts';
@@ -26,16 +25,9 @@ export { MESH_ANNOTATIONS } from './kinds/pod-habits.ts';
 export type { Pod } from './kinds/pod.ts';
 export { WATCHED_POLICY_KINDS } from './kinds/policy.ts';
 export type { Service, ServicePort } from './kinds/service.ts';
-export type { ContainerPort, Owner, PodTemplate, Workload } from './kinds/workload.ts';
+export type { ContainerPort, PodTemplate, Workload } from './kinds/workload.ts';
 export { FIREWALL_RULES, INPUT_LIMITS } from './limits.ts';
-export {
-  isLabelKey,
-  isLabelValue,
-  isNamespaceName,
-  parsePolicyId,
-  POLICY_API_VERSIONS,
-  POLICY_KINDS,
-} from './names.ts';
+export { isLabelKey, isLabelValue, isNamespaceName, parsePolicyId, POLICY_KINDS } from './names.ts';
 export { claimsOn, LONGEST_OWNER_NAME, OWNER_TOOLS, type PolicyOwner, specManagers } from './owners.ts';
 export { nearest } from './nearest.ts';
 export {

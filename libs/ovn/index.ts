@@ -1,3 +1,3 @@
-export { aclFindCommand, namesIn, ownerOf, ruleOf, type RuleReference } from './nbctl.ts';
+export { aclFindCommand, namesIn, ownerOf, ruleOf } from './nbctl.ts';
 export { aclCount, ovnPreview, previewOfPolicy, UnknownNode } from './preview.ts';
-export type { Acl, AddressSetRow, Condition, Gauge, OvnPreview, PortGroup } from './rows.ts';
+export type { Acl, AddressSetRow, OvnPreview } from './rows.ts';

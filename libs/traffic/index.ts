@@ -2,9 +2,9 @@ export { aclNameOf } from './acl-names.ts';
 export { cutsOfDropped, deniedFlows, flowsInDoubt, trafficCuts, type TrafficCut } from './cuts.ts';
 export { aclRecordIn, type AclRecord } from './formats/ovn-acl.ts';
 export { TrafficReader, type FileReport, type ReaderOptions } from './reader.ts';
-export { FORMATS, type Format } from './record.ts';
+export { FORMATS } from './record.ts';
 export { Resolver } from './resolver.ts';
-export { cidrOf, isAddresses, TRAFFIC_LIMITS } from './roll-up.ts';
+export { isAddresses, TRAFFIC_LIMITS } from './roll-up.ts';
 export { liveFlows, seenFlows, usesOf, wasDelivered, type SeenFlow } from './seen.ts';
 export { MAX_RECORD_LENGTH } from './splitter.ts';
 export {
@@ -12,7 +12,6 @@ export {
   type Coverage,
   mergeSummaries,
   NO_TRAFFIC,
-  NOTHING_SKIPPED,
   type Skipped,
   type TrafficSource,
   type TrafficSummary,

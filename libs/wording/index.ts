@@ -6,7 +6,7 @@ export { csvRow } from './csv.ts';
 export * from './effect.ts';
 export { cutShort, impactMarkdown, impactRows, remainder, REPLICAS_TITLE, replicaTable } from './impact.ts';
 export { isolationChange, isolationEffects, isolationVerdict, isolationWarnings } from './isolation.ts';
-export { endWords, exampleWords } from './flows.ts';
+export { exampleWords } from './flows.ts';
 export * from './grants.ts';
 export * from './markdown.ts';
 export * from './origin.ts';

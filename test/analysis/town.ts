@@ -89,7 +89,7 @@ export const paymentsIngress = (...from) =>
     ingress: [{ from: [{ ipBlock: { cidr: '198.51.100.0/24' } }, ...from], ports: tcp(8443) }],
   });
 
-export const POLICIES = [
+const POLICIES = [
   np('shop', 'db-from-web', {
     podSelector: labelled({ app: 'db' }),
     ingress: [{ from: [{ podSelector: labelled({ app: 'web' }) }], ports: tcp(5432) }],

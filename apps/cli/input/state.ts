@@ -2,14 +2,12 @@ import {
   absentAmong,
   emptyAmong,
   caveatsOf,
-  modelOf,
   readFiles,
   requireMeaning,
   stateOfManifests,
   type Caveat,
   type State,
 } from '#analysis';
-import type { Model } from '#engine';
 import { formatDiagnostic, groupRepeats, parseCidr, policyId, readManifests } from '#manifests';
 import type { Diagnostic, SourceFile } from '#manifests';
 import { CommandError } from '../terminal/failure.ts';
@@ -84,10 +82,6 @@ export async function readStateForAnyPod(options: InputOptions): Promise<State> 
   const state = analysable(await readInput(options.file, options));
   warnOfCaveats(caveatsOf(state).filter(({ code }) => code !== 'no-workloads'));
   return state;
-}
-
-export async function readModel(options: InputOptions): Promise<Model> {
-  return modelOf(await readState(options));
 }
 
 function analysable(input: Input): Input {

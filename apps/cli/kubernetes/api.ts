@@ -59,7 +59,7 @@ const REMEDIES: Readonly<Record<number, string>> = {
 };
 
 /** The API server said no. */
-export class KubeError extends CommandError {
+class KubeError extends CommandError {
   readonly code: number;
 
   constructor({ code, message }: Status) {

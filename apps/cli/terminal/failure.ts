@@ -3,7 +3,7 @@ import { clearProgress } from './progress.ts';
 import { plainLines } from './text.ts';
 
 export const EXIT_NEGATIVE = 1;
-export const EXIT_FAILURE = 2;
+const EXIT_FAILURE = 2;
 
 /** Something that the user can mend. The message says what happened and what to do. */
 export class CommandError extends Error {}

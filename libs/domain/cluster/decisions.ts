@@ -14,7 +14,7 @@ import type {
 import { guaranteesOfTenant, isNamed, numbered } from './state.ts';
 
 /** For the cluster, and again for each tenant. Every change is proved against all of them. */
-export const MAX_GUARANTEES = 100;
+const MAX_GUARANTEES = 100;
 
 export interface NewInventory {
   readonly inventory: StoredInventory;

@@ -4,7 +4,7 @@ import { Refusal } from '../refusal.ts';
 
 /** Stands for the label's value in a rule's templates. */
 export const VALUE = '{value}';
-export const MAX_TENANT_RULES = 20;
+const MAX_TENANT_RULES = 20;
 
 /** Makes a tenant for each value of a namespace label. */
 export interface TenantRule {

@@ -103,7 +103,7 @@ function columnAt(side: StandIns, index: number, family: Family): Cell[] {
 
 type MatchedEnds = Record<'sources' | 'destinations', EndpointSet>;
 
-export function matchedEnds(terms: readonly Term[], direction: Direction): MatchedEnds {
+function matchedEnds(terms: readonly Term[], direction: Direction): MatchedEnds {
   const acting = terms.filter((term) => term.rule.direction === direction && !term.inert && !term.sources.isEmpty);
   return {
     sources: Bitset.union(acting.map(({ sources }) => sources)),
@@ -115,7 +115,7 @@ export function matchedEnds(terms: readonly Term[], direction: Direction): Match
  * Gives those of `sources` whose access differs between two rows. Rows are shared, so an edit that touches every
  * destination still has few pairs of them to compare.
  */
-export function rowComparison(sources: EndpointSet): (rows: Columns) => EndpointSet {
+function rowComparison(sources: EndpointSet): (rows: Columns) => EndpointSet {
   const known = new Map<readonly Cell[], Map<readonly Cell[], EndpointSet>>();
   return ([before, after]) =>
     memo(

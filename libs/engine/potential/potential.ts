@@ -81,10 +81,6 @@ export function potentialOfParts(
   return { ...found, digest: hashOf([...canonical].sort()) };
 }
 
-export function isEmptyPotential({ opened, closed }: Pick<Potential, Half>): boolean {
-  return opened.length + closed.length === 0;
-}
-
 /** What a potential says of the claim that its edit changes nothing for any pod. */
 export function proofBy({ opened, closed }: Pick<Potential, Half>): 'proved' | 'unproved' | 'refuted' {
   const entries = [...opened, ...closed];

@@ -42,7 +42,7 @@ export function aclLine(from: End, to: End, options: any = {}): string {
   );
 }
 
-export function aclLines({ client, server, protocol, time, dropped, midway }: Conversation): string[] {
+function aclLines({ client, server, protocol, time, dropped, midway }: Conversation): string[] {
   return [midway ? 'psh|ack' : 'syn', dropped ? 'syn' : 'ack'].flatMap((flags, i) => {
     const packet = { protocol, flags, time: time + 1000 * i };
     return [
@@ -75,7 +75,7 @@ export function netObservFlow(from: End, to: End, { protocol = 'TCP', time = NOO
   };
 }
 
-export function netObservFlows({ client, server, via, protocol, time, dropped, midway }: Conversation): object[] {
+function netObservFlows({ client, server, via, protocol, time, dropped, midway }: Conversation): object[] {
   const flags = (first: unknown) => (protocol === 'TCP' ? { Flags: midway ? 16 : first } : {});
   const request = { protocol, time, ...flags(2) };
   const reply = { protocol, time: time + 1000, ...flags(['SYN_ACK', 'ACK']) };
@@ -106,7 +106,7 @@ export function hubbleFlow(from: End, to: End, { protocol = 'TCP', time = NOON, 
   return { flow, node_name: 'worker', time: iso(time) };
 }
 
-export function hubbleFlows({ client, server, protocol, time, dropped, midway }: Conversation): object[] {
+function hubbleFlows({ client, server, protocol, time, dropped, midway }: Conversation): object[] {
   const request = { protocol, time, flags: midway ? { ACK: true } : { SYN: true } };
   const later = { ...request, time: time + 1000 };
   return [

@@ -18,7 +18,7 @@ export class LocatedRefusal extends Refusal {
   }
 }
 
-export class InvalidRequest extends LocatedRefusal {
+class InvalidRequest extends LocatedRefusal {
   constructor(part: string, problems: InputProblem[]) {
     const remedy = 'Correct it and try again. Nothing was changed.';
     super(new Refusal('invalid', 'invalid-request', `The request's ${part} is not valid.`, remedy), problems);

@@ -33,7 +33,7 @@ export interface Entry {
   readonly fields: Readonly<Record<string, unknown>>;
 }
 
-export function entry(kind: Entry['kind'], name: string, fields: object, cluster?: string): Entry {
+function entry(kind: Entry['kind'], name: string, fields: object, cluster?: string): Entry {
   const stated = Object.entries(fields).filter(([, it]) => it !== undefined && !(Array.isArray(it) && it.length === 0));
   return { kind, name, cluster, fields: Object.fromEntries(stated) };
 }
@@ -123,7 +123,7 @@ const KINDS: readonly Entry['kind'][] = [
 ];
 
 /** In the order of the file's sections, and then by name. */
-export function inOrder<Item extends Pick<Entry, 'kind' | 'name'>>(items: readonly Item[]): Item[] {
+function inOrder<Item extends Pick<Entry, 'kind' | 'name'>>(items: readonly Item[]): Item[] {
   return items.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || ascending(a.name, b.name));
 }
 

@@ -52,7 +52,7 @@ export function othersEdited(edits: OthersEdits | undefined): string {
   return `Saw others' policies change, without review: ${othersEditsInWords(edits)}`;
 }
 
-export function guaranteeName({ name, tenant }: GuaranteeName): string {
+function guaranteeName({ name, tenant }: GuaranteeName): string {
   return `${tenant ? `tenant ${tenant}'s` : "the cluster's"} guarantee ${name}`;
 }
 
