@@ -1,4 +1,4 @@
-import { Link } from '@tanstack/react-router';
+import { Link, useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { Flow } from '#engine';
 import { useCluster, useMe, useMemberships } from '../api/session.ts';
@@ -61,4 +61,10 @@ export function TraceLink({ flow: { from, to, protocol, port }, revision, label,
   const { name: cluster } = useCluster();
   const search = { from, to, protocol, port, revision };
   return <Link to="/clusters/$cluster/trace" params={{ cluster }} search={search} aria-label={label} {...link} />;
+}
+
+/** Goes to a change's review, as after the command that made the change. */
+export function useOpenChange(): (change: { cluster: string; id: number }) => Promise<void> {
+  const navigate = useNavigate();
+  return ({ cluster, id }) => navigate({ to: '/clusters/$cluster/changes/$id', params: { cluster, id: String(id) } });
 }

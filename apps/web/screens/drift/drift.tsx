@@ -1,5 +1,4 @@
 import { Button } from '@patternfly/react-core';
-import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { ownerWords } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
@@ -11,6 +10,7 @@ import { AgentStep, useDrift } from '../../ui/delivery.tsx';
 import { DiffLines } from '../../ui/diff.tsx';
 import { HandoverButton } from '../../ui/handover.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
+import { useOpenChange } from '../../ui/links.tsx';
 import { PolicyName } from '../../ui/network.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
@@ -125,10 +125,10 @@ function DriftedPolicy({ item }: { item: Schemas['DriftedPolicy'] }): ReactNode 
   const { policy, kind, since, merged, live, adoptable, adoptedBy } = item;
   const { name: cluster } = useCluster();
   const mayPropose = useMay('propose');
-  const navigate = useNavigate();
+  const openChange = useOpenChange();
   const adopt = useCommand(
     () => api.POST('/clusters/{cluster}/drift/adopt', { params: { path: { cluster } }, body: { policies: [policy] } }),
-    ({ id }) => navigate({ to: '/clusters/$cluster/changes/$id', params: { cluster, id: String(id) } }),
+    openChange,
   );
   return (
     <Panel

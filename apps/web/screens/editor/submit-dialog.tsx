@@ -1,10 +1,10 @@
-import { useNavigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { bindFields, Dialog, ProseField, TextField } from '../../ui/forms.tsx';
+import { useOpenChange } from '../../ui/links.tsx';
 import { Notice } from '../../ui/states.tsx';
 import { contentOf, type Draft } from './draft.ts';
 
@@ -27,7 +27,7 @@ function localTime(iso: string): string {
 
 export function SubmitDialog({ draft, start, revising, blocked, onEdit, onSubmitted, onClose }: Props): ReactNode {
   const { name: cluster, settings } = useCluster();
-  const navigate = useNavigate();
+  const openChange = useOpenChange();
   const { title, description, expiresAt, version, rebasedFrom, unresolved } = draft;
   const bind = bindFields(draft, onEdit);
 
@@ -47,7 +47,7 @@ export function SubmitDialog({ draft, start, revising, blocked, onEdit, onSubmit
     // First, since the user may leave while the change's page is still loading.
     onSubmitted();
     queryClient.setQueryData(get('/changes/{id}', { path: { id: change.id } }).queryKey, change);
-    await navigate({ to: '/clusters/$cluster/changes/$id', params: { cluster, id: String(change.id) } });
+    await openChange(change);
   });
 
   return (

@@ -6,8 +6,8 @@ import { ownerWords, variantWords } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { get, getAll, usePages } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { AddressField } from '../../ui/address-field.tsx';
 import { DiffLines } from '../../ui/diff.tsx';
+import { FindField } from '../../ui/find-field.tsx';
 import { CheckField } from '../../ui/forms.tsx';
 import { Empty, Failure, Loaded, Loading } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';
@@ -56,14 +56,7 @@ function Compared({ all, compared }: Record<'all' | 'compared', string[]>): Reac
             />
           ))}
         </div>
-        <div className="tl-inline-field">
-          <AddressField
-            label="Find"
-            value={search}
-            onChange={(typed) => set({ search: typed })}
-            input={{ type: 'search', maxLength: 200, placeholder: 'Policy or namespace' }}
-          />
-        </div>
+        <FindField placeholder="Policy or namespace" value={search} onChange={(typed) => set({ search: typed })} />
       </div>
       <div className="tl-panel-flush">
         <Loaded query={differences} empty={<Empty title={search ? 'No policy that differs matches' : nothing} />}>

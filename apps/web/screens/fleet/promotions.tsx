@@ -1,8 +1,8 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { usePages } from '../../api/queries.ts';
-import { AddressField } from '../../ui/address-field.tsx';
 import { Choices } from '../../ui/choices.tsx';
+import { FindField } from '../../ui/find-field.tsx';
 import { PromotionActions, PromotionLabel, PromotionSteps } from '../../ui/promotion.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { QueryTable } from '../../ui/table.tsx';
@@ -24,14 +24,7 @@ export function Promotions(): ReactNode {
           value={status ?? 'all'}
           onChange={(chosen) => set({ status: chosen === 'all' ? undefined : chosen })}
         />
-        <div className="tl-inline-field">
-          <AddressField
-            label="Find"
-            value={search}
-            onChange={(typed) => set({ search: typed })}
-            input={{ type: 'search', maxLength: 200, placeholder: 'Title or namespace' }}
-          />
-        </div>
+        <FindField placeholder="Title or namespace" value={search} onChange={(typed) => set({ search: typed })} />
       </div>
       <div className="tl-panel-flush">
         <QueryTable

@@ -9,6 +9,7 @@ import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings } from '../../ui/findings.tsx';
 import { CheckField } from '../../ui/forms.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
+import { useOpenChange } from '../../ui/links.tsx';
 import { NamespacePicker, useSomeNamespaces } from '../../ui/namespace-picker.tsx';
 import { Panel, Screen } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded } from '../../ui/states.tsx';
@@ -86,7 +87,7 @@ function Menu({ namespace, first }: { namespace: string; first?: string }): Reac
 
 function Preview({ namespace, chosen }: { namespace: string; chosen: Template[] }): ReactNode {
   const { name: cluster, revision } = useCluster();
-  const navigate = useNavigate();
+  const openChange = useOpenChange();
   const params = { path: { cluster } };
   const draft = {
     files: chosen.map(({ name, yaml }) => ({ name: `${name}.yaml`, content: yaml })),
@@ -97,14 +98,11 @@ function Preview({ namespace, chosen }: { namespace: string; chosen: Template[] 
     queryFn: ({ signal }) => answer(api.POST('/clusters/{cluster}/dry-run', { params, body: draft, signal })),
     staleTime: 'static',
   });
-  const submit = useCommand(
-    () => {
-      const title = `Add policies for ${list(chosen.map(({ name }) => name))} to ${namespace}`;
-      const description = chosen.map((template) => `${template.title}.`).join('\n');
-      return api.POST('/clusters/{cluster}/changes', { params, body: { ...draft, title, description } });
-    },
-    ({ id }) => navigate({ to: '/clusters/$cluster/changes/$id', params: { cluster, id: String(id) } }),
-  );
+  const submit = useCommand(() => {
+    const title = `Add policies for ${list(chosen.map(({ name }) => name))} to ${namespace}`;
+    const description = chosen.map((template) => `${template.title}.`).join('\n');
+    return api.POST('/clusters/{cluster}/changes', { params, body: { ...draft, title, description } });
+  }, openChange);
   return (
     <Loaded query={dryRun}>
       {({ edits, upkeep, findings, impact }) =>

@@ -1,9 +1,9 @@
-import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { effectOf } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { Dialog, ProseField } from '../../ui/forms.tsx';
+import { useOpenChange } from '../../ui/links.tsx';
 import { Notice } from '../../ui/states.tsx';
 
 type Change = Schemas['Change'];
@@ -106,14 +106,13 @@ export function ActionDialog({ change, moved, intent: { action, finding }, text,
   const { name, explain, field, danger, send } = ACTION_WORDING[action];
   // As it was when the dialog opened, whatever the page has come to show behind it.
   const [{ digest }] = useState(change);
-  const navigate = useNavigate();
+  const openChange = useOpenChange();
   const command = useCommand(
     () => send({ params: { path: { id: change.id } }, text, digest, fingerprint: finding?.fingerprint ?? '' }),
-    async ({ id, cluster }) => {
+    async (result) => {
       onType('');
       onClose();
-      if (id !== change.id)
-        await navigate({ to: '/clusters/$cluster/changes/$id', params: { cluster, id: String(id) } });
+      if (result.id !== change.id) await openChange(result);
     },
   );
   return (

@@ -1,6 +1,5 @@
 import { Button } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
-import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { COMPARISON_NOTES, comparisonTitles, sourceWarning } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
@@ -10,6 +9,7 @@ import { ConnectionList } from '../../ui/connection-list.tsx';
 import { ChoiceField, Dialog } from '../../ui/forms.tsx';
 import { PotentialEntries } from '../../ui/impact/potential.tsx';
 import { SeverityLabel } from '../../ui/labels.tsx';
+import { useOpenChange } from '../../ui/links.tsx';
 import { PromotionActions, PromotionLabel, PromotionSteps } from '../../ui/promotion.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Failure, Notice } from '../../ui/states.tsx';
@@ -54,14 +54,10 @@ export function Promotion({ change, moved }: { change: Change; moved: boolean })
 
 function Promote({ id, targets }: { id: number; targets: string[] }): ReactNode {
   const [to, setTo] = useState<string>();
-  const navigate = useNavigate();
+  const openChange = useOpenChange();
   const command = useCommand(
     () => api.POST('/changes/{id}/promote', { params: { path: { id } }, body: { to: to! } }),
-    (promoted) =>
-      navigate({
-        to: '/clusters/$cluster/changes/$id',
-        params: { cluster: promoted.cluster, id: String(promoted.id) },
-      }),
+    openChange,
   );
   const close = (): void => {
     setTo(undefined);

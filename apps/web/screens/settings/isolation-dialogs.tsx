@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import { useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { operations } from '#contracts/api';
 import { isolationChange, isolationEffects, isolationVerdict, isolationWarnings } from '#wording';
@@ -10,6 +9,7 @@ import { Caveats } from '../../ui/caveats.tsx';
 import { Findings } from '../../ui/findings.tsx';
 import { CheckField, ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
 import { Breaks } from '../../ui/impact/breaks.tsx';
+import { useOpenChange } from '../../ui/links.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Loaded, Notice } from '../../ui/states.tsx';
 import { names, useFields } from './parts.tsx';
@@ -98,13 +98,13 @@ export function IsolationForm({ installed, onClose }: FormProps): ReactNode {
 /** What the change would do, and the way to send it. */
 export function IsolationPlan({ query, onClose }: { query: Query; onClose: () => void }): ReactNode {
   const { name: cluster } = useCluster();
-  const navigate = useNavigate();
+  const openChange = useOpenChange();
   const params = { path: { cluster } };
   const plan = useQuery(get('/clusters/{cluster}/isolation/plan', { ...params, query }));
   const submit = useCommand(
     (isolation: Schemas['Isolation']) =>
       api.POST('/clusters/{cluster}/changes', { params, body: isolationChange(isolation) }),
-    ({ id }) => navigate({ to: '/clusters/$cluster/changes/$id', params: { cluster, id: String(id) } }),
+    openChange,
   );
   const pending = plan.data && plan.data.put.length + plan.data.delete.length > 0 ? plan.data : undefined;
   const send = (): void => (pending ? submit.mutate(pending) : onClose());

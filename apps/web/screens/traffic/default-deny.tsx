@@ -11,6 +11,7 @@ import { PolicyDiffs } from '../../ui/diff.tsx';
 import { Findings } from '../../ui/findings.tsx';
 import { CheckField } from '../../ui/forms.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
+import { useOpenChange } from '../../ui/links.tsx';
 import { NamespacePicker, useSomeNamespaces } from '../../ui/namespace-picker.tsx';
 import { Panel, Screen, Tabbed } from '../../ui/screen.tsx';
 import { Empty, Failure, Loaded, Notice } from '../../ui/states.tsx';
@@ -147,7 +148,7 @@ function WhatWeSaw({ namespace, kept, leftOut }: Suggestion): ReactNode {
 function Proposal({ suggestion, step, onStep }: Stepping & { suggestion: Suggestion }): ReactNode {
   const { namespace, revision, yaml, replaces, kept, traffic } = suggestion;
   const { name: cluster } = useCluster();
-  const navigate = useNavigate();
+  const openChange = useOpenChange();
   const mayPropose = useMay('propose');
   const params = { path: { cluster } };
   const draft = { files: [{ name: `${namespace}.yaml`, content: yaml }], delete: replaces, baseRevision: revision };
@@ -156,16 +157,13 @@ function Proposal({ suggestion, step, onStep }: Stepping & { suggestion: Suggest
     queryFn: ({ signal }) => answer(api.POST('/clusters/{cluster}/dry-run', { params, body: draft, signal })),
     enabled: mayPropose && suggestion.proved,
   });
-  const submit = useCommand(
-    () => {
-      const seen =
-        traffic.sources.length > 0 ? ` The traffic is ${windowWords(traffic)}, in ${samplingWords(traffic)}.` : '';
-      const description = `Keeps ${counted(kept.length, 'declared or seen flow')}.${seen}`;
-      const body = { ...draft, title: `Move ${namespace} to default deny`, description };
-      return api.POST('/clusters/{cluster}/changes', { params, body });
-    },
-    ({ id }) => navigate({ to: '/clusters/$cluster/changes/$id', params: { cluster, id: String(id) } }),
-  );
+  const submit = useCommand(() => {
+    const seen =
+      traffic.sources.length > 0 ? ` The traffic is ${windowWords(traffic)}, in ${samplingWords(traffic)}.` : '';
+    const description = `Keeps ${counted(kept.length, 'declared or seen flow')}.${seen}`;
+    const body = { ...draft, title: `Move ${namespace} to default deny`, description };
+    return api.POST('/clusters/{cluster}/changes', { params, body });
+  }, openChange);
   if (!suggestion.proved)
     return (
       <Panel title="No policy could be proved to keep these, so nothing is suggested" flush>
