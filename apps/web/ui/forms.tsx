@@ -1,5 +1,4 @@
 import {
-  Button,
   Checkbox,
   Form as PlainForm,
   FormGroup,
@@ -7,16 +6,12 @@ import {
   type FormProps,
   FormSelect,
   FormSelectOption,
-  Modal,
-  ModalBody,
-  ModalFooter,
-  ModalHeader,
   TextArea,
   TextInput,
   type TextInputProps,
 } from '@patternfly/react-core';
-import { createContext, type ReactNode, use, useEffect, useId, useState } from 'react';
-import { FieldErrors, useFieldError } from './field-errors.tsx';
+import { createContext, type ReactNode, use, useEffect, useId } from 'react';
+import { useFieldError } from './field-errors.tsx';
 import { withCode } from './words.tsx';
 
 /** Inside it, fields show their values as text, with nothing that looks as if it could be edited. */
@@ -220,51 +215,4 @@ export function Form({
     onSubmit?.();
   };
   return <PlainForm {...props} onSubmit={submit} />;
-}
-
-interface DialogProps {
-  title: string;
-  description?: ReactNode;
-  /** The words on the button that submits. */
-  confirm: string;
-  danger?: boolean;
-  wide?: boolean;
-  command: { isPending: boolean; error: Error | null; mutate: () => void };
-  onClose: () => void;
-  children?: ReactNode;
-}
-
-/** A form in a dialog, open for as long as it is rendered. A refusal shows inside it, so nothing typed is lost. */
-export function Dialog(props: DialogProps): ReactNode {
-  const { title, description, confirm, danger, wide, command, onClose, children } = props;
-  const id = useId();
-  return (
-    <Modal isOpen variant={wide ? 'medium' : 'small'} onClose={onClose} aria-labelledby={`${id}-title`}>
-      <ModalHeader title={title} labelId={`${id}-title`} />
-      <ModalBody tabIndex={0}>
-        <Form id={id} noValidate={false} onSubmit={() => command.isPending || command.mutate()}>
-          {description && <div>{description}</div>}
-          <FieldErrors error={command.error}>{children}</FieldErrors>
-        </Form>
-      </ModalBody>
-      <ModalFooter>
-        <Button type="submit" form={id} variant={danger ? 'danger' : 'primary'} isLoading={command.isPending}>
-          {confirm}
-        </Button>
-        <Button variant="link" onClick={onClose}>
-          Cancel
-        </Button>
-      </ModalFooter>
-    </Modal>
-  );
-}
-
-/** `value`, once it has stayed the same for a moment. */
-export function useSettled<Value>(value: Value, milliseconds = 300): Value {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), milliseconds);
-    return () => clearTimeout(timer);
-  }, [value, milliseconds]);
-  return settled;
 }

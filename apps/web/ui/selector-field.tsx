@@ -2,7 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { get } from '../api/queries.ts';
 import { useCluster } from '../api/session.ts';
-import { TextField, useSettled } from './forms.tsx';
+import { TextField } from './forms.tsx';
+import { useSettled } from './settled.ts';
 
 const LABELS = { namespace: 'Namespace labels', pod: 'Pod labels', node: 'Node labels' };
 

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { answer, api, problemOf, type Schemas } from '../../api/client.ts';
 import { useCluster } from '../../api/session.ts';
-import { useSettled } from '../../ui/forms.tsx';
+import { useSettled } from '../../ui/settled.ts';
 import type { Diagnostic } from './code/code-editor.tsx';
 import { contentOf, type Draft } from './draft.ts';
 

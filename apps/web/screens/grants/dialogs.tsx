@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { CheckField, Dialog, ProseField, TextField } from '../../ui/forms.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { CheckField, ProseField, TextField } from '../../ui/forms.tsx';
 import { endOfDay } from '../../ui/words.tsx';
 import { Ending } from './ending.tsx';
 

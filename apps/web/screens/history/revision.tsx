@@ -9,10 +9,11 @@ import { integer } from '../../frame/search.ts';
 import { useCluster } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
 import { Findings } from '../../ui/findings.tsx';
-import { Form, TextField, useSettled } from '../../ui/forms.tsx';
+import { Form, TextField } from '../../ui/forms.tsx';
 import { ImpactView } from '../../ui/impact/impact.tsx';
 import { causeOf, Flags, Provenance } from '../../ui/revision-list.tsx';
 import { ButtonLink, Panel, Screen } from '../../ui/screen.tsx';
+import { useSettled } from '../../ui/settled.ts';
 import { Empty, Loaded } from '../../ui/states.tsx';
 
 const HERE = '/clusters/$cluster/revisions/$revision';

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { effectOf } from '#wording';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
-import { Dialog, ProseField } from '../../ui/forms.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { ProseField } from '../../ui/forms.tsx';
 import { useOpenChange } from '../../ui/links.tsx';
 import { Notice } from '../../ui/states.tsx';
 

@@ -3,7 +3,8 @@ import { PORTS_EXAMPLE, readPorts, readSelector, writeSelector } from '#wording'
 import { answer, api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster, useMemberships } from '../../api/session.ts';
-import { bindFields, CheckField, ChoiceField, Dialog, type FieldProps, TextField } from '../../ui/forms.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { bindFields, CheckField, ChoiceField, type FieldProps, TextField } from '../../ui/forms.tsx';
 import { InvalidField, readField } from '../../ui/problems.ts';
 import { SelectorField } from '../../ui/selector-field.tsx';
 import { names, useFields } from './parts.tsx';

@@ -6,7 +6,7 @@ import { api, type Schemas } from '../../api/client.ts';
 import { get, getAll, useCommand } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
 import { ChangeLink } from '../../ui/change-list.tsx';
-import { Dialog } from '../../ui/forms.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Loaded, Notice } from '../../ui/states.tsx';
 import { counted } from '../../ui/words.tsx';

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { api, type Schemas } from '../../api/client.ts';
 import { useCluster, useMay } from '../../api/session.ts';
-import { CheckField, ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { CheckField, ChoiceField, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { DataTable } from '../../ui/table.tsx';

@@ -6,8 +6,9 @@ import { queryClient } from '../../api/cache.ts';
 import { api, type Schemas } from '../../api/client.ts';
 import { get, useCommand } from '../../api/queries.ts';
 import { useCluster, useMay } from '../../api/session.ts';
+import { Dialog } from '../../ui/dialog.tsx';
 import { FieldErrors } from '../../ui/field-errors.tsx';
-import { type Bind, bindFields, Dialog, Form, ReadOnly } from '../../ui/forms.tsx';
+import { type Bind, bindFields, Form, ReadOnly } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 
 /** Names typed with commas, spaces or new lines between them. */

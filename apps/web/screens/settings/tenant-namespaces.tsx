@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { listed } from '#wording';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { useSettled } from '../../ui/forms.tsx';
+import { useSettled } from '../../ui/settled.ts';
 
 /** As many as fit in a URL. */
 const AT_ONCE = 100;

@@ -4,7 +4,8 @@ import { api, type Schemas } from '../../api/client.ts';
 import { useCommand } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
 import { Copyable } from '../../ui/copyable.tsx';
-import { ChoiceField, Dialog, TextField } from '../../ui/forms.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { ChoiceField, TextField } from '../../ui/forms.tsx';
 import { names, useFields } from './parts.tsx';
 
 const ROLES: Record<Schemas['Role'], string> = {

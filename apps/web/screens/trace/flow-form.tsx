@@ -8,7 +8,8 @@ import { PROTOCOLS } from '#wording';
 import type { Schemas } from '../../api/client.ts';
 import { get } from '../../api/queries.ts';
 import { useCluster } from '../../api/session.ts';
-import { bindFields, ChoiceField, Form, TextField, useSettled } from '../../ui/forms.tsx';
+import { bindFields, ChoiceField, Form, TextField } from '../../ui/forms.tsx';
+import { useSettled } from '../../ui/settled.ts';
 import './flow-form.css';
 
 const SUGGESTIONS = 30;
