@@ -1,4 +1,5 @@
 export * from './actor.ts';
+export * from './duration.ts';
 export * from './export.ts';
 export * from './groups.ts';
 export * from './refusal.ts';

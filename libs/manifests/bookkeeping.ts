@@ -2,6 +2,8 @@
 // live copy of a policy would never equal its source.
 import { isAdminPolicy, type Labels, type Policy } from './policy.ts';
 
+/** Holds kubectl's copy of the whole object. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 /** Holds the sync wave that an export added, which tells it from one that the user set. */
 const ADDED_SYNC_WAVE = 'tierline/added-sync-wave';

@@ -10,7 +10,7 @@ export {
 export * from './inventory/difference.ts';
 export * from './reading/manifests.ts';
 export * from './policy.ts';
-export { isBookkeeping, syncWaveOf } from './bookkeeping.ts';
+export { isBookkeeping, LAST_APPLIED, syncWaveOf } from './bookkeeping.ts';
 export { toProtocol } from './conversion/to-cnp.ts';
 export { canonicalJson, hashOf } from './hash.ts';
 export type { CustomResource } from './kinds/custom-resource.ts';
@@ -18,7 +18,7 @@ export type { ApiExtension } from './kinds/api-extension.ts';
 export type { Monitor, ScrapedPort } from './kinds/monitor.ts';
 export type { Route, RouteBackend } from './kinds/route.ts';
 export type { WatchedKind } from './kinds/kind.ts';
-export { hasPrimaryNetwork, type Namespace, PRIMARY_NETWORK_LABEL } from './kinds/namespace.ts';
+export { hasPrimaryNetwork, impliedNamespace, type Namespace, PRIMARY_NETWORK_LABEL } from './kinds/namespace.ts';
 export type { UserDefinedNetwork } from './kinds/network.ts';
 export type { Node } from './kinds/node.ts';
 export { MESH_ANNOTATIONS } from './kinds/pod-habits.ts';

@@ -4,6 +4,7 @@ import {
   isAdminPolicy,
   isBookkeeping,
   type Labels,
+  LAST_APPLIED,
   type Policy,
   policyId,
   readObjects,
@@ -38,7 +39,6 @@ export interface Plan {
   readonly unchanged: number;
 }
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** Argo CD before 3.0 knows its objects by this label. */
 const TRACKING_LABEL = 'app.kubernetes.io/instance';
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LiveObject, ZoneStatus } from '#contracts';
-import { specManagers } from '#manifests';
+import { LAST_APPLIED, specManagers } from '#manifests';
 import type { KubeObject } from './api.ts';
 
 interface Condition {
@@ -28,7 +28,6 @@ export interface NodeZone {
 
 const ZONE_PREFIX = 'Ready-In-Zone-';
 const FIREWALL_APPLIED = 'EgressFirewall Rules applied';
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const MAX_MESSAGE = 1000;
 
 export function readLivePolicy(object: KubeObject, previous: LivePolicy | undefined, now = Date.now()): LivePolicy {

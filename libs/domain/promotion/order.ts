@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { durationMs } from '../duration.ts';
 import { Refusal } from '../refusal.ts';
 
 export interface Stage {
@@ -76,10 +77,8 @@ export function stagesFrom(orders: readonly PromotionOrder[], cluster: string): 
   return stages.slice(stages.findIndex((stage) => stage.cluster === cluster));
 }
 
-const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-
 export function soakMs({ soak = '0s' }: Stage): number {
-  return Number.parseInt(soak, 10) * UNIT_MS[soak.slice(-1)]!;
+  return durationMs(soak);
 }
 
 function withOrder(orders: readonly PromotionOrder[], order: PromotionOrder): PromotionOrder[] {

@@ -6,10 +6,9 @@ import type { Model } from '../model.ts';
 import type { Box } from '../potential/box.ts';
 import { flowsOf } from '../potential/flows.ts';
 import { ABSENT, Values } from '../potential/values.ts';
-import { meet, type Access } from '../rows/tiers.ts';
+import { meet, type Access, NO_ACCESS } from '../rows/tiers.ts';
 import { describeSelector } from '../selectors.ts';
 import { PRIVATE_ADDRESSES } from '../sets/addresses.ts';
-import { NO_PORTS } from '../sets/ports.ts';
 import type { Endpoint, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { setOf } from '../topology/topology.ts';
 import type { Audience } from './audience.ts';
@@ -30,7 +29,6 @@ export interface Exposure extends Pick<Connection, 'ports' | 'uncertain'> {
 
 // Brackets keep it apart from every real name.
 const NEW_NAMESPACE = '(new namespace)';
-const NO_ACCESS: Access = { allowed: NO_PORTS, possible: NO_PORTS };
 
 /** Each entry has only the ports that no wider entry has. */
 export function exposureOf(model: Model, target: WorkloadEndpoint, audience?: Audience): Exposure[] {

@@ -1,12 +1,12 @@
 // The model on which a tenant's own policies are checked. Nothing is compiled for it but those policies.
-import { NAMESPACE_NAME_LABEL, type Family, type Namespace, type Selector } from '#manifests';
+import { impliedNamespace, NAMESPACE_NAME_LABEL, type Family, type Namespace, type Selector } from '#manifests';
 import { memo } from '../memo.ts';
 import type { Model } from '../model.ts';
 import { matchesSelector, namespacesNamedIn, requirementsOf, type Selection } from '../selectors.ts';
 import type { AddressIndex } from '../topology/address-index.ts';
 import type { Endpoint, EndpointSet, WorkloadEndpoint } from '../topology/endpoint.ts';
 import { Topology } from '../topology/topology.ts';
-import { impliedNamespace, narrowInventory, type Tenancy } from './state.ts';
+import { narrowInventory, type Tenancy } from './state.ts';
 
 /**
  * The admin tiers as they act, and a tenant's policies with all that they could select: beyond the tenant's namespaces,

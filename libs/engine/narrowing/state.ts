@@ -1,12 +1,5 @@
 // A tenant's answers are worked out from this, so that what it leaves out cannot show in them, not even by its absence.
-import {
-  isAdminPolicy,
-  NAMESPACE_NAME_LABEL,
-  parsePolicyId,
-  type Inventory,
-  type Namespace,
-  type Policy,
-} from '#manifests';
+import { impliedNamespace, isAdminPolicy, parsePolicyId, type Inventory, type Policy } from '#manifests';
 import { groupBy, memo } from '../memo.ts';
 import type { State } from '../model.ts';
 import { hostNetworkNamespaceIn } from '../topology/hosts.ts';
@@ -60,10 +53,6 @@ const byNamespace = new WeakMap<object, Map<string, unknown[]>>();
 function within<T extends { readonly namespace: string }>(namespaces: ReadonlySet<string>, list: readonly T[]): T[] {
   const groups = memo(byNamespace, list, () => groupBy(list, ({ namespace }) => namespace)) as Map<string, T[]>;
   return [...namespaces].sort().flatMap((namespace) => groups.get(namespace) ?? []);
-}
-
-export function impliedNamespace(name: string): Namespace {
-  return { name, labels: { [NAMESPACE_NAME_LABEL]: name }, implied: true };
 }
 
 /** Only a NetworkPolicy can be a tenant's. */
