@@ -3,7 +3,7 @@ import { ascending, groupBy, homesIn, type HomesOf, type PotentialEntry, type St
 import { canonicalJson } from '#manifests';
 import type { ApprovalRule } from '../cluster/settings.ts';
 import { Refusal } from '../refusal.ts';
-import type { Tenant } from '../tenancy.ts';
+import type { Tenant } from '../tenancy/state.ts';
 import type { Opening, RuleRequirement } from './events.ts';
 
 /** Beyond this, a change would wait for ever, so admins and reviewers answer for them all. */

@@ -2,7 +2,7 @@ import { ENGINE_VERSION, memo } from '#engine';
 import { hashOf } from '#manifests';
 import type { TrafficSource, TrafficSummary } from '#traffic';
 import type { ClusterState } from '../cluster/state.ts';
-import type { Tenant } from '../tenancy.ts';
+import type { Tenant } from '../tenancy/state.ts';
 
 /** The traffic that an evaluation was held against. The sums themselves are not in the log. */
 export interface TrafficBasis {

@@ -1,7 +1,7 @@
 import { type Ends, type Half, namespacesNamedIn, type Potential } from '#engine';
 import { type Actor, areRelated, oversees, seesCluster, type Signer } from '../actor.ts';
 import type { ReviewSettings } from '../cluster/settings.ts';
-import { ownerOf, type Tenant } from '../tenancy.ts';
+import { ownerOf, type Tenant } from '../tenancy/state.ts';
 import type { Approval, PolicyEdit, ApprovalRequirement, ReviewerRoles, RuleRequirement } from './events.ts';
 
 /** How far a change's effects go, as its evaluation found. */

@@ -1,6 +1,6 @@
 // A guarantee goes with its tenant or namespace. It is kept, and resumes if the namespace comes back.
 import type { Guarantee } from '#checks';
-import type { Tenant } from '../tenancy.ts';
+import type { Tenant } from '../tenancy/state.ts';
 import type { ClusterEvent, ClusterState, Lapse, StatedGuarantee, Unnumbered } from './state.ts';
 import { numbered } from './state.ts';
 import { namespacesOfEnd, releasedFrom } from './tenant-guarantee.ts';

@@ -2,7 +2,7 @@ import type { Guarantee, GuaranteeEnd } from '#checks';
 import { isEmptySelector, namespacesNamedIn, requirementsOf } from '#engine';
 import { NAMESPACE_NAME_LABEL } from '#manifests';
 import { Refusal } from '../refusal.ts';
-import { existingTenant, type Tenant, type TenantRef } from '../tenancy.ts';
+import { existingTenant, type Tenant, type TenantRef } from '../tenancy/state.ts';
 
 /**
  * Whether a guarantee holds tells its reader what its selectors match, and a breach holds up a change. So a tenant's

@@ -13,7 +13,7 @@ import {
 } from '../change/requirements.ts';
 import type { ReviewSettings } from '../cluster/settings.ts';
 import { Refusal } from '../refusal.ts';
-import type { Tenant } from '../tenancy.ts';
+import type { Tenant } from '../tenancy/state.ts';
 import { isDue, requireInForce, requireSay } from './ending.ts';
 import { type Extension, type GrantEvent, type GrantState, withApproval } from './state.ts';
 

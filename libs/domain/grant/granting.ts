@@ -1,7 +1,7 @@
 import type { AccessRequestState } from '../access-request.ts';
 import { editedNamespaces } from '../change/requirements.ts';
 import type { ChangeState } from '../change/state.ts';
-import { ownerOf, type Tenant } from '../tenancy.ts';
+import { ownerOf, type Tenant } from '../tenancy/state.ts';
 import type { GrantMade } from './state.ts';
 
 const KEEPING_NAME = /-keeps-(?:in|e)gress-[\da-f]{8}$/;

@@ -1,6 +1,6 @@
 import { groupBy, labelOf, matchesSelector, memo, type Profile, requirementsOf } from '#engine';
 import type { Namespace, Selector } from '#manifests';
-import type { NamespaceMatch } from '../tenancy.ts';
+import type { NamespaceMatch } from '../tenancy/state.ts';
 import type { TenantRule } from './rules.ts';
 
 /** All that ownership reads of an inventory. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { namedMembersOf, type TenancyEvent, type Tenant, without } from '../tenancy.ts';
+import { namedMembersOf, type TenancyEvent, type Tenant, without } from '../tenancy/state.ts';
 
 /** Those stated for it, and those of its rules. */
 export function groupsOfTenant({ groups = [], origins = [] }: Tenant): string[] {

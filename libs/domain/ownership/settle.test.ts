@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createCluster } from '../cluster/decisions.ts';
 import { clusters } from '../cluster/state.ts';
-import { createTenant, deleteTenant, editTenant, renameTenant, tenancy } from '../tenancy.ts';
+import { createTenant, deleteTenant, editTenant, renameTenant } from '../tenancy/decisions.ts';
+import { tenancy } from '../tenancy/state.ts';
 import { putTenantRule, removeTenantRule, tenantRules } from './rules.ts';
 import { settleOwnership } from './settle.ts';
 

@@ -5,8 +5,8 @@ import { isSystemNamespace } from '#checks';
 import { ascending, groupBy, memo } from '#engine';
 import { isNamespaceName, type Namespace } from '#manifests';
 import { type ClusterState, guaranteesOfTenant } from '../cluster/state.ts';
-import type { TenancyEvent, Tenant, TenantOrigin } from '../tenancy.ts';
-import { listedBy, namedMembersOf, ownerOf, without } from '../tenancy.ts';
+import type { TenancyEvent, Tenant, TenantOrigin } from '../tenancy/state.ts';
+import { listedBy, namedMembersOf, ownerOf, without } from '../tenancy/state.ts';
 import { type Labelling, NamespaceIndex } from './claims.ts';
 import { filledIn, type TenantConflict, type TenantRule, type TenantRuleEvent, type TenantRules } from './rules.ts';
 
