@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { compile, trace } from '#engine';
 import { readObjects } from '#manifests';
+import { namespace } from '../manifests/testing/objects.ts';
 import { templateAllowing, templatesFor } from './index.ts';
 
-const namespace = (name, labels = {}) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });
 const deployment = (id: string, labels = {}) => {
   const [space, name] = id.split('/');
   const template = { metadata: { labels: { app: name, ...labels } }, spec: { containers: [{ name }] } };

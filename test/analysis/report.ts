@@ -1,6 +1,6 @@
 // Runs on the server of history.test.ts, which spares the start of another.
 import { beforeAll, describe, expect, it } from 'vitest';
-import { yamlOf } from '../../libs/manifests/testing/objects.ts';
+import { namespace, yamlOf } from '../../libs/manifests/testing/objects.ts';
 import { MARKS, marked } from '../live/support/objects.ts';
 import { reportingCluster } from '../promotion/fleet.ts';
 import { policy } from '../review/fixture.ts';
@@ -8,7 +8,6 @@ import { tempDir, type TestServer, until } from '../support/index.ts';
 import { BASE, deployment, inNamespace, INVENTORY, labelled, np, tcp, type Town, withQuery } from './town.ts';
 
 const TITLE = '=Let <b>partners</b> in';
-const namespace = (name, labels = {}) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });
 const inventory = (fundLabels) => [
   ...INVENTORY,
   namespace('bank', { env: 'prod' }),

@@ -1,6 +1,6 @@
 // A small cluster, seen from the tenant `shop`. Whatever that tenant must never learn has `canary` in it, or is an
 // address in 198.51.100.0/24.
-import { yamlOf } from '../../libs/manifests/testing/objects.ts';
+import { namespace, yamlOf } from '../../libs/manifests/testing/objects.ts';
 import { type Caller, tempDir, type TestServer, until } from '../support/index.ts';
 
 export const BASE = '/clusters/town';
@@ -30,8 +30,6 @@ export const deployment = (namespace, name, labels = {}) => ({
   metadata: { namespace, name },
   spec: { template: { metadata: { labels: { app: name, ...labels } }, spec: { containers: [] } } },
 });
-
-const namespace = (name, labels = {}) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });
 
 const pod = (home, owner, name, podIP, labels = {}) => ({
   apiVersion: 'v1',

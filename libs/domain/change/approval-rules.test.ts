@@ -1,9 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { potentialOf } from '#engine';
-import { anp, named, np, object, pod, stateOf } from '../../engine/testing/manifests.ts';
+import { anp, named, namespace, np, pod, stateOf } from '../../engine/testing/manifests.ts';
 import { ruleRequirements } from './approval-rules.ts';
 
-const namespace = (name, labels = '') => object('v1', 'Namespace', name, '', `labels: {${labels}}`);
 const closed = (name) => np(`${name}/closed`, 'podSelector: {}, policyTypes: [Ingress, Egress]');
 const TEAMS = ['cards', 'shop', 'blog', 'a', 'b', 'c', 'd', 'empty'];
 const TENANTS = TEAMS.map((name) => ({ name, namespaces: [name], members: name === 'empty' ? [] : [`${name}-dev`] }));

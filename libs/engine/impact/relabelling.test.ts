@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compile } from '../model.ts';
-import { anp, np, object, pod, stateOf, workload } from '../testing/manifests.ts';
+import { anp, namespace, np, object, pod, stateOf, workload } from '../testing/manifests.ts';
 import { policies, RUNS, state } from '../testing/random-cluster.ts';
 import { widenedByRelabelling } from './relabelling.ts';
 
@@ -15,7 +15,6 @@ const node = (name, labels) =>
     `status: {addresses: [{type: InternalIP, address: 192.0.2.${hosts++}}]}`,
     `labels: {${labels}}`,
   );
-const namespace = (name, labels) => object('v1', 'Namespace', name, '', `labels: {${labels}}`);
 
 const SHARED = [
   pod('shop/db', '10.128.0.5'),

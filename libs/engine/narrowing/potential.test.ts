@@ -4,12 +4,11 @@ import { SUBJECT_END } from '../potential/dimensions.ts';
 import { potentialOf } from '../potential/potential.ts';
 import { matchesSelector } from '../selectors.ts';
 import { portSetOf } from '../sets/ports.ts';
-import { anp, banp, named, np, object, stateOf } from '../testing/manifests.ts';
+import { anp, banp, named, namespace, np, stateOf } from '../testing/manifests.ts';
 import * as random from '../testing/random-cluster.ts';
 import { potentialsIn, sumOfPotentials } from './potential.ts';
 
 const NAME = 'kubernetes.io/metadata.name';
-const namespace = (name, labels) => object('v1', 'Namespace', name, '', `labels: {${labels}}`);
 const CLUSTER = [namespace('shop', 'env: prod'), namespace('bank', 'zone: secret')];
 const CLOSED = np('shop/closed', 'podSelector: {}, policyTypes: [Ingress]');
 

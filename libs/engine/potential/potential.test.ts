@@ -1,10 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { editBetween } from '../impact/impact.ts';
-import { anp, banp, named, np, object, stateOf } from '../testing/manifests.ts';
+import { anp, banp, named, namespace, np, object, stateOf } from '../testing/manifests.ts';
 import { potentialOf } from './potential.ts';
 
 const NAME = 'kubernetes.io/metadata.name';
-const namespace = (name, labels = '') => object('v1', 'Namespace', name, '', `labels: {${labels}}`);
 
 function between(before, after, profile = 'kubernetes') {
   const [was, is] = [stateOf(before, profile), stateOf(after, profile)];

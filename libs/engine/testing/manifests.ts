@@ -12,6 +12,9 @@ export function object(apiVersion: string, kind: string, id: string, rest = '', 
 
 export const named = (namespace: string): string => `{matchLabels: {kubernetes.io/metadata.name: ${namespace}}}`;
 
+export const namespace = (name: string, labels = ''): string =>
+  object('v1', 'Namespace', name, '', `labels: {${labels}}`);
+
 interface PodOptions {
   readonly labels?: string;
   readonly owner?: string;

@@ -17,6 +17,8 @@ export function refusalOf(action) {
 
 export const everyone = { namespaces: {} };
 
+export const namespace = (name, labels = {}) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });
+
 export const np = (spec, metadata = {}) => ({
   apiVersion: 'networking.k8s.io/v1',
   kind: 'NetworkPolicy',
