@@ -3,8 +3,7 @@ import { ascending, memo, requirementsOf } from '#engine/internal';
 import type { AdminNetworkPolicy, AdminRule, BaselineAdminNetworkPolicy, Policy, Subject } from '#manifests';
 import type { Codes } from './codes.ts';
 
-export const ISOLATION_MODES = ['deny', 'pass', 'baseline'] as const;
-export type IsolationMode = (typeof ISOLATION_MODES)[number];
+export type IsolationMode = 'deny' | 'pass' | 'baseline';
 
 /** The policy for one bit of the codes, the one for tenants without a code, or the one that admits a tenant to itself. */
 export type Part = number | 'new' | 'own';
