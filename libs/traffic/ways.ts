@@ -16,8 +16,8 @@ export function waysOfSeen(model: Model, { from, to, protocol, port }: Flow): Wa
 }
 
 /** As a trace would give it. Nothing where there is no way. */
-export function verdictOfWays(ways: readonly Way[], side?: 'egress' | 'ingress'): Verdict | undefined {
-  const [first, ...others] = new Set(ways.map(({ path }) => (side ? path[side] : path).verdict));
+export function verdictOfWays(ways: readonly Way[]): Verdict | undefined {
+  const [first, ...others] = new Set(ways.map(({ path }) => path.verdict));
   return others.length > 0 ? 'uncertain' : first;
 }
 

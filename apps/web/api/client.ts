@@ -9,7 +9,7 @@ export type Problem = Pick<Schemas['Problem'], 'status' | 'code' | 'detail' | 'r
 
 export const API_ROOT = '/api/v1';
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.detail);
   }

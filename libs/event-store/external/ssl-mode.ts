@@ -18,10 +18,10 @@ const TLS_PARAMETERS = ['sslrootcert', 'sslcert', 'sslkey', 'sslnegotiation'];
  * The URLs to try, so that `sslmode` means what it does to psql. The driver knows libpq's levels of verification, but
  * never makes a second attempt. It reads the files for each connection, so renewed certificates need no restart.
  */
-export function urlsToTry(url: string, env: NodeJS.ProcessEnv = process.env): string[] {
+export function urlsToTry(url: string): string[] {
   const given = new URL(url).searchParams;
   if (given.has('ssl') && !given.has('sslmode')) return [url];
-  const implied = TLS_PARAMETERS.some((name) => given.has(name)) ? 'verify-full' : env.PGSSLMODE || 'prefer';
+  const implied = TLS_PARAMETERS.some((name) => given.has(name)) ? 'verify-full' : process.env.PGSSLMODE || 'prefer';
   const mode = given.get('sslmode') || implied;
   if (!Object.hasOwn(ATTEMPTS, mode)) {
     throw new StorageError(
