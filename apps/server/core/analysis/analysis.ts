@@ -25,6 +25,14 @@ export interface Scheduling {
   readonly signal?: AbortSignal;
 }
 
+/**
+ * For looking at what has already happened in a cluster. All clusters share one turn, so this work never takes both
+ * of the heavy lane's threads from an admin who waits for a change.
+ */
+export function afterTheFact(cluster: string): Scheduling {
+  return { lane: 'heavy', turn: 'after-the-fact', cluster };
+}
+
 /** Runs analysis off the event loop. */
 @Injectable()
 export class Analysis implements OnApplicationShutdown {

@@ -43,7 +43,7 @@ export function defineLiveTask<Query extends AtRevisionOrLive, Answer>(
 }
 
 /** What the live cluster adds to one caller's answer. Where no agent reports, that is nothing. */
-export class LiveView {
+class LiveView {
   constructor(
     private readonly asked: ViewedRevision,
     private readonly viewer: Viewer,

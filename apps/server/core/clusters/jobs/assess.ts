@@ -2,7 +2,7 @@ import { type Assessment, assessments, assessRevision, tenancy } from '#domain';
 import { breaksGuarantee } from '#checks';
 import { ENGINE_VERSION } from '#engine';
 import { Database, EventStore } from '#event-store';
-import { Analysis } from '../../analysis/analysis.ts';
+import { afterTheFact, Analysis } from '../../analysis/analysis.ts';
 import { Reports } from '../../analysis/reports.ts';
 import { AnalysisFailed } from '../../analysis/task.ts';
 import { Job, type JobHandler, Log, type OwedJob, SYSTEM } from '../../../platform/index.ts';
@@ -55,11 +55,7 @@ export class AssessRevisions implements JobHandler<RevisionRef> {
     const { shapedAt } = await this.revisions.facts(at);
     const input = { at, shapedAt, tenants: await this.store.load(tenancy, at.cluster) };
     try {
-      const assessed = await this.analysis.run(assessTask, input, {
-        lane: 'heavy',
-        turn: 'assess',
-        cluster: at.cluster,
-      });
+      const assessed = await this.analysis.run(assessTask, input, afterTheFact(at.cluster));
       if ('arrivals' in assessed)
         return { deferred: true, ...assessed, opensBetweenExisting: false, breaksGuarantee: false };
       const { opensBetweenExisting, ofPolicies, ...report } = assessed;

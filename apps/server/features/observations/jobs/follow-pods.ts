@@ -1,6 +1,6 @@
 import { ENGINE_VERSION } from '#engine';
 import { Database } from '#event-store';
-import { Analysis } from '../../../core/analysis/analysis.ts';
+import { afterTheFact, Analysis } from '../../../core/analysis/analysis.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import { PlacementRecorder } from '../../../core/clusters/commands/record-placement.ts';
@@ -54,7 +54,7 @@ export class FollowPods implements JobHandler<{ cluster: string }> {
     const content = `${at.revision}.${live.position}`;
     if (this.failedOn.get(cluster) === content) return true;
     try {
-      return await this.analysis.run(readsPlacementTask, { at, live }, { lane: 'heavy', turn: 'assess', cluster });
+      return await this.analysis.run(readsPlacementTask, { at, live }, afterTheFact(cluster));
     } catch (err) {
       if (!(err instanceof AnalysisFailed)) throw err;
       this.log.error({ err, cluster }, 'Could not tell whether a policy goes by where pods run');

@@ -1,7 +1,7 @@
 import { type Breach, breaches, recordBreaches, tenancy } from '#domain';
 import { ENGINE_VERSION } from '#engine';
 import { Database, EventStore } from '#event-store';
-import { Analysis } from '../../../core/analysis/analysis.ts';
+import { afterTheFact, Analysis } from '../../../core/analysis/analysis.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
 import { REVISION_EVENTS } from '../../../core/clusters/clusters.projection.ts';
 import type { LiveRef } from '../../../core/live/live-state.ts';
@@ -54,7 +54,7 @@ export class ProveLive implements JobHandler<{ cluster: string }> {
     if (guarantees.length === 0) return [];
     const input = { at: { cluster, revision, shapedAt }, live, tenants: await this.store.load(tenancy, cluster) };
     try {
-      return await this.analysis.run(breachesTask, input, { lane: 'heavy', turn: 'assess' });
+      return await this.analysis.run(breachesTask, input, afterTheFact(cluster));
     } catch (error) {
       if (!(error instanceof AnalysisFailed)) throw error;
       this.log.error({ err: error, cluster }, 'The guarantees could not be proved on the live policies');

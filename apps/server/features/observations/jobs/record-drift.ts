@@ -1,7 +1,7 @@
 import type { DriftBegan, DriftEnded, DriftKind } from '#domain';
 import { drifts, recordDrift, tenancy } from '#domain';
 import { Database, EventStore, type Rows } from '#event-store';
-import { Analysis } from '../../../core/analysis/analysis.ts';
+import { afterTheFact, Analysis } from '../../../core/analysis/analysis.ts';
 import { AnalysisFailed } from '../../../core/analysis/task.ts';
 import { Revisions } from '../../../core/revisions/revisions.ts';
 import { Job, type JobHandler, Log, type OwedJob, SYSTEM } from '../../../platform/index.ts';
@@ -91,7 +91,7 @@ export class RecordDrift implements JobHandler<{ cluster: string }> {
       began: began.filter(isReadable),
     };
     try {
-      return await this.analysis.run(driftEffectsTask, input, { lane: 'heavy', turn: 'assess' });
+      return await this.analysis.run(driftEffectsTask, input, afterTheFact(cluster));
     } catch (error) {
       if (!(error instanceof AnalysisFailed)) throw error;
       this.log.error({ err: error, cluster }, 'The effect of drift could not be worked out');
