@@ -8,6 +8,7 @@ const PATIENCE_MS = 600_000;
 /** A command as its sender saw it end. */
 export interface Sent {
   readonly key: string;
+  readonly path: string;
   /** The type of the event that it records. */
   readonly records: string;
   readonly acknowledged: boolean;
@@ -48,7 +49,7 @@ export class Ledger {
     const key = `command-${++this.keys}`;
     const answer = await this.insist<{ id?: number }>(path, () => user.send(method, path, body, key));
     const { status, attempts, era } = answer;
-    this.sent.push({ key, records, acknowledged: status < 300, change: answer.body.id, attempts, era });
+    this.sent.push({ key, path, records, acknowledged: status < 300, change: answer.body.id, attempts, era });
   }
 
   async read<Body>(user: User, path: string): Promise<Body> {

@@ -7,6 +7,18 @@ export function wasLost({ key, records, acknowledged, era }: Sent, { failovers }
   return acknowledged && (failovers[era]?.lost ?? []).some((it) => it.requestId === key && it.type === records);
 }
 
+/** Asking for a revert that is already open is answered with that one, and records nothing. */
+function joinedOpenRevert({ key, path, acknowledged, change, era }: Sent, { events, failovers }: Evidence): boolean {
+  if (!acknowledged || !path.endsWith('/revert')) return false;
+  return [...events, ...(failovers[era]?.lost ?? [])].some(
+    (it) =>
+      it.type === 'ChangeSubmitted' &&
+      it.requestId !== key &&
+      it.change === change &&
+      path === `/changes/${it.reverts}/revert`,
+  );
+}
+
 export const commandsActOnce: Check = {
   claim: 'Every acknowledged command is in the log exactly once, unless a failover lost it, and no refused one is',
   *breaches(evidence) {
@@ -17,12 +29,14 @@ export const commandsActOnce: Check = {
       recorded.set(name, [...(recorded.get(name) ?? []), 'change' in event ? event.change : undefined]);
     }
     for (const command of sent) {
-      const { key, records, acknowledged, change } = command;
+      const { key, path, records, acknowledged, change } = command;
       const found = recorded.get(`${key} ${records}`) ?? [];
       if (wasLost(command, evidence)) {
         if (found.length > 0) yield `${key} was lost, and acted again though nobody sent it again.`;
+      } else if (joinedOpenRevert(command, evidence)) {
+        if (found.length > 0) yield `${key} was answered with an open revert, and made another.`;
       } else if (found.length !== Number(acknowledged)) {
-        yield `${key} was ${acknowledged ? 'acknowledged' : 'refused'}, and has ${found.length} ${records} events.`;
+        yield `${key} to ${path} was ${acknowledged ? 'acknowledged' : 'refused'}, and has ${found.length} ${records} events.`;
       } else if (acknowledged && found[0] !== change) {
         yield `${key} was answered with change ${change}, but acted on change ${found[0]}.`;
       }
