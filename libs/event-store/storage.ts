@@ -91,8 +91,8 @@ export class Storage {
   }
 
   /** A pool that is closed with the storage. */
-  createPool(size: number, settings: SessionSettings = {}): pg.Pool {
-    const pool = new pg.Pool({ ...this.server.clientConfig({ ...SESSION, ...settings }), max: size });
+  createPool(size: number, settings: SessionSettings = {}, { pipeline = false } = {}): pg.Pool {
+    const pool = new pg.Pool({ ...this.server.clientConfig({ ...SESSION, ...settings }), max: size, pipeline });
     // A lost connection also fails the query that needs it, which is where it is reported. Unheard, these events
     // would end the process.
     pool.on('error', () => {});

@@ -57,6 +57,10 @@ it('backs up a running server, and restores it elsewhere with its history and it
   }
 });
 
+it('starts and merges a change with no warning from Node', () => {
+  expect(server.log()).not.toMatch(/^\(node:\d+\)/m);
+});
+
 it('keeps a second process off the data of a running server', async () => {
   const { code, stderr } = await on(server.storage, 'serve', '--port', '0');
   expect([code, stderr]).toEqual([2, expect.stringContaining('Another Tierline process is using')]);

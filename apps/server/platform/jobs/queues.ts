@@ -114,7 +114,9 @@ export class Queues {
 
   private async useDatabase(): Promise<void> {
     // The queue can be filled again from the log, so its writes need not wait for the disk.
-    const pool = this.storage.createPool(DATABASE_CONNECTIONS, { search_path: 'bullmq', synchronous_commit: 'off' });
+    const settings = { search_path: 'bullmq', synchronous_commit: 'off' };
+    // All workers subscribe at once on the connection that they share, which `pg` allows only in a pipeline.
+    const pool = this.storage.createPool(DATABASE_CONNECTIONS, settings, { pipeline: true });
     pool.on('connect', (client) => client.setMaxListeners(0));
     const client = await pool.connect();
     try {
