@@ -53,8 +53,8 @@ export class Intervals<T extends number | bigint> {
   }
 
   and(other: Intervals<T>): Intervals<T> {
-    if (this === other || this.isEmpty) return this;
-    return other.isEmpty ? other : this.combine(other, 0b1000);
+    if (this === other || other.encloses(this)) return this;
+    return this.encloses(other) ? other : this.combine(other, 0b1000);
   }
 
   or(other: Intervals<T>): Intervals<T> {
@@ -63,7 +63,15 @@ export class Intervals<T extends number | bigint> {
   }
 
   minus(other: Intervals<T>): Intervals<T> {
-    return this.isEmpty || other.isEmpty ? this : this.combine(other, 0b0010);
+    if (this.isEmpty || other.isEmpty) return this;
+    return other.encloses(this) ? new Intervals([]) : this.combine(other, 0b0010);
+  }
+
+  /** Whether one run holds all of the other set, which then need not be gone through. */
+  private encloses({ bounds: runs }: Intervals<T>): boolean {
+    if (runs.length === 0) return true;
+    const next = countUpTo(this.bounds, runs[0]!);
+    return next % 2 === 1 && this.bounds[next]! >= runs.at(-1)!;
   }
 
   /** Whether some of the other set lies inside this one, or outside it. */

@@ -16,8 +16,12 @@ export const PROTOCOLS: readonly Protocol[] = ['TCP', 'UDP', 'SCTP'];
 const SPAN = 65536;
 
 export function portRange(protocol: Protocol, first: number, last = first): PortSet {
+  return Intervals.of([runOf(protocol, first, last)]);
+}
+
+function runOf(protocol: Protocol, first: number, last: number): [number, number] {
   const base = PROTOCOLS.indexOf(protocol) * SPAN;
-  return Intervals.of([[base + first, base + last + 1]]);
+  return [base + first, base + last + 1];
 }
 
 export function everyPortOf(protocol: Protocol): PortSet {
@@ -52,11 +56,11 @@ export function formatPorts(set: PortSet): Ports {
 
 /** The inverse of `formatPorts`. */
 export function portSetOf(ports: Ports): PortSet {
-  return unitePorts(
+  return Intervals.of(
     PROTOCOLS.flatMap((protocol) =>
       (ports[protocol]?.split(',') ?? []).map((run) => {
         const [first, last] = run.split('-');
-        return portRange(protocol, Number(first), Number(last ?? first));
+        return runOf(protocol, Number(first), Number(last ?? first));
       }),
     ),
   );

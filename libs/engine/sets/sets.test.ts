@@ -6,7 +6,9 @@ import { Intervals } from './intervals.ts';
 import { PortBuffer } from './port-buffer.ts';
 
 const SEED = { seed: 1 };
-const members = fc.uniqueArray(fc.oneof(fc.nat(70), fc.nat(400)), { maxLength: 40 });
+const scattered = fc.uniqueArray(fc.oneof(fc.nat(70), fc.nat(400)), { maxLength: 40 });
+const inARow = fc.tuple(fc.nat(6), fc.nat(6)).map(([first, length]) => Array.from({ length }, (_, i) => first + i));
+const members = fc.oneof(scattered, inARow);
 const sorted = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
 
 const KINDS = {
@@ -28,7 +30,7 @@ it.each(Object.entries(KINDS))('%s behaves as a plain set does', (_, { of, list 
       expect([of(a).intersects(of(b)), of(b).covers(of(a))]).toEqual([both.length > 0, rest.length === 0]);
       expect(of(a).minus(of(b)).key).toBe(of(rest).key);
     }),
-    SEED,
+    { ...SEED, numRuns: 1000 },
   );
 });
 
