@@ -169,6 +169,22 @@ describeInBrowser('administration', () => {
     }
   });
 
+  it('pages and searches a list that comes all at once', async () => {
+    const { path, admin, reviewer } = await newCluster(server);
+    for (let i = 0; i < 23; i++) {
+      const into = { matchLabels: { vault: `${i}` } };
+      await admin.post(`${path}/approval-rules`, { name: `vault-${i}`, group: 'security', into });
+    }
+    const page = await visit(reviewer, `${path}/settings?tab=approval-rules`);
+    const rows = () => page.getByRole('table', { name: 'Approval rules' }).locator('tbody tr').count();
+    await expect.poll(rows, { timeout: 30_000 }).toBe(20);
+    await press(page, 'Show 3 more');
+    await expect.poll(rows, { timeout: 30_000 }).toBe(23);
+    await page.getByLabel('Find approval rules').fill('VAULT-2');
+    await expect.poll(rows, { timeout: 30_000 }).toBe(4);
+    await expectAccessible(page);
+  });
+
   it('gives each check a row once the findings are many, so that one cannot bury the others', async () => {
     const mistyped = Array.from({ length: 12 }, (_, i) => policy(`shop/typo-${i}`, `wbe-${i}`));
     const { path, admin } = await newCluster(server, { policies: mistyped });

@@ -3,6 +3,9 @@ import type { ReactNode } from 'react';
 import type { Item, SearchablePath } from '../api/queries.ts';
 import { PagedList, type PagedListProps } from './paged-list.tsx';
 import { Loaded, type LoadedProps } from './states.tsx';
+import { Stepwise } from './stepwise.tsx';
+
+const FIRST_ROWS = 20;
 
 interface Props<Row> {
   label: string;
@@ -54,6 +57,24 @@ export function QueryTable<Row>({ query, empty, ...table }: QueryProps<Row>): Re
   return (
     <Loaded query={query} empty={empty}>
       {(rows) => <DataTable rows={rows} {...table} />}
+    </Loaded>
+  );
+}
+
+/** The same for named things that come all at once. They are paged, and searched by name, in the browser. */
+export function NamedTable<Row extends { name: string }>({
+  query,
+  empty,
+  ...table
+}: Omit<QueryProps<Row>, 'keyOf'>): ReactNode {
+  const nameOf = ({ name }: Row): string => name;
+  return (
+    <Loaded query={query} empty={empty}>
+      {(rows) => (
+        <Stepwise items={rows} first={FIRST_ROWS} find={{ of: table.label.toLowerCase(), textOf: nameOf }}>
+          {(shown) => <DataTable rows={shown} keyOf={nameOf} {...table} />}
+        </Stepwise>
+      )}
     </Loaded>
   );
 }

@@ -9,7 +9,7 @@ import { Dialog } from '../../ui/dialog.tsx';
 import { CheckField, ChoiceField, TextField } from '../../ui/forms.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { QueryTable } from '../../ui/table.tsx';
+import { NamedTable } from '../../ui/table.tsx';
 import { Opener, Removal } from '../settings/parts.tsx';
 
 type Order = Schemas['PromotionOrder'];
@@ -37,10 +37,9 @@ export function Orders(): ReactNode {
       actions={mayEdit && <Opener words="New order">{(close) => <OrderDialog onClose={close} />}</Opener>}
       flush
     >
-      <QueryTable
+      <NamedTable
         label="Orders"
         query={orders}
-        keyOf={({ name }) => name}
         empty={<Empty title="The clusters are in no order" />}
         columns={{ Order: ({ name }) => name, Clusters: ({ stages }) => stagesWords(stages) }}
         actions={mayEdit ? actions : undefined}

@@ -10,7 +10,7 @@ import { CheckField, ChoiceField, TextField } from '../../ui/forms.tsx';
 import { InvalidField } from '../../ui/problems.ts';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { QueryTable } from '../../ui/table.tsx';
+import { NamedTable } from '../../ui/table.tsx';
 import { counted } from '../../ui/words.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
 
@@ -45,7 +45,7 @@ export function ApprovalRules(): ReactNode {
         mayEdit && <Opener words="Add a rule">{(close) => <RuleDialog others={rules} onClose={close} />}</Opener>
       }
     >
-      <QueryTable
+      <NamedTable
         label="Approval rules"
         query={query}
         empty={
@@ -53,7 +53,6 @@ export function ApprovalRules(): ReactNode {
             For example: opening anything into namespaces labelled pci needs the security group.
           </Empty>
         }
-        keyOf={({ name }) => name}
         columns={{
           Rule: ({ name, reason }) => (
             <>

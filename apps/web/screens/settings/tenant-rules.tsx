@@ -10,7 +10,7 @@ import { InvalidField } from '../../ui/problems.ts';
 import { Panel } from '../../ui/screen.tsx';
 import { SelectorField } from '../../ui/selector-field.tsx';
 import { Empty } from '../../ui/states.tsx';
-import { QueryTable } from '../../ui/table.tsx';
+import { NamedTable } from '../../ui/table.tsx';
 import { number } from '../../ui/words.tsx';
 import { OwnershipEffects } from './ownership-effects.tsx';
 import { groupNames, Opener, typedSelector, useFields } from './parts.tsx';
@@ -42,11 +42,10 @@ export function TenantRules(): ReactNode {
       summary="A rule makes a tenant for each value of a namespace label, later ones too."
       actions={mayEdit && <Opener words="Add a rule">{(close) => <RuleDialog taken={taken} onClose={close} />}</Opener>}
     >
-      <QueryTable
+      <NamedTable
         query={query}
         label="Tenant rules"
         empty={<Empty title="There is no rule" />}
-        keyOf={({ name }) => name}
         columns={{
           Rule: ({ name }) => <strong>{name}</strong>,
           Makes: (rule) => sentence(tenantRuleInWords(rule)),

@@ -9,7 +9,7 @@ import { CheckField, ChoiceField, TextField } from '../../ui/forms.tsx';
 import { labelsFor } from '../../ui/labels.tsx';
 import { Panel } from '../../ui/screen.tsx';
 import { Empty, Failure } from '../../ui/states.tsx';
-import { QueryTable } from '../../ui/table.tsx';
+import { NamedTable, QueryTable } from '../../ui/table.tsx';
 import { counted, Time } from '../../ui/words.tsx';
 import { Opener, Removal, useFields } from './parts.tsx';
 
@@ -63,11 +63,10 @@ export function Webhooks(): ReactNode {
         summary="Notices to Slack, Teams or a program, for when a change needs someone, merges or fails, and for when the cluster drifts."
         actions={<Opener words="Add a webhook">{(close) => <NewWebhook onClose={close} />}</Opener>}
       >
-        <QueryTable
+        <NamedTable
           label="Webhooks"
           query={query}
           empty={<Empty title="There is no webhook" />}
-          keyOf={({ name }) => name}
           columns={{
             Name: ({ name }) => <strong>{name}</strong>,
             'Sent to': ({ origin }) => origin,
